@@ -1,0 +1,1 @@
+"""Replicates and audits two works on online learning."""

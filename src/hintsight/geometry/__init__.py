@@ -1,0 +1,1 @@
+"""Action sets and domains: their oracles and constants."""

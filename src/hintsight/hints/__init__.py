@@ -1,0 +1,1 @@
+"""Online linear optimisation with hints: the game, its players and its exact values."""

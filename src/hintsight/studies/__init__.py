@@ -1,0 +1,1 @@
+"""One package a study: settings.py, experiments.py, claims.py and figures.py."""
