@@ -1,0 +1,80 @@
+"""Exponentially Weighted Online Optimisation (Hazan, Agarwal and Kale, 2007)."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.errors import InputError
+from hintsight.gibbs.panels import Chart, Potential
+from hintsight.gibbs.particles import Particles
+from hintsight.gibbs.quadrature import Quadrature
+
+
+class History(Protocol):
+    """The sum of the losses so far, as a function of rows of points."""
+
+    def append(self, loss: Potential, /) -> None: ...
+
+    def __call__(self, points: Array, /) -> Array: ...
+
+
+class LossList(list[Potential]):
+    """The history of losses that have no shorter summary."""
+
+    def __call__(self, points: Array) -> Array:
+        return sum((loss(points) for loss in self), np.zeros(len(points)))
+
+
+class EWOO:
+    """Plays the mean of the density ∝ exp(−β·Σf) on a convex set.
+
+    On β-exp-concave losses in d dimensions its regret is at most (d/β)(1 + ln(T+1)).
+    `density` must have `history` as its potential and β as its rate.
+    """
+
+    def __init__(self, density: Quadrature | Particles, history: History) -> None:
+        if not 0 < density.rate < np.inf:
+            raise InputError(f"the exp-concavity must be positive and finite, not {density.rate}")
+        self.density, self.history = density, history
+        self._jackknife_losses: Array | float = 0.0
+        self._rounds = 0
+        self._mixing_error = 0.0
+
+    @classmethod
+    def on_charts(
+        cls,
+        charts: Sequence[Chart],
+        dimension: int,
+        exp_concavity: float,
+        tolerance: float = 1e-8,
+        smooth: bool = True,
+    ) -> "EWOO":
+        """EWOO for any vectorised convex losses, on the convex set that the charts cover."""
+        history = LossList()
+        return cls(Quadrature(charts, dimension, history, exp_concavity, tolerance, smooth), history)
+
+    def act(self) -> Array:
+        return self.density.mean()
+
+    def update(self, loss: Callable[[Array], Array], at_nodes: Array | None = None) -> None:
+        """`at_nodes` is `loss(density.points)`, for a caller who has it already."""
+        density = self.density
+        self._rounds += 1
+        if isinstance(density, Particles):
+            self._jackknife_losses += loss(density.jackknife_means())
+        else:
+            # The loss of the mean is −Δln Z/β less a Jensen gap, of the order of d/(βt) on average.
+            # The first part telescopes. The gap is a second moment, for which we allow ten times Z's error.
+            self._mixing_error += 10 * density.error * density.rule.dimension / self._rounds
+        self.history.append(loss)
+        density.add(loss(density.points) if at_nodes is None else at_nodes)
+
+    @property
+    def error(self) -> float:
+        """The cumulative loss's estimated error against exact integrals; for particles, a standard error."""
+        density = self.density
+        if isinstance(density, Particles):
+            return float(np.std(self._jackknife_losses) * np.sqrt(np.size(self._jackknife_losses) - 1))
+        return (density.drift + density.error + self._mixing_error) / density.rate
