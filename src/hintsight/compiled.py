@@ -28,3 +28,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
             numba.config.CACHE_DIR = default  # type: ignore[attr-defined]
 
     return decorate
+
+
+# For code that runs every round and allocates nothing: counting references would be most of its cost.
+round_kernel = kernel(_nrt=False, forceinline=True)

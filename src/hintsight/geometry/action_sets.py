@@ -1,0 +1,170 @@
+"""The convex sets K that the player of the linear game chooses from."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hintsight.arrays import Array
+from hintsight.errors import InputError
+from hintsight.geometry import oracles, projection
+from hintsight.geometry.oracles import Body
+
+LARGEST_FINITE_P = 1000  # beyond it the constant 1/(p·2^p) underflows
+MOST_FACETS = 10**9  # of the upper bound theorem, which is far above what Qhull meets
+
+
+class ActionSet:
+    """A convex compact set with B_r ⊆ K ⊆ B_R and modulus of convexity δ(ε) ≥ C·ε^q.
+
+    `argmin`, `support`, `gauge` and `push` take one vector, or any array of them along the last axis.
+    """
+
+    name: str
+    dimension: int
+    body: Body
+    inner_radius: float  # r
+    outer_radius: float  # R
+    convexity_constant: float = 0.0  # C, which is zero where the set has a flat piece
+    convexity_power: float = math.inf  # q
+
+    def argmin(self, loss: ArrayLike) -> Array:
+        """A minimiser of loss·x over the set; its centre for a zero loss."""
+        return self._minimise(loss)[0]
+
+    def support(self, direction: ArrayLike) -> Array:
+        """The maximum of direction·x over the set."""
+        return -self._minimise(np.negative(direction))[1]
+
+    def gauge(self, points: ArrayLike) -> Array:
+        """‖x‖_K, which is at most 1 exactly on the set."""
+        points = self._vectors(points)
+        values = np.empty(points.shape[:-1])
+        oracles.gauge_each(self.body, points.reshape(-1, self.dimension), values.reshape(-1))
+        return values[()]
+
+    def project(self, point: ArrayLike) -> Array:
+        """The nearest point of the set."""
+        nearest = np.empty(self.dimension)
+        projection.project(self.body, self._vectors(point).reshape(self.dimension), nearest)
+        return nearest
+
+    def push(self, points: ArrayLike, hint: ArrayLike) -> Array:
+        """Points of the set, moved along the unit vector -hint to its boundary: equation (1)."""
+        points, hint = self._vectors(points), self._vectors(hint)
+        steps = np.empty((*points.shape[:-1], 1))
+        flat = points.reshape(-1, self.dimension)
+        oracles.reach_each(self.body, flat, hint, 2.5 * self.outer_radius, steps.reshape(-1))
+        return points - steps * hint
+
+    def _minimise(self, losses: ArrayLike) -> tuple[Array, Array]:
+        losses = self._vectors(losses)
+        minimisers, minima = np.empty_like(losses), np.empty(losses.shape[:-1])
+        rows = (-1, self.dimension)
+        oracles.minimise_each(self.body, losses.reshape(rows), minimisers.reshape(rows), minima.reshape(-1))
+        return minimisers, minima[()]
+
+    def _vectors(self, values: ArrayLike) -> Array:
+        # Compiled code checks no index, and would compile again for a read-only or strided array.
+        vectors = np.array(values, dtype=float, order="C")
+        if vectors.shape[-1:] != (self.dimension,):
+            raise InputError(f"{self.name} has dimension {self.dimension}, but got shape {vectors.shape}")
+        return vectors
+
+
+class LpBall(ActionSet):
+    """The unit ball of the L_p norm, 1 ≤ p ≤ ∞.
+
+    C is (p-1)/8 for p ≤ 2 and 1/(p·2^p) above. The paper prints p-1, which `lp-modulus-printed` refutes.
+    """
+
+    def __init__(self, p: float, dimension: int = 2) -> None:
+        if not (1 <= p <= LARGEST_FINITE_P or p == math.inf):
+            raise InputError(f"an L_p ball needs 1 ≤ p ≤ {LARGEST_FINITE_P} or p = inf, not p = {p}")
+        if dimension < 1:
+            raise InputError(f"the dimension must be at least 1, not {dimension}")
+        self.p, self.dimension, self.name = float(p), dimension, f"l{p:.12g}"
+        self.body = Body(oracles.BALL, self.p, np.empty((0, 0)), np.empty((0, 0)))
+        self.inner_radius, self.outer_radius = sorted((1.0, dimension ** (1 / 2 - 1 / p)))
+        if 1 < p < math.inf:
+            self.convexity_constant = (p - 1) / 8 if p <= 2 else 2.0**-p / p
+            self.convexity_power = max(self.p, 2.0)
+
+
+class Ellipsoid(ActionSet):
+    """The image of the Euclidean unit ball under `matrix`. In its own norm it has the disc's modulus."""
+
+    name = "ellipsoid"
+    convexity_constant = 1 / 8
+    convexity_power = 2.0
+
+    def __init__(self, matrix: ArrayLike) -> None:
+        self.matrix = _finite_table(matrix, "an ellipsoid's matrix")
+        self.dimension = len(self.matrix)
+        axes, lengths, _ = np.linalg.svd(self.matrix)
+        if self.matrix.shape[1] != self.dimension or lengths[-1] <= 1e-6 * lengths[0]:
+            raise InputError("an ellipsoid's matrix must be square, with a condition number below 1e6")
+        self.inner_radius, self.outer_radius = float(lengths[-1]), float(lengths[0])
+        faces = np.column_stack([(axes / lengths).T, np.zeros(self.dimension)])
+        self.body = Body(oracles.ELLIPSOID, 2.0, (axes * lengths).T.copy(), faces.copy())
+
+
+class Polytope(ActionSet):
+    """The convex hull of the rows of `vertices`. It may be flat, and need not hold the origin.
+
+    Its centre, from which the gauge is measured, is the origin where that is interior, else the rows' mean.
+    """
+
+    name = "polytope"
+
+    def __init__(self, vertices: ArrayLike) -> None:
+        self.vertices = _finite_table(vertices, "a polytope's vertices")
+        self.dimension = self.vertices.shape[1]
+        self.outer_radius = float(np.linalg.norm(self.vertices, axis=1).max())
+
+    def support(self, direction: ArrayLike) -> Array:
+        # Needs no facets, so exact values work in dimensions where these are too many.
+        return (self._vectors(direction) @ self.vertices.T).max(axis=-1)
+
+    @cached_property
+    def inner_radius(self) -> float:  # type: ignore[override]
+        around_origin = not self.body.faces[:, -1].any()
+        return 1 / float(np.linalg.norm(self.body.faces, axis=1).max()) if around_origin else 0.0
+
+    @cached_property
+    def body(self) -> Body:  # type: ignore[override]
+        centre = self.vertices.mean(axis=0)
+        offsets = self.vertices - centre
+        _, spreads, basis = np.linalg.svd(offsets, full_matrices=len(offsets) < self.dimension)
+        rank = int(np.sum(spreads > 1e-12 * self.outer_radius))
+        span, across = basis[:rank] / spreads[:rank, None], basis[rank:] / (self.outer_radius or 1.0)
+        normals = _facet_normals(offsets @ span.T) @ span
+        room = 1 + normals @ centre
+        if rank == self.dimension and room.min() > 1e-6:
+            centre, normals = np.zeros(self.dimension), normals / room[:, None]
+        # A flat polytope's gauge exceeds 1 as soon as a point leaves its plane, rounding apart.
+        slabs = np.vstack([across, -across])
+        constants = np.concatenate([-normals @ centre, 1 - 1e-12 - slabs @ centre])
+        faces = np.column_stack([np.vstack([normals, slabs]), constants])
+        return Body(oracles.POLYTOPE, 0.0, np.vstack([centre, self.vertices]), faces.copy())
+
+
+def _facet_normals(points: Array) -> Array:
+    """Rows a such that the hull of `points`, which has the origin inside, is {x : a·x ≤ 1}."""
+    from scipy.spatial import ConvexHull
+
+    count, rank = points.shape
+    if rank < 2:
+        return 1 / np.array([points.min(axis=0), points.max(axis=0)])
+    if math.comb(count - (rank + 1) // 2, rank // 2) > MOST_FACETS:
+        raise InputError(f"{count} vertices in {rank} dimensions can have too many facets to play on")
+    equations = np.unique(ConvexHull(points).equations, axis=0)
+    return equations[:, :-1] / -equations[:, -1:]
+
+
+def _finite_table(values: ArrayLike, what: str) -> Array:
+    table = np.array(values, dtype=float, order="C")
+    if table.ndim != 2 or not table.size or not np.isfinite(table).all():
+        raise InputError(f"{what} must be a table of finite numbers, with at least one row and column")
+    return table

@@ -1,0 +1,165 @@
+"""Compiled oracles of an action set: linear minimiser, gauge, and the push to the boundary."""
+
+import math
+from typing import NamedTuple
+
+from hintsight.arrays import Array
+from hintsight.compiled import round_kernel
+
+BALL, ELLIPSOID, POLYTOPE = range(3)
+
+
+class Body(NamedTuple):
+    """An action set as compiled code sees it.
+
+    A ball has only `p`. An ellipsoid's `points` are its semi-axes, and its `faces` map it onto the unit
+    ball. A polytope's `points` are its centre and then its vertices, and its gauge is the largest of
+    its `faces`. A face is an affine function: its coefficients, then its constant.
+    """
+
+    kind: int
+    p: float
+    points: Array
+    faces: Array
+
+
+@round_kernel
+def dot(a: Array, b: Array) -> float:
+    total = 0.0
+    for i in range(len(b)):
+        total += a[i] * b[i]
+    return total
+
+
+@round_kernel
+def power(base: float, exponent: float) -> float:
+    # pow is most of a round's cost, and these cases are most of its calls.
+    if base == 1.0 or exponent == 1.0:
+        return base
+    if exponent == 0.5:
+        return math.sqrt(base)
+    return base * base if exponent == 2.0 else base**exponent
+
+
+@round_kernel
+def dual_norm_and_direction(p: float, loss: Array, out: Array) -> float:
+    """Hölder's equality case: writes the minimiser of loss·x on the L_p ball, and returns -minimum."""
+    largest, where = 0.0, 0
+    for i in range(len(loss)):
+        if abs(loss[i]) > largest:
+            largest, where = abs(loss[i]), i
+    dual_minus_one = 1 / (p - 1)
+    total = 0.0
+    for i in range(len(loss)):
+        if loss[i] == 0 or (p == 1 and i != where):
+            out[i] = 0.0
+            continue
+        # Relative to the largest coordinate, so that no power overflows.
+        share = abs(loss[i]) / largest
+        weight = power(share, dual_minus_one)
+        out[i] = -math.copysign(weight, loss[i])
+        total += weight * share
+    if largest == 0:
+        return 0.0
+    norm = power(total, 1 - 1 / p)
+    for i in range(len(loss)):
+        out[i] *= norm / total
+    return largest * norm
+
+
+@round_kernel
+def minimise(body: Body, loss: Array, out: Array) -> float:
+    """Writes a minimiser of loss·x and returns the minimum. A zero loss gives the centre."""
+    if body.kind == BALL:
+        return -dual_norm_and_direction(body.p, loss, out)
+    if body.kind == POLYTOPE:
+        best, minimum = 0, dot(body.points[0], loss)
+        for k in range(1, len(body.points)):
+            value = dot(body.points[k], loss)
+            if value < minimum:
+                best, minimum = k, value
+        for i in range(len(out)):
+            out[i] = body.points[best, i]
+        return minimum
+    squared = 0.0
+    out[:] = 0.0
+    for k in range(len(out)):
+        along = dot(body.points[k], loss)
+        squared += along * along
+        for i in range(len(out)):
+            out[i] -= along * body.points[k, i]
+    if squared > 0:
+        for i in range(len(out)):
+            out[i] /= math.sqrt(squared)
+    return -math.sqrt(squared)
+
+
+@round_kernel
+def gauge_and_slope(body: Body, point: Array, direction: Array, step: float) -> tuple[float, float]:
+    """The gauge ‖point - step·direction‖_K, and its derivative in the step."""
+    total, slope = 0.0, 0.0
+    if body.kind != BALL:
+        for face in body.faces:
+            rate = -dot(face, direction)
+            value = dot(face, point) + face[-1] + step * rate
+            if body.kind == ELLIPSOID:
+                total, slope = total + value * value, slope + value * rate
+            elif value > total:
+                total, slope = value, rate
+        return (math.sqrt(total), slope / math.sqrt(total)) if body.kind == ELLIPSOID else (total, slope)
+    largest = 0.0
+    for i in range(len(point)):
+        largest = max(largest, abs(point[i] - step * direction[i]))
+    if largest == 0:
+        return 0.0, 0.0
+    for i in range(len(point)):
+        value = point[i] - step * direction[i]
+        share = abs(value) / largest
+        weight = power(share, body.p - 1)
+        total += weight * share
+        slope -= math.copysign(weight, value) * direction[i]
+    norm = power(total, 1 / body.p)
+    return largest * norm, slope * norm / total
+
+
+@round_kernel
+def gauge(body: Body, point: Array) -> float:
+    return gauge_and_slope(body, point, point, 0.0)[0]
+
+
+@round_kernel
+def reach(body: Body, point: Array, hint: Array, beyond: float) -> float:
+    """The longest step from `point` along -hint that stays in the set. `beyond` is a step that leaves it.
+
+    The gauge is convex along the line, so Newton's method from outside never overshoots.
+    """
+    step = beyond
+    for _ in range(200):
+        value, slope = gauge_and_slope(body, point, hint, step)
+        if value <= 1 + 4e-16 or slope <= 0:
+            break
+        shorter = step - (value - 1) / slope
+        if shorter <= 0:
+            return 0.0
+        if shorter == step:
+            break
+        step = shorter
+    return step
+
+
+@round_kernel
+def minimise_each(body: Body, losses: Array, minimisers: Array, minima: Array) -> None:
+    for k in range(len(losses)):
+        minima[k] = minimise(body, losses[k], minimisers[k])
+
+
+@round_kernel
+def gauge_each(body: Body, points: Array, out: Array) -> None:
+    for k in range(len(points)):
+        out[k] = gauge(body, points[k])
+
+
+@round_kernel
+def reach_each(body: Body, points: Array, hint: Array, beyond: float, out: Array) -> None:
+    for k in range(len(points)):
+        out[k] = reach(body, points[k], hint, beyond)

@@ -1,0 +1,130 @@
+"""Euclidean projection onto an action set."""
+
+import math
+
+import numba
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.compiled import kernel, round_kernel
+from hintsight.geometry.oracles import ELLIPSOID, POLYTOPE, Body, dot, dual_norm_and_direction, gauge
+
+
+@round_kernel
+def project(body: Body, point: Array, out: Array) -> None:
+    """Writes the set's nearest point to `point` into `out`, which is another array."""
+    size = max(gauge(body, point), 1.0)
+    for i in range(len(out)):
+        out[i] = point[i] / size
+    if size <= 1 + 1e-15:
+        return
+    if body.kind == POLYTOPE:
+        _onto_polytope(body.points, point, out)
+    elif body.kind == ELLIPSOID:
+        _onto_ellipsoid(body, point, out)
+    elif body.p == math.inf:
+        for i in range(len(out)):
+            out[i] = min(max(point[i], -1.0), 1.0)
+    elif body.p != 2:
+        if body.p == 1:
+            _onto_l1_ball(point, out)
+        else:
+            _onto_lp_ball(body, point, out)
+        # Far points lose digits, and the result must be feasible all the same.
+        size = gauge(body, out)
+        for i in range(len(out)):
+            out[i] /= size
+
+
+def nearest_in_hull(vertices: Array, point: Array) -> Array:
+    """Lawson and Hanson's least-distance problem: non-negative least squares, up to the weights' sum."""
+    from scipy.optimize import nnls
+
+    offsets = vertices - point
+    system = np.vstack([offsets.T / np.abs(offsets).max(), np.ones(len(vertices))])
+    weights = nnls(system, np.eye(len(system))[-1])[0]
+    return weights @ vertices / weights.sum()
+
+
+@kernel(_nrt=True)
+def _onto_polytope(vertices: Array, point: Array, out: Array) -> None:
+    with numba.objmode():
+        out[:] = nearest_in_hull(vertices, point)
+
+
+@round_kernel
+def _onto_ellipsoid(body: Body, point: Array, out: Array) -> None:
+    """Newton's method on the reciprocal of the gauge, which is nearly linear in the multiplier."""
+    multiplier = 0.0
+    for _ in range(100):
+        squared, slope = 0.0, 0.0
+        out[:] = 0.0
+        for k in range(len(out)):
+            axis_squared = dot(body.points[k], body.points[k])
+            coordinate = dot(body.faces[k], point) * axis_squared / (axis_squared + multiplier)
+            squared += coordinate * coordinate
+            slope += coordinate * coordinate / (axis_squared + multiplier)
+            for i in range(len(out)):
+                out[i] += coordinate * body.points[k, i]
+        if squared <= 1 + 1e-14:
+            break
+        multiplier += (math.sqrt(squared) - 1) * squared / slope
+
+
+@round_kernel
+def _onto_l1_ball(point: Array, out: Array) -> None:
+    """Michelot's iteration for the soft threshold."""
+    threshold = 0.0
+    for _ in range(len(point) + 1):
+        total, count = 0.0, 0
+        for value in point:
+            if abs(value) >= threshold:
+                total, count = total + abs(value), count + 1
+        if (total - 1) / count <= threshold:
+            break
+        threshold = (total - 1) / count
+    for i in range(len(out)):
+        out[i] = math.copysign(max(abs(point[i]) - threshold, 0.0), point[i])
+
+
+@round_kernel
+def _shrink(log_target: float, log_multiplier: float, p: float) -> tuple[float, float]:
+    """Solves x + multiplier·x^(p-1) = target. Returns ln x and its derivative in ln multiplier.
+
+    In logarithms the equation is convex and nothing overflows, whatever p is.
+    """
+    log_x, share = min(log_target, (log_target - log_multiplier) / (p - 1)), 0.0
+    for _ in range(100):
+        first = math.exp(log_x - log_target)
+        second = math.exp(log_multiplier + (p - 1) * log_x - log_target)
+        share = second / (first + second)
+        step = math.log(first + second) / (1 + (p - 2) * share)
+        log_x -= step
+        if p * step < 1e-8:
+            break
+    return log_x, -share / (1 + (p - 2) * share)
+
+
+@round_kernel
+def _onto_lp_ball(body: Body, point: Array, out: Array) -> None:
+    """Safeguarded Newton on the multiplier, from the one that the radial projection in `out` suggests."""
+    p = body.p
+    for i in range(len(out)):
+        out[i] = point[i] - out[i]
+    log_multiplier = math.log(dual_norm_and_direction(p, out, out))
+    low, high = log_multiplier - 50, log_multiplier + 50
+    for _ in range(200):
+        total, slope = 0.0, 0.0
+        for i in range(len(out)):
+            if point[i] != 0:
+                log_x, rate = _shrink(math.log(abs(point[i])), log_multiplier, p)
+                out[i] = math.copysign(math.exp(log_x), point[i])
+                weight = math.exp(p * log_x)
+                total, slope = total + weight, slope + weight * rate
+        excess = math.log(total) / p
+        if abs(excess) < 1e-14 or high - low < 1e-14:
+            break
+        low, high = (log_multiplier, high) if excess > 0 else (low, log_multiplier)
+        log_multiplier -= excess * total / slope
+        if not low < log_multiplier < high:
+            log_multiplier = (low + high) / 2

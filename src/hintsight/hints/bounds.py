@@ -1,0 +1,100 @@
+"""Upper bounds on the regret, with the paper's own constants. Each maps round numbers to bounds."""
+
+import math
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.errors import InputError
+from hintsight.geometry.action_sets import ActionSet, LpBall
+from hintsight.hints.game import Block, Bound, WorstRatio
+
+
+def trivial(action_set: ActionSet, loss_bound: float = 1.0) -> Bound:
+    """2GRT, which every learner meets."""
+    return lambda rounds: 2.0 * loss_bound * action_set.outer_radius * rounds
+
+
+def exp_concavity(action_set: ActionSet, margin: float, loss_bound: float = 1.0) -> float:
+    """Lemma 3.1's parameter β = 8αCr/(GR²)."""
+    if action_set.convexity_power != 2:
+        raise InputError(f"Algorithm 1 needs a strongly convex set, and {action_set.name} is not one")
+    curvature = action_set.convexity_constant * action_set.inner_radius / action_set.outer_radius**2
+    return 8 * margin * curvature / loss_bound
+
+
+def theorem_3_3(action_set: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
+    """dGR²(1 + ln(T+1))/(8αCr)."""
+    scale = loss_bound * action_set.dimension / exp_concavity(action_set, margin)
+    return lambda rounds: scale * (1 + np.log(rounds + 1))
+
+
+def _leader_constant(action_set: ActionSet, hint_gauge: float) -> float:
+    """(‖v‖_K·R^q/(2C))^(1/(q-1)), in logarithms because R^q/C overflows for large q."""
+    q = action_set.convexity_power
+    if q == math.inf:
+        raise InputError(f"the bound needs a uniformly convex set, and {action_set.name} is not one")
+    log_curvature = math.log(2 * action_set.convexity_constant) - q * math.log(action_set.outer_radius)
+    return math.exp((math.log(hint_gauge) - log_curvature) / (q - 1))
+
+
+def _leader_growth(q: float, scale: float) -> Bound:
+    """`scale` times the paper's bound on Σ t^(-1/(q-1))."""
+    if q == 2:
+        return lambda rounds: scale * (1 + np.log(rounds))
+    return lambda rounds: scale * (q - 1) / (q - 2) * rounds ** ((q - 2) / (q - 1))
+
+
+def lemma_4_1_with_margin(
+    action_set: ActionSet, hint: Array, margin: float, loss_bound: float = 1.0
+) -> Bound:
+    """The two corollaries of Lemma 4.1, for one valid hint."""
+    constant = _leader_constant(action_set, float(action_set.gauge(hint)) / margin)
+    return _leader_growth(action_set.convexity_power, loss_bound * constant)
+
+
+def theorem_4_2(action_set: ActionSet, margin: float, hint_count: int = 1, loss_bound: float = 1.0) -> Bound:
+    """|V| times the bound of Lemma 4.1, with ‖v‖_K ≤ 1/r."""
+    constant = _leader_constant(action_set, 1 / (action_set.inner_radius * margin))
+    return _leader_growth(action_set.convexity_power, hint_count * loss_bound * constant)
+
+
+class LeaderBound:
+    """Observes a game, and holds it to Lemma 4.1's bound, which depends on the losses played."""
+
+    def __init__(self, action_set: ActionSet, hint: Array) -> None:
+        self.hint, self.q = hint, action_set.convexity_power
+        self.constant = _leader_constant(action_set, float(action_set.gauge(hint)))
+        self.along_hint, self.value, self.worst = 0.0, 0.0, WorstRatio()
+
+    def __call__(self, block: Block) -> None:
+        along_hint = self.along_hint + np.cumsum(block.losses @ self.hint)
+        if along_hint.min() < 0:
+            round_ = block.rounds[np.argmax(along_hint < 0)]
+            raise InputError(f"Lemma 4.1 needs Σc·v ≥ 0, which fails in round {round_}")
+        norms = np.linalg.norm(block.losses, axis=1)
+        # A zero loss adds nothing, even where the lemma's term reads 0/0.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            terms = np.where(norms > 0, norms * (norms / along_hint) ** (1 / (self.q - 1)), 0.0)
+        values = self.value + self.constant * np.cumsum(terms)
+        self.worst.observe(block, values)
+        self.along_hint, self.value = along_hint[-1], values[-1]
+
+
+def gradient_descent(action_set: ActionSet, loss_bound: float = 1.0) -> Bound:
+    """2RG√(2T). For the optimistic version G bounds the guess's error."""
+    return lambda rounds: 2 * action_set.outer_radius * loss_bound * np.sqrt(2.0 * rounds)
+
+
+def surrogate_descent(margin: float, loss_bound: float = 1.0) -> Bound:
+    """Ours: (2G/α)(1 + ln T), from gradients of norm 2‖c‖ at most and strong convexity α‖c‖ at least."""
+    return _leader_growth(2, 2 * loss_bound / margin)
+
+
+def surrogate_leader(ball: LpBall, margin: float, loss_bound: float = 1.0) -> Bound:
+    """Ours. The surrogate is (R+r)‖c‖-Lipschitz in ‖·‖_q, and ‖x‖_q^q exceeds its tangents by κ‖y-x‖_q^q
+    with 1/κ = 2^(q-1) - 1. So the leader moves (q(R+r)‖c‖/(κΛ))^(1/(q-1)) at most, with Λ ≥ rαΣ‖c‖.
+    """
+    q, lipschitz = ball.p, ball.outer_radius + ball.inner_radius
+    movement = (q * lipschitz * (2 ** (q - 1) - 1) / (ball.inner_radius * margin)) ** (1 / (q - 1))
+    return _leader_growth(q, loss_bound * lipschitz * movement)
