@@ -1,0 +1,1 @@
+"""Online learning on a continuum: losses, the game, Hedge and its relatives."""

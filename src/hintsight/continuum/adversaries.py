@@ -1,0 +1,72 @@
+"""Loss sequences: those that force Hedge's rate, benign random ones, and the full paper's experiment."""
+
+import numpy as np
+
+from hintsight.continuum.losses import check_size
+from hintsight.continuum.quadratic import Quadratic, affine, quadratic
+from hintsight.continuum.ramps import RADIUS, Ramp, Ramps, ramps
+from hintsight.geometry.domains import Boxes, Domain
+
+STEEPNESS = 10.0
+FUNNEL_SHARE = 0.02
+STEP = Ramp(0, 0.5 - 0.5 / STEEPNESS, 0.5 + 0.5 / STEEPNESS)
+
+
+def alternating_rounds(horizon: int) -> int:
+    """An even number, so that the alternation leaves the density uniform."""
+    return 2 * int((1 - FUNNEL_SHARE) * horizon / 2)
+
+
+def alternate_then_funnel(horizon: int) -> Ramps:
+    """Forces both terms of Hedge's bound in the unit cube, with M = 1 and L = STEEPNESS.
+
+    A steep step in s₁ alternates with its mirror image, which costs about η/8 a round. The last rounds play
+    min(1, 10‖s‖∞), and Hedge pays ln(1/volume)/η to find the corner.
+    """
+    check_size(horizon, 3)
+    slopes, offsets, switch = np.zeros((horizon, 2)), np.zeros(horizon), alternating_rounds(horizon)
+    slopes[:switch:2, 0], slopes[1:switch:2, 0], offsets[1:switch:2] = STEEPNESS, -STEEPNESS, 1
+    slopes[switch:, 1] = STEEPNESS
+    return ramps([STEP, Ramp(RADIUS, 0, 1 / STEEPNESS)], slopes, offsets)
+
+
+def island(dimension: int, share: float) -> Boxes:
+    """Two boxes a unit apart in s₁, the one at s₁ ≤ 0 with `share` of the volume. For share ≤ ½ that is v."""
+    zeros, ones = np.zeros(dimension - 1), np.ones(dimension - 1)
+    return Boxes([(np.r_[-share, zeros], np.r_[0, ones]), (np.r_[1, zeros], np.r_[2 - share, ones])])
+
+
+def favour_island(horizon: int) -> Ramps:
+    """0 on the island and 1 on the rest."""
+    check_size(horizon, 2)
+    return ramps([Ramp(0, 0, 1)], np.ones((horizon, 1)))
+
+
+def late_slope(dimension: int, horizon: int, quiet_rounds: int = 0) -> Quadratic:
+    """Zero losses for `quiet_rounds`, then ℓ(s) = s₁."""
+    check_size(horizon, dimension + 1)
+    return affine(np.outer(np.arange(horizon) >= quiet_rounds, np.eye(dimension)[0]))
+
+
+def random_affine(domain: Domain, horizon: int, rng: np.random.Generator) -> Quadratic:
+    """Independent slopes of mean zero, scaled and shifted into [0, 1] on the box around the domain."""
+    check_size(horizon, domain.dimension + 1)
+    slopes = rng.uniform(-1, 1, (horizon, domain.dimension)) / (domain.upper - domain.lower).sum()
+    return affine(slopes, 0.5 - slopes @ (domain.lower + domain.upper) / 2)
+
+
+def random_quadratics(
+    domain: Domain, horizon: int, rng: np.random.Generator, loss_bound: float, lipschitz: float
+) -> Quadratic:
+    """The full paper's losses ½(s − μ)ᵀQ(s − μ): μ is uniform on the domain and Q is turned at random.
+
+    Q's eigenvalues are uniform up to the largest that respects M and L at the point farthest from μ.
+    """
+    n = domain.dimension
+    check_size(horizon, n * n + n + 1)
+    centres = domain.sample(rng, horizon)
+    pieces = domain.pieces if isinstance(domain, Boxes) else np.array([[domain.lower, domain.upper]])
+    reach = np.linalg.norm(np.abs(pieces[:, :, None] - centres).max(axis=1), axis=2).max(axis=0)
+    eigenvalues = rng.random((horizon, n)) * np.minimum(lipschitz / reach, 2 * loss_bound / reach**2)[:, None]
+    axes, _ = np.linalg.qr(rng.standard_normal((horizon, n, n)))
+    return quadratic(np.einsum("tik,tk,tjk->tij", axes, eigenvalues, axes), centres)

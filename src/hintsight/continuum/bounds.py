@@ -1,0 +1,45 @@
+"""Hedge's regret bounds, for a uniform prior and rates that never rise. Arrays run over the rounds 1…T."""
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.continuum.game import Setting
+from hintsight.errors import InputError
+
+
+def complexity(setting: Setting, rounds: Array | float) -> Array:
+    """B = n·ln t + ln(1/v): the entropy of the best point's convex set, shrunk by 1/t towards that point."""
+    domain = setting.domain
+    if not domain.fatness:
+        raise InputError(f"a {type(domain).__name__} is not uniformly fat, so no tuned rate or bound applies")
+    return domain.dimension * np.log(rounds) - np.log(domain.fatness)
+
+
+def paper_basic_bound(loss_bound: float, rates: Array, entropy: Array | float) -> Array:
+    """(M²/8)·Σ_(τ≤t) η_τ + ψ/η_t against a density of entropy ψ, from the rates η_1…η_(T+1). Lemma 1."""
+    return loss_bound**2 / 8 * np.cumsum(rates[:-1]) + entropy / rates[:-1]
+
+
+def poster_basic_bound(loss_bound: float, rates: Array, entropy: Array | float) -> Array:
+    """(M²/2)·Σ_(τ≤t) η_(τ+1) + ψ/η_(t+1), the poster's form of the same."""
+    return loss_bound**2 / 2 * np.cumsum(rates[1:]) + entropy / rates[1:]
+
+
+def final_bound(setting: Setting, rates: Array, poster: bool = False) -> Array:
+    """The basic bound with ψ = B, plus L·D for the distance from the shrunken set to the best point."""
+    basic = poster_basic_bound if poster else paper_basic_bound
+    entropy = complexity(setting, np.arange(1, len(rates)))
+    return basic(setting.loss_bound, rates, entropy) + setting.lipschitz * setting.domain.diameter
+
+
+def tuned_bound(setting: Setting) -> float:
+    """L·D + M·√(B·T/2), for the tuned rate at the horizon. Corollary 3."""
+    root = np.sqrt(complexity(setting, setting.horizon) * setting.horizon / 2)
+    return float(setting.lipschitz * setting.domain.diameter + setting.loss_bound * root)
+
+
+def theorem_2_bound(setting: Setting, scale: float, decay: float, rounds: Array) -> Array:
+    """Equation (10) times t, which is stated for the rates θ·t^(−α)·√(ln t). It needs t > 1."""
+    rates = scale * rounds**-decay * np.sqrt(np.log(rounds))
+    drift = setting.loss_bound**2 * rates * rounds / (8 * (1 - decay))
+    return drift + setting.lipschitz * setting.domain.diameter + complexity(setting, rounds) / rates

@@ -1,0 +1,208 @@
+"""The game on a continuum, for learners that play densities and learners that play points."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.checkpoints import checkpoints
+from hintsight.continuum.losses import Estimate, Loss, Losses, blocks
+from hintsight.errors import InputError
+from hintsight.geometry.domains import Domain
+
+BLOCK = 4096
+COARSE = 1e-3  # of L·D: how tightly a search brackets the minima between checkpoints
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the theorems assume: losses with a range of `loss_bound` (M) and slopes of `lipschitz` (L)."""
+
+    domain: Domain
+    horizon: int
+    loss_bound: float
+    lipschitz: float
+
+
+class Densities(Protocol):
+    """One distribution on the domain for each round of a block."""
+
+    def expect(self, losses: Losses) -> Estimate: ...
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array: ...
+
+
+@runtime_checkable
+class DensityLearner(Protocol):
+    def densities(self, setting: Setting, rounds: Array, past: Losses) -> Densities:
+        """The plays of `rounds` (counted from 1). Row i of `past` sums the losses before round rounds[i]."""
+
+
+@runtime_checkable
+class PointLearner(Protocol):
+    def act(self) -> Array: ...
+
+    def update(self, loss: Loss) -> None: ...
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Arrays have an entry for every round, unless stated.
+
+    The true regret lies within `error` of `regret`. `bound` is the learner's own guarantee, if it has one.
+    `realised` is the regret of runs with sampled actions at `checkpoints(T)`: (checkpoints, runs).
+    """
+
+    setting: Setting
+    incurred: Array
+    regret: Array
+    error: Array
+    best_point: Array
+    bound: Array | None
+    realised: Array
+
+    def worst_ratio(self, bound: Array | None = None) -> tuple[float, float]:
+        """The largest regret/bound of any round, and how far numerical error could raise it."""
+        bound = self.bound if bound is None else bound
+        if bound is None:
+            raise InputError("this learner has no bound in this setting")
+        worst, at_most = (
+            float((regret / np.maximum(bound, 1e-200)).max())
+            for regret in (self.regret, self.regret + self.error)
+        )
+        return worst, at_most - worst
+
+
+def _refuse_first(violated: Array, values: Array, start: int, message: str) -> None:
+    if violated.any():
+        first = int(violated.argmax())
+        raise InputError(f"the loss of round {start + first + 1} " + message.format(values[first]))
+
+
+def check_assumptions(
+    domain: Domain, losses: Losses, loss_bound: float | None = None, lipschitz: float | None = None
+) -> Setting:
+    """Check a declared M or L on every loss, and compute the ones that are not declared.
+
+    A shift changes no regret, so without a declared M a loss may be negative: M is then its range.
+    """
+    if not isinstance(losses, Losses):
+        raise InputError("losses must come from affine, quadratic, polynomial, ramps or functions")
+    if not all(constant is None or 0 <= constant < math.inf for constant in (loss_bound, lipschitz)):
+        raise InputError("loss_bound and lipschitz must be finite numbers ≥ 0")
+    losses.check(domain)
+    widest = steepest = 0.0
+    for rows in blocks(len(losses), BLOCK):
+        block = losses[rows]
+        slopes, low, high = (
+            block.lipschitz(domain),
+            block.minimum(domain, COARSE),
+            block.scaled(-1).minimum(domain, COARSE),
+        )
+        widest = max(widest, (-high.lower - np.minimum(low.lower, 0)).max())
+        steepest = max(steepest, slopes.max())
+        if loss_bound is not None:
+            slack = 1e-12 * loss_bound + _rounding(block, low.point)
+            _refuse_first(low.upper < -slack, low.upper, rows.start, "falls to {:.6g}, below 0")
+            _refuse_first(
+                -high.upper > loss_bound + slack,
+                -high.upper,
+                rows.start,
+                f"reaches {{:.6g}}, above loss_bound = {loss_bound:g}",
+            )
+        if lipschitz is not None:
+            _refuse_first(
+                slopes > lipschitz * (1 + 1e-9),
+                slopes,
+                rows.start,
+                f"has slopes of up to {{:.6g}}, above lipschitz = {lipschitz:g}",
+            )
+    return Setting(
+        domain,
+        len(losses),
+        float(widest if loss_bound is None else loss_bound),
+        float(steepest if lipschitz is None else lipschitz),
+    )
+
+
+def _rounding(losses: Losses, points: Array) -> Array:
+    """The error of evaluating each loss at its point in floating point."""
+    return 8 * np.finfo(float).eps * np.abs(losses.coefficients * losses.features(points)).sum(axis=1)
+
+
+def _play_points(domain: Domain, learner: PointLearner, losses: Losses, first_round: int) -> Estimate:
+    actions = np.empty((len(losses), domain.dimension))
+    name = type(learner).__name__
+    for index, coefficients in enumerate(losses.coefficients):
+        action = learner.act()
+        if np.shape(action) != actions.shape[1:] or not np.isfinite(action).all():
+            raise InputError(
+                f"{name} played {np.ravel(action).tolist()} in round {first_round + index}, "
+                f"not a finite point of dimension {domain.dimension}"
+            )
+        actions[index] = action
+        learner.update(Loss(losses, coefficients))
+    if not (inside := domain.contains(actions)).all():
+        first = int(inside.argmin())
+        raise InputError(
+            f"{name} played {actions[first].tolist()} in round {first_round + first}, outside the domain"
+        )
+    return Estimate(losses.at(actions), np.zeros(len(losses)))
+
+
+def play(
+    domain: Domain,
+    learner: DensityLearner | PointLearner,
+    losses: Losses,
+    *,
+    loss_bound: float | None = None,
+    lipschitz: float | None = None,
+    runs: int = 0,
+    rng: np.random.Generator | None = None,
+) -> Outcome:
+    """Play all the losses, after checking the assumptions on each.
+
+    Regret is expected loss less the minimum over the domain. With `runs`, a learner of densities also draws
+    that many actions a round from `rng`. A learner may have a method `bound(setting)`, which returns its
+    guarantee at every round or None, and an attribute `error`, the error of its cumulative loss so far.
+    """
+    if not isinstance(learner, DensityLearner | PointLearner):
+        raise InputError("a learner needs the methods act and update, or the method densities")
+    if runs and (runs < 0 or rng is None or not isinstance(learner, DensityLearner)):
+        raise InputError("sampled runs need a positive count, a random generator and a learner of densities")
+    setting = check_assumptions(domain, losses, loss_bound, lipschitz)
+    saved = checkpoints(setting.horizon) - 1
+    incurred, incurred_error, best, best_error = np.zeros((4, setting.horizon))
+    realised, sampled_total = np.zeros((len(saved), runs)), np.zeros(runs)
+    earlier, learner_error = np.zeros(losses.coefficients.shape[1], np.longdouble), 0.0
+
+    for rows in blocks(setting.horizon, min(BLOCK, 2**18 // max(runs, 1))):
+        block, rounds = losses[rows], np.arange(rows.start, rows.stop) + 1
+        # Extended precision keeps the sums' rounding from growing with t.
+        sums = np.cumsum(np.vstack([earlier, block.coefficients]), axis=0)
+        earlier, totals = sums[-1], losses.with_coefficients(sums.astype(float))
+        here = (saved >= rows.start) & (saved < rows.stop)
+        marked = saved[here] - rows.start
+
+        if isinstance(learner, DensityLearner):
+            densities = learner.densities(setting, rounds, totals[:-1])
+            incurred[rows], incurred_error[rows] = densities.expect(block)
+            if runs and rng is not None:
+                paths = sampled_total + np.cumsum(block.at(densities.sample(rng, runs)), axis=0)
+                realised[here], sampled_total = paths[marked], paths[-1]
+        else:
+            incurred[rows], incurred_error[rows] = _play_points(domain, learner, block, rounds[0])
+            previous, learner_error = learner_error, getattr(learner, "error", 0.0)
+            incurred_error[rows.start] += learner_error - previous
+
+        lower, upper, points = (np.array(part) for part in totals[1:].minimum(domain, COARSE))
+        if (loose := marked[lower[marked] < upper[marked]]).size:
+            lower[loose], upper[loose], points[loose] = totals[loose + 1].minimum(domain)
+        best[rows], best_error[rows] = upper, upper - lower + _rounding(totals[1:], points)
+
+    regret = (np.cumsum(incurred, dtype=np.longdouble) - best).astype(float)
+    bound = learner.bound(setting) if hasattr(learner, "bound") else None
+    error = np.cumsum(incurred_error) + best_error
+    return Outcome(setting, incurred, regret, error, points[-1], bound, realised - best[saved, None])

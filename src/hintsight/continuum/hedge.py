@@ -1,0 +1,99 @@
+"""Hedge on a continuum: in round t, play the density ∝ prior·exp(−η_t·(the losses so far))."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.continuum.bounds import complexity, final_bound
+from hintsight.continuum.game import Setting
+from hintsight.continuum.integration import LogPrior, adaptive_means
+from hintsight.continuum.losses import Estimate, Losses
+from hintsight.continuum.sampling import draw
+from hintsight.errors import InputError
+from hintsight.geometry.domains import Domain
+
+# The rates η_t of the given rounds.
+Schedule = Callable[[Setting, Array], Array]
+
+MAX_EXPONENT = 1e13  # beyond it, rounding alone changes the density by a share of a percent
+
+
+def tuned(setting: Setting, rounds: Array) -> Array:
+    """√(8B/T)/M, the best constant rate for a known horizon (Corollary 3)."""
+    horizon = max(setting.horizon, 2)
+    return np.full(
+        len(rounds), np.sqrt(8 * complexity(setting, horizon) / horizon) / (setting.loss_bound or 1)
+    )
+
+
+def anytime(setting: Setting, rounds: Array) -> Array:
+    """√(4B/t)/M, of the order √(ln t/t) of Theorem 2. It is held level until t = 3, so it never rises."""
+    rounds = np.maximum(rounds, 3)
+    return np.sqrt(4 * complexity(setting, rounds) / rounds) / (setting.loss_bound or 1)
+
+
+def power(scale: float, decay: float) -> Schedule:
+    """scale·t^(−decay)."""
+    return lambda _, rounds: scale * rounds ** -float(decay)
+
+
+@dataclass(frozen=True)
+class HedgeDensities:
+    """For each row of `exponents`, the density ∝ prior·exp(−exponent) on the domain."""
+
+    domain: Domain
+    exponents: Losses
+    log_prior: LogPrior | None = None
+
+    def expect(self, losses: Losses) -> Estimate:
+        """Each loss's mean under its row's density: in closed form where there is one, else by quadrature."""
+        if self.log_prior is not None:
+            return adaptive_means(self.domain, self.exponents, losses, self.log_prior)
+        value, error = self.exponents.closed_form(self.domain, losses)
+        if (rest := np.flatnonzero(np.isnan(value))).size:
+            value[rest], error[rest] = adaptive_means(self.domain, self.exponents[rest], losses[rest], None)
+        return Estimate(value, error)
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        """Independent actions, (rounds, count, n)."""
+        return draw(self.domain, self.exponents, self.log_prior, rng, count)
+
+
+@dataclass(frozen=True)
+class Hedge:
+    """`rate` is a constant, `tuned`, `anytime`, `power(scale, decay)` or any other schedule.
+
+    `log_prior` maps points (m, n) to the prior's log density, up to a constant. The default is uniform.
+    """
+
+    rate: float | Schedule = anytime
+    log_prior: LogPrior | None = None
+
+    def rates(self, setting: Setting, rounds: Array) -> Array:
+        rates = self.rate(setting, rounds) if callable(self.rate) else np.full(len(rounds), self.rate)
+        if not (valid := (rates > 0) & (rates < np.inf)).all():
+            first = valid.argmin()
+            raise InputError(
+                f"Hedge's rate must be positive and finite, not {rates[first]:g} in round {rounds[first]}"
+            )
+        return rates
+
+    def densities(self, setting: Setting, rounds: Array, past: Losses) -> HedgeDensities:
+        exponents = past.scaled(self.rates(setting, rounds))
+        # A constant changes no density, and would only cost digits.
+        exponents.coefficients[:, 0] = 0
+        steepness = exponents[-1:].lipschitz(setting.domain)[0] * setting.domain.diameter
+        if steepness > MAX_EXPONENT:
+            raise InputError(
+                f"η·L·D reaches {steepness:.3g} by round {rounds[-1]}; rounding allows {MAX_EXPONENT:g}"
+            )
+        return HedgeDensities(setting.domain, exponents, self.log_prior)
+
+    def bound(self, setting: Setting) -> Array | None:
+        """The full paper's bound; None for a prior, a rate that rises, or a set that is not uniformly fat."""
+        rates = self.rates(setting, np.arange(1, setting.horizon + 2))
+        if self.log_prior is not None or not setting.domain.fatness or (np.diff(rates) > 0).any():
+            return None
+        return final_bound(setting, rates)

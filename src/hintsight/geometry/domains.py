@@ -1,0 +1,295 @@
+"""Compact subsets of ℝⁿ on which Hedge plays. Points lie along the last axis of an array."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hintsight.arrays import Array
+from hintsight.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A smooth map of the unit cube onto a piece of a domain: `chart(u)` gives points and log Jacobians.
+
+    `stretch[i]` and `bend[i]` bound the norms of its first and second derivative in the coordinate i.
+    """
+
+    transform: Callable[[Array], tuple[Array, Array]]
+    stretch: Array
+    bend: Array
+
+    def __call__(self, cube_points: Array) -> tuple[Array, Array]:
+        with np.errstate(divide="ignore"):
+            return self.transform(cube_points)
+
+
+class Domain(ABC):
+    """A compact set S.
+
+    `fatness` is a certified v: each point lies in a convex subset with at least that share of the volume.
+    `lower` and `upper` are the corners of the smallest box around S. The `charts` cover S once.
+    """
+
+    volume: float
+    diameter: float
+    fatness: float = 1.0
+    lower: Array
+    upper: Array
+    charts: tuple[Chart, ...]
+
+    @property
+    def dimension(self) -> int:
+        return len(self.lower)
+
+    @property
+    def convex(self) -> bool:
+        return self.fatness == 1
+
+    @property
+    def rounding(self) -> float:
+        """How far outside a computed point may lie and still count as inside."""
+        return 1e-12 * float(np.abs([self.lower, self.upper]).max())
+
+    def project(self, points: Array) -> Array:
+        """The nearest points of a convex domain."""
+        raise InputError(f"projection needs a convex domain, and this {type(self).__name__} is not convex")
+
+    def contains(self, points: Array) -> Array:
+        return np.linalg.norm(self.project(points) - points, axis=-1) <= self.rounding
+
+    @abstractmethod
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        """Independent uniform points, (count, n)."""
+
+
+def _vector(values: ArrayLike, name: str) -> Array:
+    vector = np.atleast_1d(np.asarray(values, dtype=float))
+    if vector.ndim != 1 or not vector.size or not np.isfinite(vector).all():
+        raise InputError(f"{name} must be a vector of finite numbers")
+    return vector
+
+
+def _box_map(lower: Array, sides: Array, cube_points: Array) -> tuple[Array, Array]:
+    return lower + sides * cube_points, np.full(cube_points.shape[:-1], np.log(sides).sum())
+
+
+def _remainder(box: Array, others: Iterable[Array]) -> list[Array]:
+    """Disjoint boxes that make up `box` without `others`. A box is its two corners, (2, n)."""
+    pieces = [box]
+    for low, high in others:
+        pieces, whole = [], pieces
+        for piece in whole:
+            if (np.maximum(piece[0], low) >= np.minimum(piece[1], high)).any():
+                pieces.append(piece)
+                continue
+            rest = piece.copy()
+            for axis in range(len(low)):
+                for side, cut in enumerate((low[axis], high[axis])):
+                    if rest[0, axis] < cut < rest[1, axis]:
+                        pieces.append(rest.copy())
+                        pieces[-1][1 - side, axis] = rest[side, axis] = cut
+    return pieces
+
+
+def _volume(box: Array) -> float:
+    return float(np.prod(box[1] - box[0]))
+
+
+class Boxes(Domain):
+    """A union of boxes, each given as (lower corner, upper corner). Overlaps count once.
+
+    `pieces`, (count, 2, n), are disjoint boxes with the same union.
+    """
+
+    def __init__(self, boxes: Iterable[tuple[ArrayLike, ArrayLike]]) -> None:
+        corners = [[_vector(corner, "a box's corner") for corner in box] for box in boxes]
+        if {len(box) for box in corners} != {2} or len({len(c) for box in corners for c in box}) != 1:
+            raise InputError("give one or more boxes, each as two corners of the same dimension")
+        if any((low >= high).any() for low, high in corners):
+            raise InputError("a box's lower corner must be below its upper corner in every coordinate")
+        given = sorted(np.array(corners), key=_volume, reverse=True)
+        new_parts = [_remainder(box, given[:index]) for index, box in enumerate(given)]
+        self._cover = [box for box, parts in zip(given, new_parts, strict=True) if parts]
+        self.pieces = np.array([piece for parts in new_parts for piece in parts])
+        lows, highs = self.pieces[:, 0], self.pieces[:, 1]
+        self.lower, self.upper = lows.min(axis=0), highs.max(axis=0)
+        self._volumes = np.prod(highs - lows, axis=1)
+        self.volume = float(self._volumes.sum())
+        spans = highs[:, None] - lows
+        self.diameter = float(np.linalg.norm(np.maximum(spans, spans.swapaxes(0, 1)), axis=-1).max())
+        self.charts = tuple(
+            Chart(partial(_box_map, low, high - low), high - low, np.zeros_like(low))
+            for low, high in self.pieces
+        )
+
+    @cached_property
+    def fatness(self) -> float:  # type: ignore[override]
+        if not _remainder(np.array([self.lower, self.upper]), self.pieces):
+            return 1.0
+        return min(_volume(self._grown(box)) for box in self._cover) / self.volume
+
+    def _grown(self, box: Array) -> Array:
+        """A box in the union that holds `box` and that no side can be moved out from."""
+        for axis, side in product(range(self.dimension), (0, 1)):
+            cuts = np.unique(self.pieces[..., axis])
+            for cut in cuts[cuts > box[1, axis]] if side else cuts[cuts < box[0, axis]][::-1]:
+                larger = box.copy()
+                larger[side, axis] = cut
+                if _remainder(larger, self.pieces):
+                    break
+                box = larger
+        return box
+
+    def project(self, points: Array) -> Array:
+        return np.clip(points, self.lower, self.upper) if self.convex else super().project(points)
+
+    def contains(self, points: Array) -> Array:
+        inside, slack = np.zeros(np.shape(points)[:-1], dtype=bool), self.rounding
+        for low, high in self.pieces:
+            within = np.ones_like(inside)
+            for axis in range(self.dimension):
+                within &= (points[..., axis] >= low[axis] - slack) & (points[..., axis] <= high[axis] + slack)
+            inside |= within
+        return inside
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        chosen = self.pieces[rng.choice(len(self.pieces), count, p=self._volumes / self.volume)]
+        return rng.uniform(chosen[:, 0], chosen[:, 1])
+
+
+def box(lower: ArrayLike, upper: ArrayLike) -> Boxes:
+    return Boxes([(lower, upper)])
+
+
+def unit_cube(dimension: int) -> Boxes:
+    return box(np.zeros(dimension), np.ones(dimension))
+
+
+def l_shape(dimension: int = 2) -> Boxes:
+    """The unit cube without the quarter where the first two coordinates exceed ½."""
+    arms = 1 - np.eye(dimension)[:2] / 2
+    return Boxes((np.zeros(dimension), arm) for arm in arms)
+
+
+def s_shape() -> Boxes:
+    """The set of the full paper's experiment (its Figure 2)."""
+    return Boxes([((0, 0), (3, 1)), ((2, 1), (3, 3)), ((0, 2), (2, 3)), ((0, 3), (1, 5)), ((1, 4), (3, 5))])
+
+
+def hollow_cube(dimension: int, wall: float = 0.25) -> Boxes:
+    """The points of the unit cube within `wall` of its boundary."""
+    zeros, ones = np.zeros(dimension), np.ones(dimension)
+    depths = (1 - wall) * np.eye(dimension)
+    return Boxes([(zeros, ones - depth) for depth in depths] + [(depth, ones) for depth in depths])
+
+
+class Ball(Domain):
+    """The Euclidean ball."""
+
+    def __init__(self, centre: ArrayLike, radius: float = 1.0) -> None:
+        if not 0 < radius < math.inf:
+            raise InputError(f"a ball's radius must be positive and finite, not {radius}")
+        self.centre, self.radius = _vector(centre, "a ball's centre"), radius
+        self.lower, self.upper = self.centre - radius, self.centre + radius
+        n = self.dimension
+        self.volume = math.pi ** (n / 2) / math.gamma(n / 2 + 1) * radius**n
+        self.diameter = 2 * radius
+        if n == 1:
+            self.charts = box(self.lower, self.upper).charts
+        else:
+            self._angles = np.array([math.pi] * (n - 2) + [2 * math.pi])
+            stretch, bend = radius * np.r_[1, self._angles], radius * np.r_[0, self._angles**2]
+            self.charts = (Chart(self._spherical, stretch, bend),)
+
+    def _spherical(self, cube_points: Array) -> tuple[Array, Array]:
+        points, length = np.empty_like(cube_points), self.radius * cube_points[..., 0]
+        log_jacobian = np.log(self.radius * self._angles.prod())
+        for axis, full_angle in enumerate(self._angles):
+            angle = full_angle * cube_points[..., axis + 1]
+            log_jacobian = log_jacobian + np.log(length)
+            points[..., axis], length = length * np.cos(angle), length * np.sin(angle)
+        points[..., -1] = length
+        return self.centre + points, log_jacobian
+
+    def project(self, points: Array) -> Array:
+        offsets = points - self.centre
+        lengths = np.linalg.norm(offsets, axis=-1, keepdims=True)
+        return self.centre + offsets / np.maximum(lengths / self.radius, 1)
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        # Dropping two coordinates of a uniform point on a sphere leaves a uniform point in a ball.
+        normal = rng.standard_normal((count, self.dimension + 2))
+        return self.centre + self.radius * normal[:, 2:] / np.linalg.norm(normal, axis=1, keepdims=True)
+
+
+def _stick_breaking(cube_points: Array) -> tuple[Array, Array]:
+    left = np.ones_like(cube_points)
+    left[..., 1:] = np.cumprod(1 - cube_points[..., :-1], axis=-1)
+    return left * cube_points, np.log(left).sum(axis=-1)
+
+
+class Simplex(Domain):
+    """{s ≥ 0, Σs ≤ 1}: the portfolios of n + 1 assets, with the last weight left out."""
+
+    def __init__(self, dimension: int) -> None:
+        if dimension < 1:
+            raise InputError(f"a simplex needs a dimension of 1 or more, not {dimension}")
+        self.lower, self.upper = np.zeros(dimension), np.ones(dimension)
+        self.vertices = np.vstack([self.lower, np.eye(dimension)])
+        self.volume = 1 / math.factorial(dimension)
+        self.diameter = math.sqrt(min(dimension, 2))
+        self.charts = (Chart(_stick_breaking, np.full(dimension, self.diameter), self.lower),)
+
+    def project(self, points: Array) -> Array:
+        sums = np.cumsum(-np.sort(-points, axis=-1), axis=-1)
+        shift = ((sums - 1) / np.arange(1, self.dimension + 1)).max(axis=-1, keepdims=True)
+        return np.maximum(points - np.maximum(shift, 0), 0)
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        return rng.dirichlet(np.ones(self.dimension + 1), count)[:, 1:]
+
+
+class Horn(Domain):
+    """{0 ≤ x ≤ 1, |y| ≤ ½·exp(2 − 2/x)}, which is not uniformly fat.
+
+    The only convex subsets that hold the tip lie on the axis and have no area.
+    Its `vertices` are those of its convex hull.
+    """
+
+    fatness = 0.0
+    diameter = math.hypot(1, 0.5)
+
+    def __init__(self) -> None:
+        from scipy.special import expn
+
+        self.lower, self.upper = np.array([0, -0.5]), np.array([1, 0.5])
+        self.vertices = np.array([[0, 0], [1, -0.5], [1, 0.5]])
+        self.volume = float(math.e**2 * expn(2, 2))
+        # The half-width has slope at most 1 and second derivative at most 2.4.
+        self.charts = (Chart(self._sections, np.array([math.sqrt(2), 1]), np.array([2.4, 0])),)
+
+    @staticmethod
+    def log_width(x: Array) -> Array:
+        return 2 - 2 / np.maximum(x, 1e-300)
+
+    def _sections(self, cube_points: Array) -> tuple[Array, Array]:
+        x, log_width = cube_points[..., 0], self.log_width(cube_points[..., 0])
+        return np.stack([x, (cube_points[..., 1] - 0.5) * np.exp(log_width)], axis=-1), log_width
+
+    def contains(self, points: Array) -> Array:
+        x, y = points[..., 0], points[..., 1]
+        return (x >= 0) & (x <= 1) & (np.abs(y) <= np.exp(self.log_width(x)) / 2 + self.rounding)
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        points = np.empty((0, 2))
+        while len(points) < count:
+            proposals = rng.uniform(self.lower, self.upper, (4 * count, 2))
+            points = np.vstack([points, proposals[self.contains(proposals)]])
+        return points[:count]
