@@ -1,0 +1,160 @@
+"""One round of the game: min over x of max over i of cᵢ·x + wᵢ, for many offsets w at once.
+
+It is a matrix game with a column for every action. The simplex method solves it, asking the set's
+linear minimiser for the next column, so one solver serves every set.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.compiled import round_kernel
+from hintsight.geometry.oracles import Body, dot, minimise
+from hintsight.hints.values.finite_game import FiniteGame, InaccurateSolve
+
+PIVOTS_PER_LOSS = 300
+ATTEMPTS = 30
+# Smaller errors are added to the result's. A larger one is a failure.
+LARGEST_ERROR = 1e-7
+
+
+class Rounds(NamedTuple):
+    """For each row of offsets: the value, a bound on its error, and both players' optimal moves."""
+
+    values: Array
+    errors: Array
+    actions: Array
+    mixtures: Array
+
+
+class Simplex(NamedTuple):
+    """The program max Σλ subject to Σ λⱼ·payoffⱼ ≤ 1, whose optimum is one over the game's value.
+
+    `tableau` is [B⁻¹, λ; prices, Σλ]. A row of `basis` is a column of the program: its payoffs, −1 (0 for
+    a slack), and its action. The last row is the entering one, and `column` is that in the basis.
+    """
+
+    tableau: Array
+    basis: Array
+    column: Array
+    blend: Array
+
+
+@round_kernel
+def _reset(tableau: Array) -> None:
+    for i in range(len(tableau)):
+        for j in range(len(tableau)):
+            tableau[i, j] = (i == j) != (j == len(tableau) - 1)
+
+
+@round_kernel
+def _express(tableau: Array, entering: Array, column: Array) -> None:
+    size = len(tableau) - 1
+    for i in range(size + 1):
+        column[i] = dot(tableau[i], entering[:size])
+    column[size] += entering[size]
+
+
+@round_kernel
+def _pivot(tableau: Array, column: Array, row: int) -> None:
+    inverse = 1 / column[row]
+    for j in range(len(tableau)):
+        entry = tableau[row, j] * inverse
+        for i in range(len(tableau)):
+            tableau[i, j] -= column[i] * entry
+        tableau[row, j] = entry
+
+
+@round_kernel
+def _simplex(
+    body: Body, losses: Array, offsets: Array, tolerance: float, start: Array, work: Simplex, out: Rounds
+) -> None:
+    tableau, basis, column, blend = work
+    size, dimension = losses.shape
+    prices, entering, action = tableau[size], basis[size], basis[size, size + 1 :]
+    for state in range(len(offsets)):
+        _reset(tableau)
+        for i in range(size):
+            for j in range(size + 1):
+                basis[i, j] = i == j
+        best = -np.inf
+        for pivots in range(PIVOTS_PER_LOSS * size):
+            cheapest, total = 0, 0.0
+            for i in range(size):
+                total += prices[i]
+                if prices[i] < prices[cheapest]:
+                    cheapest = i
+            if prices[cheapest] < -1e-15:
+                for i in range(size + 1):
+                    entering[i] = i == cheapest
+            else:
+                for k in range(dimension):
+                    blend[k] = 0.0
+                    for i in range(size):
+                        blend[k] += (prices[i] if pivots else start[i]) * losses[i, k]
+                minimise(body, blend, action)
+                for i in range(size):
+                    entering[i] = offsets[state, i] + dot(losses[i], action)
+                entering[size], guarantee = -1.0, dot(entering, prices[:size]) / total
+                if guarantee > best:
+                    best = guarantee
+                    for i in range(size):
+                        out.mixtures[state, i] = max(prices[i], 0.0) / total
+                if pivots and 1 / total - best <= tolerance:
+                    break
+            _express(tableau, entering, column)
+            row, least = -1, np.inf
+            for i in range(size):
+                # The small addition prefers large pivots among ties.
+                room = max(tableau[i, size], 0.0) + tolerance / 4
+                if room < least * column[i] and column[i] > 1e-11:
+                    row, least = i, room / column[i]
+            if row < 0:
+                break
+            for j in range(len(entering)):
+                basis[row, j] = entering[j]
+            tableau[row, size] = max(tableau[row, size], 0.0)
+            _pivot(tableau, column, row)
+        total = 0.0
+        for i in range(size):
+            column[i] = -max(tableau[i, size], 0.0) * basis[i, size]
+            total += column[i]
+        for i in range(size):
+            for k in range(dimension):
+                out.actions[state, k] += column[i] / total * basis[i, size + 1 + k]
+
+
+def _attempt(game: FiniteGame, offsets: Array, tolerance: float, start: Array) -> Rounds:
+    """Trusts only the solver's moves: the action bounds each value above, and the mixture below."""
+    states, (size, dimension) = len(offsets), game.losses.shape
+    tableau, basis = np.zeros((size + 1, size + 1)), np.zeros((size + 1, size + 1 + dimension))
+    work = Simplex(tableau, basis, np.zeros(size + 1), np.zeros(dimension))
+    out = Rounds(np.zeros(states), np.zeros(states), np.zeros((states, dimension)), np.zeros((states, size)))
+    base = offsets.min(axis=1)
+    relative = np.ascontiguousarray(offsets - base[:, None])
+    # The method needs positive payoffs.
+    _simplex(game.body, game.losses, relative + 2, tolerance, start, work, out)
+    above = (out.actions @ game.losses.T + relative).max(axis=1)
+    below = (out.mixtures * relative).sum(axis=1) + game.minima(out.mixtures @ game.losses)
+    return out._replace(
+        values=base + (above + below) / 2, errors=np.nan_to_num(np.abs(above - below) / 2, nan=np.inf)
+    )
+
+
+def solve_rounds(game: FiniteGame, offsets: Array, tolerance: float = 1e-11) -> Rounds:
+    """A nearly singular basis costs accuracy, so such rounds start again from elsewhere, and ask for less."""
+    size = len(game.losses)
+    solved = _attempt(game, offsets, tolerance, np.ones(size))
+    for attempt in range(1, ATTEMPTS):
+        rough = np.flatnonzero(solved.errors > tolerance)
+        if not len(rough):
+            break
+        tolerance *= 1.5
+        again = _attempt(game, offsets[rough], tolerance, np.sin(attempt * np.arange(1, size + 1)) ** 2)
+        improved = again.errors < solved.errors[rough]
+        for result, better in zip(solved, again, strict=True):
+            result[rough[improved]] = better[improved]
+    if (error := solved.errors.max()) > LARGEST_ERROR:
+        raise InaccurateSolve(f"a round's value is only known to {error:.1e} of the largest loss")
+    return solved
