@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln, softmax, xlogy
 
 from hintsight.arrays import Array
 from hintsight.errors import InputError
@@ -15,35 +15,30 @@ MAX_TERMS = 10**7
 MAX_PRIOR_HORIZON = 50_000
 
 
-def _count_distribution(mixture: Array, horizon: int) -> tuple[Array, Array]:
-    if layer_size(len(mixture), horizon) * len(mixture) > MAX_TERMS:
-        raise InputError(f"{horizon:,} draws of {len(mixture)} losses have too many outcomes to sum")
-    counts = lattice(len(mixture), horizon).counts(horizon)
-    log_weights = (xlogy(counts, mixture) - gammaln(counts + 1)).sum(axis=1)
-    weights = np.exp(log_weights - log_weights.max())
-    return counts, weights / weights.sum()
-
-
 def iid_regret(action_set: ActionSet, losses: ArrayLike, mixture: ArrayLike, horizon: int) -> float:
     """Expected regret of the best action against independent draws, by a multinomial sum."""
     weights = np.asarray(mixture, dtype=float)
     table, weights = as_losses(action_set, losses)[weights > 0], weights[weights > 0]
-    counts, probabilities = _count_distribution(weights, horizon)
+    if layer_size(len(table), horizon) * len(table) > MAX_TERMS:
+        raise InputError(f"{horizon:,} draws of {len(table)} losses have too many outcomes to sum")
+    counts = lattice(len(table), horizon).counts(horizon)
+    chances = softmax((xlogy(counts, weights) - gammaln(counts + 1)).sum(axis=1))
     hindsight = action_set.support(-counts @ table)
-    return float(probabilities @ (hindsight - horizon * action_set.support(-weights @ table)))
+    return float(chances @ (hindsight - horizon * action_set.support(-weights @ table)))
 
 
-def kink_regret(losses: Array, certificate: Certificate, horizon: int) -> float:
-    """What a "sqrt(T)" certificate forces at least, in time that does not grow with the losses' number.
+def kink_regret(losses: Array, certificate: Certificate, horizons: ArrayLike) -> Array:
+    """What a "sqrt(T)" certificate forces at least, in closed form for any horizon.
 
     The comparator is the better of its two actions, whose difference is a walk with mean zero.
-    Averaging the steps of each sign (Jensen) leaves a binomial sum.
+    Averaging the steps of each sign (Jensen) leaves a binomial's mean deviation, which de Moivre summed.
     """
+    from scipy.stats import binom
+
     steps = losses @ np.subtract(*certificate.actions)
-    up, down = certificate.mixture[steps > 0].sum(), certificate.mixture[steps <= 0].sum()
-    counts, probabilities = _count_distribution(np.array([up, down]), horizon)
-    spacing = certificate.mixture @ np.maximum(steps, 0) / (up * down)
-    return float(spacing * probabilities @ np.maximum(counts[:, 0] - horizon * up, 0))
+    up = certificate.mixture[steps > 0].sum()
+    above_mean = np.floor(np.multiply(horizons, up)) + 1
+    return certificate.mixture @ np.maximum(steps, 0) / up * above_mean * binom.pmf(above_mean, horizons, up)
 
 
 def beta_regret(action_set: ActionSet, losses: ArrayLike, shape: float, horizons: Array) -> Array:
