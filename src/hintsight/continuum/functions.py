@@ -40,14 +40,27 @@ class Functions(Losses):
         columns = [self._evaluate(index, points) for index in range(len(self.distinct))]
         return np.stack([np.ones(points.shape[:-1]), *columns], axis=-1)
 
+    def _used(self) -> list[int]:
+        return np.flatnonzero(self.coefficients[:, 1:].any(axis=0)).tolist()
+
+    def __call__(self, points: Array) -> Array:
+        terms = (np.outer(self.coefficients[:, k + 1], self._evaluate(k, points)) for k in self._used())
+        return sum(terms, self.coefficients[:, :1] + np.zeros(len(points)))
+
     def at(self, points: Array) -> Array:
-        weights = self.coefficients.T.reshape(-1, len(self), *[1] * (points.ndim - 2))
-        values = weights[0] + np.zeros(points.shape[:-1])
-        for index in np.flatnonzero(self.coefficients[:, 1:].any(axis=0)).tolist():
-            used = self.coefficients[:, index + 1] != 0
-            rows = slice(None) if used.all() else used
-            values[rows] += weights[index + 1, rows] * self._evaluate(index, points[rows])
-        return values
+        groups = points.reshape(len(self), -1, points.shape[-1])
+        values = self.coefficients[:, :1] + np.zeros(groups.shape[:2])
+        # A search asks about the same cells in round after round: evaluate each once.
+        keys = np.ascontiguousarray(groups).reshape(len(self), -1).view(f"V{groups[0].nbytes}").ravel()
+        _, firsts, copies = np.unique(keys, return_index=True, return_inverse=True)
+        distinct = groups[firsts]
+        for index in self._used():
+            weights = self.coefficients[:, index + 1, None]
+            if len(rows := np.flatnonzero(weights)) > len(distinct):
+                values += weights * self._evaluate(index, distinct).take(copies, axis=0)
+            else:
+                values[rows] += weights[rows] * self._evaluate(index, groups[rows])
+        return values.reshape(points.shape[:-1])
 
     def feature_gradients(self, points: Array) -> Array:
         """Central differences, which look just outside the domain at its boundary."""

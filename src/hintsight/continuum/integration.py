@@ -1,5 +1,6 @@
 """Means under Hedge's densities where no closed form applies, on meshes that follow the density."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -15,9 +16,10 @@ from hintsight.gibbs.quadrature import ROUGH_ORDER, SMOOTH_ORDER
 
 LogPrior = Callable[[Array], Array]
 
-SMOOTH_TOLERANCE = 1e-10
+SMOOTH_TOLERANCE = {1: 1e-10, 2: 1e-9, 3: 1e-8}
 ROUGH_TOLERANCE = {1: 1e-9, 2: 1e-5, 3: 1e-3}  # a kink costs nodes along its whole length
-MAX_NODES = 600_000
+MAX_NODES = 1_200_000
+MAX_FEATURE_VALUES = 20_000_000
 MAX_VALUES = 2**19  # nodes times rounds at a time, which stays in the processor's cache
 
 
@@ -35,15 +37,12 @@ def weighted_charts(domain: Domain, log_prior: LogPrior | None) -> Sequence[Char
     return [partial(weighted, chart) for chart in domain.charts]
 
 
-def accuracy(domain: Domain, losses: Losses) -> tuple[bool, float]:
-    """Whether the losses are smooth, and the tolerance that quadrature can afford for them."""
+def check_integrable(domain: Domain) -> None:
     if domain.dimension not in SMOOTH_ORDER:
         raise InputError(
             f"Hedge has no closed form for these losses on this domain, and quadrature works in up to "
             f"{max(SMOOTH_ORDER)} dimensions, not {domain.dimension}"
         )
-    smooth = bool(np.isfinite(losses.curvature(domain)).all())
-    return smooth, SMOOTH_TOLERANCE if smooth else ROUGH_TOLERANCE[domain.dimension]
 
 
 def peak(domain: Domain, exponent: Losses) -> Array:
@@ -58,21 +57,27 @@ class _Sweep:
         self, domain: Domain, exponents: Losses, integrands: Losses, log_prior: LogPrior | None
     ) -> None:
         self.domain, self.exponents, self.integrands = domain, exponents, integrands
-        smooth, self.tolerance = accuracy(domain, integrands)
+        check_integrable(domain)
+        smooth = bool(np.isfinite(integrands.curvature(domain)).all())
+        self.tolerance = (SMOOTH_TOLERANCE if smooth else ROUGH_TOLERANCE)[domain.dimension]
         rule = LobattoRule(domain.dimension, SMOOTH_ORDER[domain.dimension] if smooth else ROUGH_ORDER)
         self.anchor = 0
-        self.mesher = Mesher(weighted_charts(domain, log_prior), self._exponent, rule, smooth, MAX_NODES)
+        nodes = min(MAX_NODES, MAX_FEATURE_VALUES // exponents.coefficients.shape[1])
+        self.mesher = Mesher(weighted_charts(domain, log_prior), self._exponent, rule, smooth, nodes)
         self.panels, self.lean_size = self.mesher.roots(), 0
-        self.features = self._features()
+        if self.panels.log_jacobian.max() <= -1e30:
+            raise InputError("the prior has no mass on the domain, or too little of it to find")
+        self._tabulate()
         self.centres, self.spreads = self.features.mean(axis=1), np.ptp(self.features, axis=1)
 
     def _exponent(self, points: Array) -> Array:
         return self.exponents[self.anchor : self.anchor + 1](points)[0]
 
-    def _features(self) -> Array:
-        return np.ascontiguousarray(
-            self.exponents.features(self.panels.points.reshape(-1, self.domain.dimension)).T
-        )
+    def _tabulate(self) -> None:
+        """The features at the nodes, (K, nodes), and their least and largest values on each panel."""
+        on_panels = np.ascontiguousarray(np.moveaxis(self.exponents.features(self.panels.points), -1, 0))
+        self.features = on_panels.reshape(len(on_panels), -1)
+        self.lows, self.highs = on_panels.min(axis=2), on_panels.max(axis=2)
 
     def fit(self, rows: slice) -> tuple[Assessment, float]:
         """Resolve the first row's density, times a generic mix of the features that the rows ask for."""
@@ -101,11 +106,11 @@ class _Sweep:
         if afresh or not self.lean_size:
             self.lean_size = len(self.panels.chart)
         if self.panels is not old:
-            self.features = self._features()
+            self._tabulate()
         return found, max(tolerance, 2 * found.errors.sum())
 
-    def integrate(self, rows: slice, found: Assessment) -> tuple[Array, Array]:
-        """Means, and errors relative to the features' spreads, from the fitted mesh."""
+    def integrate(self, rows: slice, found: Assessment) -> tuple[Array, Array, Array]:
+        """Means and their errors from the fitted mesh, and the share of each density that is in doubt."""
         panels, exponents = self.panels, self.exponents.coefficients
         tilts = ((exponents[self.anchor] - exponents[rows]) @ self.features).reshape(-1, *panels.values.shape)
         highest, lowest = tilts.max(axis=2), tilts.min(axis=2)
@@ -114,11 +119,19 @@ class _Sweep:
         top = scores.max(axis=1, keepdims=True)
         scores -= top
         moments = np.exp(np.maximum(scores, -200, out=scores), out=scores) @ self.features.T
-        # A tilt scales a panel's error with its mass, and roughens the density on it by the tilt's range.
-        log_errors = np.maximum(found.log_error, found.log_mass - 35) + highest - lowest
+        # A tilt of range r scales a panel's error by up to exp(r), and adds the rule's error on exp(−ru²).
+        ranges, degree = highest - lowest + 1e-300, self.mesher.rule.order - 1
+        own_errors = found.log_mass + degree * np.log(ranges / 4) - math.lgamma(degree + 1)
+        log_errors = np.logaddexp(found.log_error + ranges, own_errors)
         log_errors = np.minimum(log_errors, np.maximum(found.log_capacity, found.log_error)) + highest - top
-        errors = np.exp(np.minimum(log_errors, 50)).sum(axis=1) / moments[:, 0]
-        return (moments * self.integrands.coefficients[rows]).sum(axis=1) / moments[:, 0], errors
+        doubts, means = np.exp(np.minimum(log_errors, 50)) / moments[:, :1], moments / moments[:, :1]
+        # Misplaced mass matters by its features' distance from their means. Kinks add errors of their own.
+        distances = np.maximum(self.highs - means[..., None], means[..., None] - self.lows)
+        if not self.mesher.smooth:
+            distances = np.maximum(distances, self.spreads[:, None])
+        errors = np.einsum("tkp,tp->tk", distances, doubts) + 1e-14 * np.abs(means)
+        weights = self.integrands.coefficients[rows]
+        return (means * weights).sum(axis=1), (errors * np.abs(weights)).sum(axis=1), doubts.sum(axis=1)
 
 
 def adaptive_means(
@@ -134,10 +147,10 @@ def adaptive_means(
         while done < end:
             batch = min(2 + done - sweep.anchor, max(MAX_VALUES // sweep.panels.values.size, 1))
             rows = slice(done, min(done + batch, end))
-            values[rows], errors[rows] = sweep.integrate(rows, found)
-            stale = np.flatnonzero(~(errors[rows] <= allowed))
+            values[rows], errors[rows], doubts = sweep.integrate(rows, found)
+            stale = np.flatnonzero(~(doubts <= allowed))
             done = rows.stop
             if stale.size:
                 done = max(rows.start + int(stale[0]), sweep.anchor + 1)
                 break
-    return Estimate(values, errors * (np.abs(integrands.coefficients) @ sweep.spreads))
+    return Estimate(values, errors)

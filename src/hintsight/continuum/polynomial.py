@@ -1,14 +1,18 @@
 """Polynomial losses of any degree."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.arrays import Array
-from hintsight.continuum.losses import Losses, blocks, check_dimension, table
+from hintsight.continuum.integration import adaptive_means
+from hintsight.continuum.losses import Estimate, Losses, blocks, check_dimension, table
+from hintsight.continuum.search import Minimum, check_searchable
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Domain, box
+from hintsight.geometry.domains import Boxes, Domain, box
 
 
 def _monomials(points: Array, powers: Array) -> Array:
@@ -34,6 +38,10 @@ class Polynomial(Losses):
 
     powers: Array
 
+    @property
+    def separable(self) -> bool:
+        return bool((np.count_nonzero(self.powers, axis=1) <= 1).all())
+
     def features(self, points: Array) -> Array:
         return _monomials(points, self.powers)
 
@@ -53,11 +61,14 @@ class Polynomial(Losses):
 
     def lipschitz(self, domain: Domain) -> Array:
         """The steepest slope on a grid of a convex set around the domain, plus what curvature can add."""
-        n = domain.dimension
-        (chart,) = (
-            domain if domain.convex and len(domain.charts) == 1 else box(domain.lower, domain.upper)
-        ).charts
-        steps = max(round(1000 ** (1 / n)), 2) - 1
+        n, around = domain.dimension, box(domain.lower, domain.upper)
+        if self._splits(domain):
+            return np.linalg.norm(
+                [part.lipschitz(side) for side, part in self._sides(around.pieces[0])], axis=0
+            )
+        check_searchable(domain)
+        (chart,) = (domain if domain.convex and len(domain.charts) == 1 else around).charts
+        steps = min(round(1000 ** (1 / n)), 100) - 1
         points, _ = chart(np.indices((steps + 1,) * n).reshape(n, -1).T / steps)
         gradients = self.feature_gradients(points).transpose(2, 1, 0).copy()
         squares = [
@@ -65,6 +76,36 @@ class Polynomial(Losses):
             for rows in blocks(len(self), 64)
         ]
         return np.sqrt(np.concatenate(squares)) + self.curvature(domain) * chart.stretch.sum() / (2 * steps)
+
+    def _splits(self, domain: Domain) -> bool:
+        """Whether the problem falls into one for each coordinate."""
+        return (
+            isinstance(domain, Boxes) and len(domain.pieces) == 1 and domain.dimension > 1 and self.separable
+        )
+
+    def _sides(self, corners: Array) -> Iterator[tuple[Boxes, "Polynomial"]]:
+        """Each side of a box, and the terms in its coordinate. The first side takes the constant."""
+        for axis, ends in enumerate(corners.T):
+            terms = np.r_[0, np.flatnonzero(self.powers[:, axis])]
+            coefficients = self.coefficients[:, terms]
+            coefficients[:, 0] *= axis == 0
+            yield box(*ends), Polynomial(coefficients, self.powers[terms, axis, None])
+
+    def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
+        if not self._splits(domain):
+            return super().minimum(domain, tolerance)
+        sides = self._sides(np.array([domain.lower, domain.upper]))
+        lower, upper, points = zip(*(part.minimum(side, tolerance) for side, part in sides), strict=True)
+        return Minimum(np.sum(lower, axis=0), np.sum(upper, axis=0), np.hstack(points))
+
+    def closed_form(self, domain: Domain, integrands: Self) -> Estimate:
+        if not self._splits(domain):
+            return super().closed_form(domain, integrands)
+        corners = np.array([domain.lower, domain.upper])
+        pairs = zip(self._sides(corners), integrands._sides(corners), strict=True)
+        return Estimate(
+            *np.sum([adaptive_means(side, part, loss, None) for (side, part), (_, loss) in pairs], axis=0)
+        )
 
 
 def polynomial(coefficients: ArrayLike, powers: ArrayLike) -> Polynomial:

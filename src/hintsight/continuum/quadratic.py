@@ -93,7 +93,7 @@ class Quadratic(Losses):
         elif isinstance(domain, Simplex | Horn) and not self.pairs.size:
             points = domain.vertices[self(domain.vertices).argmin(axis=1)]
         elif isinstance(domain, Boxes | Simplex):
-            points = quadratic_minima.on_faces(domain, self.hessians, self.linear)
+            points = quadratic_minima.on_polytopes(domain, self.hessians, self.linear)
         elif isinstance(domain, Ball) and not self.pairs.size:
             points = domain.centre - domain.radius * _directions(self.linear)
         elif isinstance(domain, Ball):

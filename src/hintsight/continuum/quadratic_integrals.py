@@ -6,32 +6,32 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss
 
 from hintsight.arrays import Array
-from hintsight.compiled import kernel
+from hintsight.compiled import kernel, round_kernel
 
-INTERVAL_ERROR = 1e-12  # of a mean on [0, 1]; the tests hold it to 40-digit quadrature
-TOLERANCE = 1e-10
+INTERVAL_ERROR = 1e-12  # of a mean on [0, 1]; the tests hold it to high-precision closed forms
+TOLERANCE = 1e-9
 _DROP = 36.0  # a density this far below its peak, in logarithm, adds nothing in double precision
 _MAX_PANELS = 4096
 
 # Gauss rules on [0, 1] of rising order: rule r is the rows _FIRST[r] to _FIRST[r + 1].
-_ORDERS = (6, 10, 16, 24, 32, 42)
+_ORDERS = (4, 8, 16, 24, 32, 42)
 _FIRST = np.cumsum([0, *_ORDERS])
 _NODES, _WEIGHTS = np.hstack([leggauss(order) for order in _ORDERS]) / 2
 _NODES += 0.5
 _INTERVAL_RULE, _LAST_RULE = _ORDERS.index(24), len(_ORDERS) - 1
 
 
-@kernel()
+@round_kernel
 def _moments(a: float, b: float) -> tuple[float, float, float, float]:
     """The least value f of au² + bu on [0, 1], and the integrals of 1, u and u² times exp(f − au² − bu)."""
     vertex = min(max(-b / (2 * a), 0.0), 1.0) if a != 0 else 0.0
     least = min(0.0, a + b, (a * vertex + b) * vertex)
-    if a > 0.1 and abs(b) < 20 * a:
+    if a > 0.1 and abs(b + a) < 10 * a:
         mean, root = -b / (2 * a), math.sqrt(a)
         left, right = -mean * root, (1 - mean) * root
         near, far = (left, right) if mean < 0.5 else (-right, -left)
         # Further out in the Gaussian's tail, these differences would cancel.
-        if near < 6:
+        if near < 4:
             gap = max(near, 0.0) ** 2
             at_left = math.exp(gap - left**2) if left**2 < gap + _DROP else 0.0
             at_right = math.exp(gap - right**2) if right**2 < gap + _DROP else 0.0
@@ -40,6 +40,7 @@ def _moments(a: float, b: float) -> tuple[float, float, float, float]:
             first = mean * mass + (at_left - at_right) / (2 * a)
             return least, mass, first, mean * first + (mass - at_right) / (2 * a)
     mass = first = second = 0.0
+    rule = _INTERVAL_RULE + (a < 0)  # a concave exponent falls twice as steeply at first
     for side in range(2):
         # On each side of the vertex, integrate from the density's peak to where it has died out.
         start, end = vertex, float(side)
@@ -51,7 +52,7 @@ def _moments(a: float, b: float) -> tuple[float, float, float, float]:
         length, discriminant = abs(end - start), slope**2 + 4 * a * _DROP
         if discriminant > 0:
             length = min(length, 2 * _DROP / (slope + math.sqrt(discriminant)))
-        for node in range(_FIRST[_INTERVAL_RULE], _FIRST[_INTERVAL_RULE + 1]):
+        for node in range(_FIRST[rule], _FIRST[rule + 1]):
             step = length * _NODES[node]
             weight = length * _WEIGHTS[node] * math.exp(height - (a * step + slope) * step)
             u = start + step if end > start else start - step
@@ -73,7 +74,7 @@ def interval_moments(a: Array, b: Array) -> tuple[Array, Array, Array]:
     return np.log(mass) - least, first / mass, second / mass
 
 
-@kernel()
+@kernel(_nrt=False)
 def _panel(f: Array, loss: Array, panel: Array) -> None:
     """Fill a panel (x0, x1, y0, height, rule, mass, total): in y exactly, in x by its Gauss rule."""
     x0, x1, y0, height, rule = panel[0], panel[1], panel[2], panel[3], int(panel[4])
@@ -105,7 +106,7 @@ def _next_crossing(a: float, b: float, c: float, after: float, before: float) ->
     return before
 
 
-@kernel()
+@kernel(_nrt=False)
 def _rectangle_means(
     exponents: Array, losses: Array, centres: Array, cuts: Array, pieces: Array, panels: Array, out: Array
 ) -> None:

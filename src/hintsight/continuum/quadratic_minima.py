@@ -71,23 +71,34 @@ def _faces(domain: Boxes | Simplex) -> list[tuple[Array, Array]]:
     ]
 
 
-def _solve(matrix: Array, right: Array) -> Array:
-    """Gauss–Jordan on (k, k, ...) and (k, ...). Quicker than LAPACK, and a singular system gives NaN."""
+def _free_minimisers(matrix: Array, right: Array) -> Array:
+    """Gauss–Jordan on (k, k, ...) and (k, ...), with NaN where the matrix is not positive definite."""
     matrix, right = matrix.copy(), right.copy()
     for pivot, row in product(range(len(right)), repeat=2):
         if row != pivot:
             factor = matrix[row, pivot] / matrix[pivot, pivot]
             matrix[row] -= factor * matrix[pivot]
             right[row] -= factor * right[pivot]
-    return right / np.einsum("kk...->k...", matrix)
+    pivots = np.einsum("kk...->k...", matrix)
+    return np.where(pivots > 0, right / pivots, np.nan)
 
 
-def on_faces(domain: Boxes | Simplex, hessians: Array, linear: Array) -> Array:
+def on_polytopes(domain: Boxes | Simplex, hessians: Array, linear: Array) -> Array:
+    with np.errstate(all="ignore"):
+        points = _free_minimisers(np.moveaxis(hessians, 0, -1), -linear.T).T
+        rest = ~domain.contains(points)
+    if rest.any():
+        points[rest] = _on_faces(domain, hessians[rest], linear[rest])
+    return points
+
+
+def _on_faces(domain: Boxes | Simplex, hessians: Array, linear: Array) -> Array:
     """The minimiser is a vertex, or the one stationary point inside some face."""
     n = domain.dimension
     parameters = np.hstack([hessians.reshape(len(linear), -1), linear]).T
     best, points = np.full(len(linear), np.inf), np.empty_like(linear)
-    for origins, edges in _faces(domain):
+    concave = isinstance(domain, Boxes) and (np.einsum("tii->ti", hessians) <= 0).all()
+    for origins, edges in _faces(domain)[: 1 if concave else None]:
         count, k, _ = edges.shape
         # The value, slopes and curvatures at each origin are linear in (Q, b).
         to_value = np.hstack([np.einsum("fi,fj->fij", origins, origins).reshape(count, -1) / 2, origins])
@@ -99,7 +110,7 @@ def on_faces(domain: Boxes | Simplex, hessians: Array, linear: Array) -> Array:
             slopes = to_slopes @ parameters[:, rows]
             curvatures = to_curvatures @ parameters[: n * n, rows]
             with np.errstate(all="ignore"):
-                steps = _solve(curvatures, -slopes)
+                steps = _free_minimisers(curvatures, -slopes)
                 change = (steps * (slopes + (curvatures * steps).sum(axis=1) / 2)).sum(axis=0)
                 reach = steps.sum(axis=0) if isinstance(domain, Simplex) else steps.max(axis=0, initial=0)
                 inside = (steps >= 0).all(axis=0) & (reach <= 1)

@@ -1,20 +1,20 @@
 """Actions drawn from Hedge's densities ∝ prior·exp(−exponent), for many rounds at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 from scipy.special import softmax
 
 from hintsight.arrays import Array
-from hintsight.continuum.integration import LogPrior, accuracy, peak, weighted_charts
+from hintsight.continuum.integration import ROUGH_TOLERANCE, LogPrior, check_integrable, peak, weighted_charts
 from hintsight.continuum.losses import Losses
 from hintsight.continuum.quadratic import Quadratic
 from hintsight.geometry.domains import Boxes, Domain
+from hintsight.gibbs.panels import Chart
 from hintsight.gibbs.quadrature import Quadrature
 
 ATTEMPTS = 32
-TOLERANCE = 1e-5  # of the fallback's density; no feasible number of draws could show it
 
 # From the rows that need a draw to a point for each, and whether to accept it.
 Proposal = Callable[[Array], tuple[Array, Array]]
@@ -50,13 +50,18 @@ def _side(piece: Array, axis: int, cube_points: Array) -> tuple[Array, Array]:
     return piece[0] + cube_points * side, np.full(len(cube_points), np.log(side[axis]))
 
 
+def _mesh(
+    charts: Sequence[Chart], dimension: int, exponent: Losses, focus: Callable[[], Array] | None = None
+) -> Quadrature:
+    """Draws follow the mesh's interpolant, whose error is the one that is estimated for rough integrands."""
+    tolerance = ROUGH_TOLERANCE[dimension]
+    return Quadrature(charts, dimension, lambda s: exponent(s)[0], 1.0, tolerance, smooth=False, focus=focus)
+
+
 def _draw_separable(domain: Boxes, exponent: Losses, rng: np.random.Generator, count: int) -> Array:
     """Choose a box by its mass; within it the coordinates are independent."""
     axes = range(domain.dimension)
-    on_line = partial(
-        Quadrature, dimension=1, potential=lambda s: exponent(s)[0], rate=1.0, tolerance=TOLERANCE
-    )
-    sides = [[on_line([partial(_side, piece, axis)]) for axis in axes] for piece in domain.pieces]
+    sides = [[_mesh([partial(_side, piece, axis)], 1, exponent) for axis in axes] for piece in domain.pieces]
     # Each side's integral contains the exponent at the box's first corner, which should count once.
     repeats = (domain.dimension - 1) * exponent(domain.pieces[:, 0])[0]
     log_masses = np.sum([[side.log_partition for side in box] for box in sides], axis=1) + repeats
@@ -74,16 +79,9 @@ def _draw_on_mesh(
 ) -> Array:
     if log_prior is None and isinstance(domain, Boxes) and exponent.separable:
         return _draw_separable(domain, exponent, rng, count)
-    smooth, tolerance = accuracy(domain, exponent)
-    return Quadrature(
-        weighted_charts(domain, log_prior),
-        domain.dimension,
-        lambda points: exponent(points)[0],
-        rate=1.0,
-        tolerance=max(tolerance, TOLERANCE),
-        smooth=smooth,
-        focus=lambda: peak(domain, exponent),
-    ).sample(rng, count)
+    check_integrable(domain)
+    charts = weighted_charts(domain, log_prior)
+    return _mesh(charts, domain.dimension, exponent, lambda: peak(domain, exponent)).sample(rng, count)
 
 
 def draw(

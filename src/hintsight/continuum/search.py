@@ -11,8 +11,9 @@ from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 
 MAX_DIMENSION = 5
-MAX_POINTS = 8192  # evaluations of one function in one level, beyond which its bracket is left as it is
-POLISHED_CELLS = 4
+# Evaluations of one function in one level, beyond which its bracket is left as it is. Only with a bound on
+# the curvature do the candidates thin out again, so only then is patience rewarded.
+POINTS, PATIENT_POINTS = 2**13, 2**17
 DEPTH = 44
 
 # (rows (c,), points (c, m, n)) to the values (c, m) of the functions with those numbers.
@@ -86,21 +87,27 @@ def _halve(domain: Domain, cells: Cells, evaluate: Evaluate, lipschitz: Array, c
     return Halves(halves, values[parent, lowest], points[parent, lowest], dip[parent])
 
 
-def branch_and_bound(
-    domain: Domain, evaluate: Evaluate, lipschitz: Array, curvature: Array, tolerance: float
-) -> Minimum:
-    """Brackets that always hold, and are `tolerance`·L·D wide unless that takes too many cells."""
+def check_searchable(domain: Domain) -> None:
     if domain.dimension > MAX_DIMENSION:
         raise InputError(
             f"no formula gives these losses' minimum, and the search for it works in up to {MAX_DIMENSION} "
             f"dimensions, not {domain.dimension}"
         )
+
+
+def branch_and_bound(
+    domain: Domain, evaluate: Evaluate, lipschitz: Array, curvature: Array, tolerance: float
+) -> Minimum:
+    """Brackets that always hold, and are `tolerance`·L·D wide unless that takes too many cells."""
+    check_searchable(domain)
     count = len(lipschitz)
     lower, upper, point = np.full(count, np.inf), np.full(count, np.inf), np.empty((count, domain.dimension))
+    crowded = np.zeros(count, dtype=bool)
     width = tolerance * lipschitz * domain.diameter
-    quota = np.full(count, MAX_POINTS // 3**domain.dimension + len(domain.charts))
-    for start in range(0, count, 64):
-        row, chart = np.indices((min(64, count - start), len(domain.charts))).reshape(2, -1)
+    points = PATIENT_POINTS if tolerance < 1e-6 and np.isfinite(curvature).all() else POINTS
+    quota, batch = np.full(count, points // 3**domain.dimension + len(domain.charts)), 2**19 // points
+    for start in range(0, count, batch):
+        row, chart = np.indices((min(batch, count - start), len(domain.charts))).reshape(2, -1)
         cells = Cells(start + row, chart, np.zeros((len(row), domain.dimension)), np.ones(len(row)))
         for depth in range(DEPTH):
             cells, value, where, dip = _halve(domain, cells, evaluate, lipschitz, curvature)
@@ -109,12 +116,14 @@ def branch_and_bound(
             best = value == upper[row]
             point[row[best]] = where[best]
             keep = (floor < upper[row] - width[row]) & (depth + 1 < DEPTH)
-            # A function with too many candidates keeps its bracket, and only its best point is improved.
-            quota[np.bincount(row[keep], minlength=count) > quota] = POLISHED_CELLS
-            crowded = np.flatnonzero(keep & (quota[row] == POLISHED_CELLS))
-            crowded = crowded[np.lexsort((value[crowded], row[crowded]))]
-            rank = np.arange(len(crowded)) - np.searchsorted(row[crowded], row[crowded])
-            keep[crowded[rank >= POLISHED_CELLS]] = False
+            # A function with too many candidates keeps its bracket. Ever fewer of its best cells go on,
+            # down to those that meet at one corner, to improve its best point.
+            crowded |= np.bincount(row[keep], minlength=count) > quota
+            quota[crowded] = np.maximum(quota[crowded] // 2, 2**domain.dimension)
+            ranked = np.flatnonzero(keep & crowded[row])
+            ranked = ranked[np.lexsort((value[ranked], row[ranked]))]
+            rank = np.arange(len(ranked)) - np.searchsorted(row[ranked], row[ranked])
+            keep[ranked[rank >= quota[row[ranked]]]] = False
             np.minimum.at(lower, row[~keep], floor[~keep])
             cells = cells.select(keep)
             if not keep.any():
