@@ -1,0 +1,90 @@
+"""Hedge's regret against the structured adversaries, from formulas that reach horizons no game can.
+
+Nothing here uses the game's integration, so each checks the other.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.polynomial.legendre import leggauss
+from scipy.special import gammainc, gammaln
+
+from hintsight.arrays import Array
+from hintsight.continuum.adversaries import STEEPNESS, alternating_rounds
+
+# η_t as a smooth function of real t.
+Rates = Callable[[Array], Array]
+
+
+def smooth_sum(term: Callable[[Array], Array], count: int) -> Array:
+    """term(0) + … + term(count − 1), and its error: the first terms as they are, the rest as an integral."""
+    sums = []
+    for head in (min(count, 4096), min(count, 8192)):
+        nodes, weights = leggauss(32)
+        edges = np.geomspace(head - 0.5, count - 0.5, 65) if head < count else np.zeros(1)
+        halves = np.diff(edges)[:, None] / 2
+        points = edges[:-1, None] + halves * (nodes + 1)
+        sums.append(term(np.arange(head, dtype=float)).sum() + (halves * weights * term(points)).sum())
+    # The midpoint rule also errs at the far end, by a 24th of the last slope.
+    last_slope = np.ptp(term(np.array([count - 2.0, count - 1.0]))) if count > 8192 else 0.0
+    return np.array([sums[1], abs(sums[1] - sums[0]) + last_slope + 1e-15 * count])
+
+
+def _moment(power: int, a: Array) -> Array:
+    """∫ u^power·exp(−au) du over [0, 1]."""
+    a = np.maximum(a, 1e-17)
+    return gammainc(power + 1, a) * np.exp(gammaln(power + 1) - (power + 1) * np.log(a))
+
+
+def step_integrals(a: Array) -> tuple[Array, Array]:
+    """The mass of exp(−aℓ) on the unit cube and the mean of ℓ under it, for the alternating step ℓ."""
+    sloped = 1 / STEEPNESS
+    high = (1 - sloped) / 2 * np.exp(-a)
+    mass = (1 - sloped) / 2 + sloped * _moment(0, a) + high
+    return mass, (sloped * _moment(1, a) + high) / mass
+
+
+def funnel_integrals(dimension: int, a: Array) -> tuple[Array, Array]:
+    """The same for the funnel, inside which ℓ has the density n·ℓⁿ⁻¹."""
+    inside = STEEPNESS**-dimension
+    outside = (1 - inside) * np.exp(-a)
+    mass = inside * dimension * _moment(dimension - 1, a) + outside
+    return mass, (inside * dimension * _moment(dimension, a) + outside) / mass
+
+
+def alternate_then_funnel_regret(dimension: int, horizon: int, rates: Rates) -> Array:
+    """The regret at the horizon on the unit cube, and its error. Every point pays 1 for a pair of steps."""
+    switch = alternating_rounds(horizon)
+    pairs = smooth_sum(lambda k: 0.5 - step_integrals(rates(2 * k + 2))[1], switch // 2)
+    return pairs + smooth_sum(lambda k: funnel_integrals(dimension, k * rates(switch + k + 1))[1], horizon - switch)
+
+
+def alternate_then_funnel_soft_minima(dimension: int, rates: Array) -> Array:
+    """ξ(η_t, L_t) = −ln ∫exp(−η_t·L_t)/η_t at every round: the least ⟨L_t, x⟩ + ψ(x)/η_t of any density x."""
+    rounds, switch = np.arange(1, len(rates) + 1), alternating_rounds(len(rates))
+    masses = np.where(
+        rounds <= switch,
+        step_integrals(rates * (rounds % 2))[0],
+        funnel_integrals(dimension, rates * np.maximum(rounds - switch, 0))[0],
+    )
+    return np.minimum(rounds, switch) // 2 - np.log(masses) / rates
+
+
+def late_slope_regret(horizon: int, quiet_rounds: int, rates: Rates) -> Array:
+    """The regret at the horizon on the unit cube, and its error."""
+
+    def mean(k: Array) -> Array:
+        a = k * rates(quiet_rounds + k + 1)
+        return _moment(1, a) / _moment(0, a)
+
+    return smooth_sum(mean, horizon - quiet_rounds)
+
+
+def late_slope_floor(horizon: int, quiet_rounds: int) -> float:
+    """A lower bound on that regret for η_t = 1/√t, of the order √T·ln T if a fixed share is quiet.
+
+    The mean under exp(−as) falls with a and is −d/da of ln((1 − e⁻ᵃ)/a). Replace every rate by the
+    largest, η at the first loud round, and the sum by an integral.
+    """
+    rate = (quiet_rounds + 1) ** -0.5
+    return float(-np.log(_moment(0, np.array(rate * (horizon - quiet_rounds)))) / rate)
