@@ -77,6 +77,14 @@ def test_degenerate_quadratics():
         assert trough.minimum(domain).upper == pytest.approx([0, 0], abs=1e-15)
 
 
+@pytest.mark.parametrize("domain", [hollow_cube(2), Simplex(3), Ball([0, 0, 0])])
+def test_a_trough_through_the_domain_has_minimum_zero_though_its_pivots_are_rounding_noise(domain):
+    rng = np.random.default_rng(0)
+    directions = rng.normal(size=(2000, domain.dimension, 1))
+    troughs = quadratic(directions @ directions.mT, domain.sample(rng, 2000))
+    assert np.abs(troughs.minimum(domain).upper).max() < 1e-13
+
+
 def test_a_search_finds_a_needle_that_no_grid_would():
     needle = functions([lambda s: np.minimum(1, 200 * np.abs(s[:, 0] - 0.7123))], lipschitz=200)
     lower, upper, point = needle.minimum(unit_cube(1))

@@ -56,7 +56,9 @@ def alternate_then_funnel_regret(dimension: int, horizon: int, rates: Rates) -> 
     """The regret at the horizon on the unit cube, and its error. Every point pays 1 for a pair of steps."""
     switch = alternating_rounds(horizon)
     pairs = smooth_sum(lambda k: 0.5 - step_integrals(rates(2 * k + 2))[1], switch // 2)
-    return pairs + smooth_sum(lambda k: funnel_integrals(dimension, k * rates(switch + k + 1))[1], horizon - switch)
+    return pairs + smooth_sum(
+        lambda k: funnel_integrals(dimension, k * rates(switch + k + 1))[1], horizon - switch
+    )
 
 
 def alternate_then_funnel_soft_minima(dimension: int, rates: Array) -> Array:

@@ -124,7 +124,7 @@ class _Sweep:
         own_errors = found.log_mass + degree * np.log(ranges / 4) - math.lgamma(degree + 1)
         log_errors = np.logaddexp(found.log_error + ranges, own_errors)
         log_errors = np.minimum(log_errors, np.maximum(found.log_capacity, found.log_error)) + highest - top
-        doubts, means = np.exp(np.minimum(log_errors, 50)) / moments[:, :1], moments / moments[:, :1]
+        doubts, means = np.exp(np.minimum(log_errors - np.log(moments[:, :1]), 0)), moments / moments[:, :1]
         # Misplaced mass matters by its features' distance from their means. Kinks add errors of their own.
         distances = np.maximum(self.highs - means[..., None], means[..., None] - self.lows)
         if not self.mesher.smooth:

@@ -72,15 +72,16 @@ def _faces(domain: Boxes | Simplex) -> list[tuple[Array, Array]]:
 
 
 def _free_minimisers(matrix: Array, right: Array) -> Array:
-    """Gauss–Jordan on (k, k, ...) and (k, ...), with NaN where the matrix is not positive definite."""
+    """Solve (k, k, ...) for (k, ...) by elimination, with NaN where the matrix is not positive definite."""
     matrix, right = matrix.copy(), right.copy()
-    for pivot, row in product(range(len(right)), repeat=2):
-        if row != pivot:
-            factor = matrix[row, pivot] / matrix[pivot, pivot]
-            matrix[row] -= factor * matrix[pivot]
-            right[row] -= factor * right[pivot]
-    pivots = np.einsum("kk...->k...", matrix)
-    return np.where(pivots > 0, right / pivots, np.nan)
+    for pivot, row in combinations(range(len(right)), 2):
+        factor = matrix[row, pivot] / matrix[pivot, pivot]
+        matrix[row] -= factor * matrix[pivot]
+        right[row] -= factor * right[pivot]
+    for row in reversed(range(len(right))):
+        rest = right[row] - (matrix[row, row + 1 :] * right[row + 1 :]).sum(axis=0)
+        right[row] = np.where(matrix[row, row] > 0, rest / matrix[row, row], np.nan)
+    return right
 
 
 def on_polytopes(domain: Boxes | Simplex, hessians: Array, linear: Array) -> Array:

@@ -104,6 +104,9 @@ class Ramps(Losses):
                 lower[rows] = upper[rows]
         if (rest := np.isnan(lower)).any():
             lower[rest], upper[rest], point[rest] = Losses.minimum(self[rest], domain, tolerance)
+            # A search cannot close its bracket on a plateau, but no loss is below its parts' minima.
+            floors = sum(self._profile(axis, self._knots(axis)).min(axis=0) for axis in np.unique(self.axes))
+            lower = np.clip(self.coefficients[:, 0] + floors, lower, upper)
         return Minimum(lower, upper, point)
 
     def _minimisers(self, piece: Array, axes: list[int]) -> Array:
