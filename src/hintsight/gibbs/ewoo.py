@@ -1,9 +1,10 @@
 """Exponentially Weighted Online Optimisation (Hazan, Agarwal and Kale, 2007)."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
+from scipy.special import logsumexp
 
 from hintsight.arrays import Array
 from hintsight.errors import InputError
@@ -15,7 +16,7 @@ from hintsight.gibbs.quadrature import Quadrature
 class History(Protocol):
     """The sum of the losses so far, as a function of rows of points."""
 
-    def append(self, loss: Potential, /) -> None: ...
+    def append(self, loss: Any, /) -> None: ...
 
     def __call__(self, points: Array, /) -> Array: ...
 
@@ -39,8 +40,7 @@ class EWOO:
             raise InputError(f"the exp-concavity must be positive and finite, not {density.rate}")
         self.density, self.history = density, history
         self._jackknife_losses: Array | float = 0.0
-        self._rounds = 0
-        self._mixing_error = 0.0
+        self._log_error = 0.0
 
     @classmethod
     def on_charts(
@@ -61,15 +61,20 @@ class EWOO:
     def update(self, loss: Callable[[Array], Array], at_nodes: Array | None = None) -> None:
         """`at_nodes` is `loss(density.points)`, for a caller who has it already."""
         density = self.density
-        self._rounds += 1
+        at_nodes = loss(density.points) if at_nodes is None else at_nodes
+        self.history.append(loss)
         if isinstance(density, Particles):
             self._jackknife_losses += loss(density.jackknife_means())
-        else:
-            # The loss of the mean is −Δln Z/β less a Jensen gap, of the order of d/(βt) on average.
-            # The first part telescopes. The gap is a second moment, for which we allow ten times Z's error.
-            self._mixing_error += 10 * density.error * density.rule.dimension / self._rounds
-        self.history.append(loss)
-        density.add(loss(density.points) if at_nodes is None else at_nodes)
+            density.add(at_nodes)
+            return
+        version, log_partition = density.version, density.log_partition
+        density.add(at_nodes)
+        # The loss of the mean is −Δln Z/β less a Jensen gap. The gap is about d/(βt), and as accurate as Z.
+        self._log_error += density.error * density.rule.dimension / density.rounds
+        # The first part telescopes until the nodes change. Then the new ones show how wrong the old were.
+        if density.version != version:
+            scores = density.log_measure - density.rate * (density.values - loss(density.points))
+            self._log_error += 2 * abs(logsumexp(scores) - log_partition)
 
     @property
     def error(self) -> float:
@@ -77,4 +82,4 @@ class EWOO:
         density = self.density
         if isinstance(density, Particles):
             return float(np.std(self._jackknife_losses) * np.sqrt(np.size(self._jackknife_losses) - 1))
-        return (density.drift + density.error + self._mixing_error) / density.rate
+        return float(self._log_error + density.error) / density.rate

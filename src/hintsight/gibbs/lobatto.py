@@ -32,7 +32,7 @@ class LobattoRule:
         """The estimated error of each panel's integral along each axis.
 
         It is the size of the last two Legendre coefficients. The rule is exact to twice their degree,
-        so for a smooth integrand we credit it with less than half of the further decay.
+        so for a smooth integrand we credit it with part of the further decay.
         """
         errors = np.empty((len(values), self.dimension))
         scale = 1 / np.sqrt(2 * np.arange(self.order) + 1)
@@ -43,7 +43,7 @@ class LobattoRule:
             decay = np.minimum(
                 1, 2 * np.maximum(high / np.maximum(middle, high), middle / np.maximum(low, middle))
             )
-            errors[:, axis] = high * decay ** (self.order / 4) if smooth else np.maximum(high, middle / 4)
+            errors[:, axis] = high * decay ** (self.order / 3) if smooth else np.maximum(high, middle / 4)
         return errors
 
     def overshoots(self, values: Array) -> Array:

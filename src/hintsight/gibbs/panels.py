@@ -1,7 +1,7 @@
 """Adaptive subdivision of charts into panels, until exp(−η·F) is resolved on each."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -65,6 +65,8 @@ class Mesher:
     rule: LobattoRule
     smooth: bool
     max_nodes: int
+    # The rule's own error estimates are multiplied by this; see `calibrate`.
+    credit: float = 1.0
 
     def locate(self, chart: Array, positions: Array) -> tuple[Array, Array]:
         """The points and log Jacobians of rows of `positions`, each in its own chart."""
@@ -106,7 +108,7 @@ class Mesher:
         if integrand is not None:
             factor = integrand(panels.points.reshape(density.size, -1), panels.values.ravel())
             errors += self.rule.errors(density * factor.reshape(density.shape), self.smooth)
-        log_error, axis = top + np.log(errors.sum(axis=1) + 1e-300), errors.argmax(axis=1)
+        log_error, axis = top + np.log(self.credit * errors.sum(axis=1) + 1e-300), errors.argmax(axis=1)
 
         # Where a peak could hide between the nodes, all that the panel might hold counts as error.
         overshoots = self.rule.overshoots(scores)
@@ -133,6 +135,19 @@ class Mesher:
     def _longest_axis(self, points: Array) -> int:
         lines = (self.rule.lines(points.T, axis) for axis in range(self.rule.dimension))
         return int(np.argmax([np.abs(np.diff(line, axis=0)).sum() for line in lines]))
+
+    def calibrate(self, panels: Panels, rate: float) -> None:
+        """Measures how pessimistic the rule's estimates are, by integrating again on other nodes.
+
+        Along a crease that crosses the panels obliquely, errors of both signs cancel to a small share.
+        """
+        self.credit = 1.0
+        other = replace(self, rule=LobattoRule(self.rule.dimension, self.rule.order + 3))
+        first = self.assess(panels, rate, None, None)
+        second = other.assess(other.panels(panels.chart, panels.corner, panels.width), rate, None, None)
+        gaps = np.exp(second.log_mass - first.log_partition) - np.exp(first.log_mass - first.log_partition)
+        measured = abs(gaps.sum()) + 3 * np.linalg.norm(gaps)
+        self.credit = float(np.clip(measured / (first.errors.sum() + 1e-300), 1e-3, 1e2))
 
     def refine(
         self, panels: Panels, assess: Callable[[Panels], Assessment], trigger: float, target: float

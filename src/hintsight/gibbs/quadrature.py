@@ -1,6 +1,7 @@
 """Integration against a density ∝ exp(−η·F) that follows the density as F grows and η changes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -50,6 +51,8 @@ class Quadrature:
     `potential` gives the current F at any points; it is called only for new nodes. `tolerance` is the
     relative error allowed in the normaliser Z. Pass `smooth=False` if F has kinks. No peak of a log-concave
     density is missed; for others, `focus` returns rows of points, such as minimisers, that must be resolved.
+    `calibrated` checks the error estimate against a second rule whenever the rounds double, and scales it
+    down to match: that saves most nodes where F is smooth but for weak creases.
 
     Attributes:
         points, values, log_measure, weights: the nodes, F there, their log prior mass, their probability.
@@ -73,14 +76,16 @@ class Quadrature:
         smooth: bool = True,
         focus: Callable[[], Array] | None = None,
         max_nodes: int = 1_000_000,
+        calibrated: bool = False,
     ) -> None:
         if dimension not in SMOOTH_ORDER:
             raise InputError(f"quadrature works in 1 to 3 dimensions, not {dimension}")
-        self.rule = LobattoRule(dimension, SMOOTH_ORDER[dimension] if smooth else ROUGH_ORDER)
+        self.rule = LobattoRule(dimension, SMOOTH_ORDER[dimension] if smooth or calibrated else ROUGH_ORDER)
         self.mesher = Mesher(charts, potential, self.rule, smooth, max_nodes)
-        self.rate, self.tolerance, self.focus = float(rate), tolerance, focus
+        self.rate, self.tolerance, self.focus, self.calibrated = float(rate), tolerance, focus, calibrated
         self.rounds = self.version = 0
-        self._lean_size = np.inf
+        self._next_calibration = 1 if calibrated else np.inf
+        self._lean_size, self._lean_round = np.inf, 0
         self._adopt(self.mesher.roots())
         self.drift = 0.0
         self.refine()
@@ -115,22 +120,31 @@ class Quadrature:
         if self.focus is not None:
             points = np.atleast_2d(self.focus())
             focus = np.column_stack([points, self.mesher.potential(points)])
-        assess = partial(self.mesher.assess, rate=self.rate, focus=focus, integrand=integrand)
         rounding = 4 * np.finfo(float).eps * abs(self.rate * self.values.min())
         # Aiming below the tolerance makes changes rare, and each one replays the history.
-        target = max(self.tolerance / 8, rounding)
-        panels, found = self.mesher.refine(self.panels, assess, max(self.tolerance, 2 * rounding), target)
+        trigger, target = max(self.tolerance, 2 * rounding), max(self.tolerance / 8, rounding)
+        assess = partial(self.mesher.assess, rate=self.rate, focus=focus, integrand=integrand)
+        if self.rounds >= self._next_calibration:
+            self._next_calibration = 2 * self.rounds
+            self.mesher.calibrate(self.panels, self.rate)
+        panels, found = self.panels, None
+        while found is None:
+            # A calibration speaks for meshes of about its own size, so a mesh grows in stages.
+            stage = 3 * panels.values.size if self.calibrated else self.mesher.max_nodes
+            mesher = replace(self.mesher, max_nodes=min(stage, self.mesher.max_nodes))
+            panels, found = mesher.refine(panels, assess, trigger, target)
+            if panels.values.size == stage < self.mesher.max_nodes:
+                self.mesher.calibrate(panels, self.rate)
+                found = None
 
-        if len(panels.chart) > 1.5 * self._lean_size + 8:
+        if len(panels.chart) > 2 * self._lean_size + 8 or self.rounds > 4 * self._lean_round + 32:
             # Coarsen by starting afresh, unless that loses mass which the old panels had found.
-            fresh, refound = self.mesher.refine(self.mesher.roots(), assess, target, target)
-            slack = 10 * (found.errors.sum() + target)
-            if (
-                len(fresh.chart) < len(panels.chart)
-                and abs(refound.log_partition - found.log_partition) < slack
-            ):
+            mesher = replace(self.mesher, max_nodes=panels.values.size)
+            fresh, refound = mesher.refine(self.mesher.roots(), assess, target, target)
+            agree = abs(refound.log_partition - found.log_partition) < 10 * (found.errors.sum() + target)
+            if agree and len(fresh.chart) < len(panels.chart):
                 panels, found = fresh, refound
-            self._lean_size = len(panels.chart)
+            self._lean_size, self._lean_round = len(panels.chart), self.rounds
         if panels is not self.panels:
             before = self.log_partition
             self._adopt(panels)
