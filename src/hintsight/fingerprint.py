@@ -69,3 +69,20 @@ def _file_hash(file: Path) -> str:
 
 def code_hash(*files: Path) -> str:
     return digest(*sorted(map(_file_hash, import_closure(*files))))
+
+
+def locate(name: str) -> tuple[Path, int] | None:
+    """The file and line of a dotted name: a module of this package, or a definition inside one."""
+    if file := source_file(name):
+        return file, 1
+    owner, _, member = name.rpartition(".")
+    if not (owner and (place := locate(owner))):
+        return None
+    for node in _statements(syntax_tree(place[0])):
+        if (
+            isinstance(node, ast.ClassDef | ast.FunctionDef)
+            and node.name == member
+            and node.lineno >= place[1]
+        ):
+            return place[0], node.lineno
+    return None

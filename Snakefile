@@ -1,0 +1,22 @@
+"""Simulate, judge, draw, then report. docs/architecture.md describes each stage."""
+
+from hintsight.pipeline.config import CONFIG_FILE
+from hintsight.pipeline.start import COMMAND, start
+
+
+configfile: CONFIG_FILE
+
+
+PLAN = start(config, in_charge=workflow.is_main_process, log=logger.warning)
+
+
+rule all:
+    input:
+        [step.products for step in PLAN.steps],
+    message:
+        f"Built: open {PLAN.layout.site}/index.html, or run `hintsight audit`."
+
+
+include: "workflow/rules/simulate.smk"
+include: "workflow/rules/studies.smk"
+include: "workflow/rules/report.smk"

@@ -1,0 +1,13 @@
+# Any key can also be given as `--config key=value`. docs/running.md lists each study's keys.
+preset: default # or quick, long
+venue: neurips # or icml
+seed: 0 # the master seed, from which every run's is derived
+
+# Your own learners, to compare with the built-in ones:
+# learners:
+#   cautious: examples/cautious_leader.py
+
+# One study's parameters:
+# thm_4_2:
+#   exponents: [2, 3, 6]
+#   horizon: 1e7

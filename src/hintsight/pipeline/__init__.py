@@ -1,0 +1,1 @@
+"""From a configuration to files: what to run, when to rerun it, and the steps themselves."""

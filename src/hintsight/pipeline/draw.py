@@ -1,0 +1,14 @@
+"""The step that draws a study's figures."""
+
+from hintsight import catalogue, files
+from hintsight.layout import Layout
+from hintsight.pipeline.cached import load_results
+from hintsight.report.figures import Drawing
+from hintsight.study import Record
+
+
+def run(study: str, settings: Record, data: list[str], preset: str, venue: str) -> None:
+    results = load_results(study, settings, data)
+    for drawing in catalogue.instances(study, "figures", Drawing):
+        for extension, content in drawing.render(results, venue).items():
+            files.write(Layout(preset).figure(drawing.name, extension), content)

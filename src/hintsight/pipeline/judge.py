@@ -1,0 +1,42 @@
+"""The step that turns a study's results into entries of the ledger."""
+
+from dataclasses import asdict
+
+from hintsight import catalogue, files
+from hintsight.evidence import Claim, Table
+from hintsight.pipeline.cached import load_results
+from hintsight.study import Record, Results
+
+
+def run(study: str, settings: Record, data: list[str], fingerprint: str, output: str) -> None:
+    results = load_results(study, settings, data)
+    entries = [
+        entry(claim, results) | {"study": study} for claim in catalogue.instances(study, "claims", Claim)
+    ]
+    for judged in entries:
+        made = zip(results.settings.jobs(), data, strict=True)
+        judged["data"] = [path for job, path in made if job.experiment in judged["experiments"]]
+    tables = [
+        {"name": table.name, "caption": table.caption, "rows": table.rows(results)}
+        for table in catalogue.instances(study, "claims", Table)
+    ]
+    about = {"study": study, "settings": settings, "fingerprint": fingerprint, "jobs": len(data)}
+    files.write_json(output, about | {"claims": entries, "tables": tables})
+
+
+def entry(claim: Claim, results: Results) -> Record:
+    results.used.clear()
+    finding = claim.judge(results)
+    witnessed = finding.witness.numbers if finding.witness else {}
+    evidence = finding.evidence | {f"witness_{name}": value for name, value in witnessed.items()}
+    if finding.worst_ratio is not None:
+        evidence["worst_ratio"] = finding.worst_ratio
+    rates = [
+        {"series": rate.series, **asdict(rate.fit), "theory": rate.theory, "tolerance": rate.tolerance}
+        | {"agrees": rate.check.outcome if rate.tolerance >= 0 else "", "decisive": rate.decisive}
+        for rate in finding.rates
+    ]
+    description = {name: value for name, value in vars(claim).items() if name != "judge"}
+    verdict = {"verdict": finding.verdict, "attained": finding.attained}
+    computed = {"evidence": evidence, "rates": rates, "experiments": sorted(results.used)}
+    return description | {"source": f"{claim.work}, {claim.location}"} | verdict | asdict(finding) | computed

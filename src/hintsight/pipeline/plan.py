@@ -1,0 +1,143 @@
+"""Every step that a configuration asks for. Quick, because it imports no mathematics."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from hintsight import catalogue
+from hintsight.fingerprint import PACKAGE
+from hintsight.layout import Layout
+from hintsight.pipeline.config import Config
+from hintsight.pipeline.steps import NUMERICAL, Step, recipe, recipe_hash
+from hintsight.study import Job, Record, StudySettings
+
+DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc")
+FIGURE_FILES = {"figure": ("pdf", "png", "csv", "tex", "rst", "json"), "animation": ("gif", "rst", "json")}
+
+
+class StudyPlan:
+    """The steps of one study: simulations, then judging and drawing."""
+
+    def __init__(self, name: str, settings: StudySettings, layout: Layout, venue: str) -> None:
+        self.name, self.layout = name, layout
+        self.claims = catalogue.declared(name, "claims", "claim")
+        self.tables = catalogue.declared(name, "claims", "table")
+        self.simulations = [(self._simulation(job), job) for job in settings.jobs()]
+        data = [step.outputs[0] for step, _ in self.simulations]
+        shared = {"study": name, "settings": settings.model_dump(mode="json"), "data": list(map(str, data))}
+        findings = layout.findings(name)
+        judging = recipe("hintsight.pipeline.judge", shared, self._code("settings", "claims"), NUMERICAL)
+        self.fingerprint = recipe_hash(judging)
+        judging["arguments"] = shared | {"fingerprint": self.fingerprint, "output": str(findings)}
+        self.judge = Step(f"judge/{name}", layout.results, judging, data, [findings])
+        self.figures = [
+            layout.figure(figure, extension)
+            for kind, extensions in FIGURE_FILES.items()
+            for figure in catalogue.declared(name, "figures", kind)
+            for extension in extensions
+        ]
+        style = shared | {"preset": layout.preset, "venue": venue}
+        drawing = recipe("hintsight.pipeline.draw", style, self._code("settings", "figures"), DRAWING)
+        self.draw = Step(f"draw/{name}", layout.results, drawing, data, self.figures)
+
+    @property
+    def analysis(self) -> list[Step]:
+        return [self.judge, self.draw] if self.figures else [self.judge]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for step, _ in self.simulations] + self.analysis
+
+    def _code(self, *parts: str) -> list[Path]:
+        return [catalogue.part_file(self.name, part) for part in parts]
+
+    def _simulation(self, job: Job) -> Step:
+        """Its file is named by the hash of its recipe, so a result for other inputs is never mistaken for it."""
+        call = {"study": self.name, "experiment": job.experiment, "parameters": job.parameters}
+        code = [*self._code("experiments"), *map(Path, job.sources)]
+        content = recipe("hintsight.pipeline.simulate", call, code, NUMERICAL)
+        name = f"{self.name}/{job.experiment}-{recipe_hash(content)}"
+        output = self.layout.results / "raw" / f"{name}.npz"
+        provenance = {key: content[key] for key in ("code_hash", "libraries")}
+        content["arguments"] = call | {"provenance": provenance, "output": str(output)}
+        return Step(f"simulate/{name}", self.layout.results, content, [], [output])
+
+
+class Plan:
+    """The studies' steps, and those that gather them: ledger, notebooks, site, bundle and paper."""
+
+    def __init__(self, config: Config) -> None:
+        self.layout = layout = Layout(config.preset)
+        self.studies = [StudyPlan(*study, layout, config.venue) for study in config.studies.items()]
+        self.simulations = {
+            step.name.removeprefix("simulate/"): (step, job)
+            for study in self.studies
+            for step, job in study.simulations
+        }
+        names = list(config.studies)
+        findings = [layout.findings(name) for name in names]
+        figures = [path for study in self.studies for path in study.figures]
+        table_names = ["ledger", "rates", *(name for study in self.studies for name in study.tables)]
+        tables = [layout.tables / f"{name}.{kind}" for name in table_names for kind in ("csv", "tex")]
+        tables.append(layout.tables / "macros.tex")
+        stories = [path for path in (Path("notebooks", f"{name}.py") for name in names) if path.exists()]
+        executed = [layout.notebook(path.stem) for path in stories]
+        texts = sorted(Path("paper").rglob("*.tex"))
+        # The site shows the source, comments and all.
+        shown = sorted([*PACKAGE.glob("report/templates/*"), *PACKAGE.rglob("*.py")])
+
+        self.ledger = self._report(
+            "ledger", findings, [layout.audit, *tables], ("pylatexenc",), studies=names
+        )
+        self.notebooks = self._report(
+            "notebooks",
+            [*stories, *findings, *figures],
+            executed,
+            ("jupytext", "nbformat"),
+            stories=_texts(stories),
+        )
+        self.site = self._report(
+            "site",
+            [layout.audit, *findings, *executed, *figures, *shown],
+            [layout.site / "index.html"],
+            ("markdown-it-py", "latex2mathml"),
+            notebooks=_texts(executed),
+            figures=_texts(figures),
+            findings=_texts(findings),
+        )
+        parts = [path for path in figures + tables if path.suffix in (".pdf", ".tex")]
+        self.bundle = self._report(
+            "bundle",
+            texts + parts,
+            [layout.bundle],
+            (),
+            texts=_texts(texts),
+            parts=_texts(parts),
+            venue=config.venue,
+        )
+        self.paper = self._report("paper", [layout.bundle], [layout.paper], ())
+        self.has_tex = all(map(shutil.which, ("latexmk", "pdflatex")))
+
+    @property
+    def reports(self) -> list[Step]:
+        return [self.ledger, self.notebooks, self.site, self.bundle, *([self.paper] if self.has_tex else [])]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for study in self.studies for step in study.steps] + self.reports
+
+    def _report(
+        self,
+        name: str,
+        inputs: Sequence[Path],
+        outputs: Sequence[Path],
+        libraries: tuple[str, ...],
+        **more: object,
+    ) -> Step:
+        arguments: Record = {"preset": self.layout.preset, **more}
+        content = recipe(f"hintsight.report.{name}", arguments, (), libraries)
+        return Step(name, self.layout.results, content, inputs, outputs)
+
+
+def _texts(paths: Iterable[Path]) -> list[str]:
+    return list(map(str, paths))

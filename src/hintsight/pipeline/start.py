@@ -1,0 +1,48 @@
+"""What the Snakefile does before its rules: validate, plan, lock, and break stale seals."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from hintsight.errors import InputError
+from hintsight.pipeline.config import validate
+from hintsight.pipeline.plan import Plan
+from hintsight.study import Record
+
+_PYTHON = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
+COMMAND = f"{_PYTHON} -m hintsight.pipeline.steps {{params.order:q}} >{{log:q}} 2>&1"
+NO_TEX = (
+    "No TeX, so {} is skipped: install latexmk and LaTeX (Debian: texlive-latex-recommended latexmk lmodern)."
+)
+
+
+def start(config: Record, in_charge: bool, log: Callable[[str], None]) -> Plan:
+    """A cluster's jobs read the Snakefile too. They are not `in_charge`, and change nothing here."""
+    try:
+        plan = Plan(validate(config))
+        if in_charge:
+            _lock(plan.layout.results)
+            for path in (path for step in plan.steps for path in step.prepare()):
+                log(f"{path} is not as its job left it, and will be made again.")
+            if not plan.has_tex:
+                log(NO_TEX.format(plan.layout.paper))
+    except (InputError, OSError) as error:
+        print(f"hintsight: {error}", file=sys.stderr, flush=True)
+        os._exit(1)  # Snakemake would wrap even SystemExit in a traceback
+    return plan
+
+
+@cache
+def _lock(folder: Path) -> BaseFileLock:
+    """Held until the process ends, however it ends. Snakemake's own lock outlives a kill."""
+    lock = FileLock(folder / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"another run is using {folder}/: wait for it to end") from None
+    return lock

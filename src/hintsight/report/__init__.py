@@ -1,0 +1,1 @@
+"""What people read: figures, tables, notebooks, the site and the write-up."""

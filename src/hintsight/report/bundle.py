@@ -1,0 +1,24 @@
+"""The step that packs the write-up, with all that it includes, for Overleaf or arXiv."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from hintsight import files
+from hintsight.layout import Layout
+
+TEXT_WIDTHS = {"neurips": "5.5in", "icml": "6.75in"}
+
+
+def run(preset: str, texts: list[str], parts: list[str], venue: str) -> None:
+    entries = {Path(path).relative_to("paper").as_posix(): Path(path).read_bytes() for path in texts}
+    entries |= {"/".join(Path(path).parts[-2:]): Path(path).read_bytes() for path in parts}
+    settings = rf"\newcommand\venuewidth{{{TEXT_WIDTHS[venue]}}}\newcommand\preset{{{preset}}}"
+    entries["settings.tex"] = f"{settings}\n".encode()
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in sorted(entries.items()):
+            entry = zipfile.ZipInfo(name)  # dated 1980, so that the bytes repeat
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    files.write(Layout(preset).bundle, content.getvalue())

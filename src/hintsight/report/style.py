@@ -1,0 +1,90 @@
+"""The look of every figure: a venue's sizes, fonts that need no TeX, and lines that survive greyscale."""
+
+from typing import Any
+
+import numpy as np
+import seaborn as sns
+from cycler import cycler
+from matplotlib.axes import Axes
+from tueplots import figsizes, fontsizes
+
+from hintsight.arrays import Array
+
+_COLOURBLIND = sns.color_palette("colorblind")
+COLOURS = [_COLOURBLIND[index] for index in (0, 3, 2, 4, 1, 9, 5, 7)]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
+DASHES = [
+    "-",
+    (0, (4, 1.2)),
+    (0, (5, 1, 1, 1)),
+    (0, (1, 1)),
+    (0, (8, 1.5)),
+    (0, (3, 1, 1, 1, 1, 1)),
+    (0, (2, 2)),
+    "-",
+]
+DENSITY_COLOURS = "rocket_r"  # its lightness is monotone
+BOUND: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.9}
+GUIDE: dict[str, Any] = {"color": "0.45", "linestyle": ":", "linewidth": 0.8}
+BAND: dict[str, Any] = {"alpha": 0.2, "linewidth": 0}
+
+FONT_SIZES = {"neurips": fontsizes.neurips2024(), "icml": fontsizes.icml2024(default_smaller=0)}
+WIDTHS = {
+    "neurips": {"full": figsizes.neurips2024(), "half": figsizes.neurips2024(rel_width=0.5)},
+    "icml": {"full": figsizes.icml2024_full(), "half": figsizes.icml2024_half()},
+}
+
+
+def series(index: int, markers: bool = False) -> dict[str, Any]:
+    """Line properties that tell the series apart without colour: by their dashes, or by markers."""
+    index %= len(COLOURS)
+    shape = {"marker": MARKERS[index], "linestyle": "-"} if markers else {"linestyle": DASHES[index]}
+    return {"color": COLOURS[index], **shape}
+
+
+def runs(axes: Axes, x: Array, curves: Array, label: str, index: int) -> None:
+    """The mean of random runs, in a band from their 10% to their 90% quantile."""
+    look, band = series(index), np.quantile(curves, [0.1, 0.9], axis=0)
+    axes.plot(x, curves.mean(axis=0), label=label, **look)
+    axes.fill_between(x, *band, color=look["color"], gid=f"{label}, 10% to 90%", **BAND)
+
+
+def sweep(axes: Axes, values: Array) -> None:
+    """A logarithmic x axis with a tick at each value of a parameter, and no others."""
+    axes.set_xscale("log")
+    axes.set_xticks(values, [f"{value:g}" for value in values])
+    axes.set_xticks([], minor=True)
+
+
+def literal(name: str) -> str:
+    """A user's text as a label: not maths, and not hidden from the legend by a leading underscore."""
+    return (" " if name.startswith("_") else "") + name.replace("$", r"\$")
+
+
+def settings(venue: str, width: str, aspect: float) -> dict[Any, Any]:
+    inches = WIDTHS[venue][width]["figure.figsize"][0]
+    thin = ("axes.linewidth", "xtick.major.width", "ytick.major.width", "patch.linewidth")
+    return {
+        **sns.axes_style("ticks"),
+        **FONT_SIZES[venue],
+        **dict.fromkeys(thin, 0.6),
+        **dict.fromkeys(("xtick.minor.width", "ytick.minor.width"), 0.4),
+        **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 2.5),
+        **dict.fromkeys(("xtick.minor.size", "ytick.minor.size"), 1.3),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
+        "figure.figsize": (inches, inches * aspect),
+        "figure.constrained_layout.use": True,
+        "font.family": "STIXGeneral",
+        "mathtext.fontset": "stix",
+        "pdf.fonttype": 42,
+        "axes.prop_cycle": cycler(color=COLOURS, linestyle=DASHES),
+        "image.cmap": DENSITY_COLOURS,
+        "lines.linewidth": 1.1,
+        "lines.markersize": 3,
+        "lines.markeredgewidth": 0.5,
+        "legend.handlelength": 2.4,
+        "legend.labelspacing": 0.25,
+        "legend.columnspacing": 1.2,
+        "legend.title_fontsize": FONT_SIZES[venue]["legend.fontsize"],
+        "savefig.dpi": 200,
+    }

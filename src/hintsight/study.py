@@ -1,0 +1,98 @@
+"""What a study is made of: validated settings, jobs, and the records that these return."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+Record = dict[str, Any]
+Item = TypeVar("Item")
+
+
+def _number(value: Any) -> Any:
+    """YAML reads 1e5 as text and yes as true, and the command line gives list items as text."""
+    if isinstance(value, bool):
+        raise ValueError("expected a number")
+    return float(value) if isinstance(value, str) and not value.isdecimal() else value
+
+
+Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
+Whole = Annotated[int, BeforeValidator(_number), Field(ge=0)]
+Count = Annotated[Whole, Field(ge=1)]
+Margin = Annotated[Real, Field(gt=0, le=1)]
+# A sorted list without repeats, for which one value may stand.
+Sweep = Annotated[
+    list[Item],
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    Field(min_length=1),
+    AfterValidator(lambda values: sorted(set(values))),
+]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call of the function `experiment` in the study's experiments.py.
+
+    `seconds` is a rough cost, which orders the jobs and sets a cluster's time limit. `sources` are Python
+    files outside the package that the result depends on.
+    """
+
+    experiment: str
+    parameters: Record
+    seconds: float = 1.0
+    sources: tuple[str, ...] = ()
+
+
+class StudySettings(BaseModel):
+    """A study's parameters. Each preset overrides some of the defaults."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+    presets: ClassVar[dict[str, Record]] = {}
+
+    seed: Whole = 0
+
+    def jobs(self) -> Iterator[Job]:
+        return iter(())
+
+
+class Records(list[Record]):
+    """The runs of one experiment. Each holds its job's parameters too."""
+
+    def where(self, **values: Any) -> "Records":
+        return Records(run for run in self if all(run.get(key) == value for key, value in values.items()))
+
+    def one(self, **values: Any) -> Record:
+        (run,) = self.where(**values)
+        return run
+
+    def column(self, key: str) -> Any:
+        """An array of every run's `key`, with a row a run."""
+        import numpy as np  # planning a run needs no NumPy, and must be quick
+
+        return np.array([run[key] for run in self])
+
+    def by(self, key: str) -> dict[Any, "Records"]:
+        """The runs grouped by `key`, in order of appearance."""
+        return {value: self.where(**{key: value}) for value in dict.fromkeys(run[key] for run in self)}
+
+
+Settings = TypeVar("Settings", bound=StudySettings)
+
+
+class Results(Generic[Settings]):
+    """`results["name"]` gives the records of all jobs of that experiment, fetched when first needed."""
+
+    def __init__(self, settings: Settings, fetch: Callable[[Job], list[Record]]) -> None:
+        self.settings, self._fetch = settings, fetch
+        self._records: dict[str, Records] = {}
+        self.used: set[str] = set()
+
+    def __getitem__(self, experiment: str) -> Records:
+        self.used.add(experiment)
+        if experiment not in self._records:
+            jobs = (job for job in self.settings.jobs() if job.experiment == experiment)
+            self._records[experiment] = Records(
+                job.parameters | run for job in jobs for run in self._fetch(job)
+            )
+        return self._records[experiment]

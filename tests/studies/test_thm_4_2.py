@@ -1,0 +1,57 @@
+import pytest
+
+from hintsight.catalogue import compute
+from hintsight.hints import adversaries, bounds, learners
+from hintsight.studies.thm_4_2 import claims
+
+SMALL = {"exponents": [2, 2.5, 3], "seeds": 2, "evaluations": 24}
+
+
+@pytest.fixture(scope="module")
+def results():
+    return compute("thm_4_2", **SMALL)
+
+
+@pytest.mark.parametrize("claim", [claims.theorem, claims.beats_square_root, claims.cube], ids=lambda c: c.id)
+def test_the_claims_are_supported(results, claim):
+    assert claim.judge(results).verdict == "supported"
+
+
+def test_the_rate_is_attained(results):
+    assert claims.theorem.judge(results).attained == "yes"
+
+
+def test_one_leader_for_all_hints_refutes_the_theorem(monkeypatch):
+    class Merged(learners.FollowTheLeader):
+        distinct_hints = 1
+
+    monkeypatch.setattr(learners, "HintSet", Merged)
+    assert claims.theorem.judge(compute("thm_4_2", **SMALL | {"evaluations": 240})).verdict == "refuted"
+
+
+def test_a_constant_that_is_too_small_refutes_the_theorem(monkeypatch):
+    constant = bounds._leader_constant
+    monkeypatch.setattr(bounds, "_leader_constant", lambda *arguments: constant(*arguments) / 10)
+    assert claims.theorem.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
+
+
+def test_a_learner_that_does_not_beat_the_square_root_turns_that_claim(monkeypatch):
+    def lopsided(margin, dimension, direction=0.0):
+        return adversaries.periodic([1, 0], [margin, (1 - margin**2) ** 0.5], margin)
+
+    monkeypatch.setattr(learners, "HintSet", type("Naive", (learners.Naive,), {"distinct_hints": 1}))
+    monkeypatch.setattr(adversaries, "fixed_hint", lopsided)
+    assert claims.beats_square_root.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
+
+
+def test_a_learner_that_copes_with_the_cube_turns_that_claim(monkeypatch):
+    monkeypatch.setattr(learners, "FollowTheLeader", learners.GradientDescent)
+    assert claims.cube.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
+
+
+@pytest.mark.parametrize("horizon", [1, 40, 300])
+def test_a_short_horizon_is_inconclusive(horizon):
+    results = compute("thm_4_2", horizon=horizon, **SMALL)
+    for claim in (claims.theorem, claims.beats_square_root, claims.cube):
+        finding = claim.judge(results)
+        assert (finding.verdict, finding.attained != "no") == ("inconclusive", True)
