@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.gibbs.panels import Chart, Potential
-from hintsight.gibbs.particles import Particles
+from hintsight.gibbs.particles import ISLANDS, Particles
 from hintsight.gibbs.quadrature import Quadrature
 
 
@@ -39,7 +39,7 @@ class EWOO:
         if not 0 < density.rate < np.inf:
             raise InputError(f"the exp-concavity must be positive and finite, not {density.rate}")
         self.density, self.history = density, history
-        self._jackknife_losses: Array | float = 0.0
+        self._jackknife_losses = np.zeros(ISLANDS + 1)
         self._log_error = 0.0
 
     @classmethod
@@ -81,5 +81,7 @@ class EWOO:
         """The cumulative loss's estimated error against exact integrals; for particles, a standard error."""
         density = self.density
         if isinstance(density, Particles):
-            return float(np.std(self._jackknife_losses) * np.sqrt(np.size(self._jackknife_losses) - 1))
+            # The jackknife's variance, and its bias: a convex loss of a noisy mean is too large.
+            shifts = self._jackknife_losses[:-1] - self._jackknife_losses[-1]
+            return float(np.hypot(shifts.std() * np.sqrt(ISLANDS - 1), shifts.mean() * (ISLANDS - 1)))
         return float(self._log_error + density.error) / density.rate

@@ -14,6 +14,8 @@ Embedding = Callable[[Array], tuple[Array, Array]]
 
 ISLANDS = 16
 MAX_MOVES = 200
+TAIL = 10  # degrees of freedom of the proposals, whose tails must be heavier than the density's
+FORGOTTEN = 0.02
 
 
 class Particles:
@@ -48,10 +50,10 @@ class Particles:
         return self.weights @ self.points
 
     def jackknife_means(self) -> Array:
-        """The mean without each island in turn."""
+        """The mean without each island in turn, and last the mean of all."""
         weights = self.weights.reshape(ISLANDS, 1, -1)
         moments = (weights @ self.points.reshape(ISLANDS, weights.shape[2], -1))[:, 0]
-        others = 1 - np.eye(ISLANDS)
+        others = 1 - np.eye(ISLANDS + 1, ISLANDS)
         return others @ moments / (others @ weights.sum(axis=2))
 
     def add(self, loss: Array) -> None:
@@ -81,34 +83,35 @@ class Particles:
         self.weights = (masses / size).repeat(size)
 
     def _move(self) -> None:
-        """Metropolis steps that leave a fitted Gaussian invariant (Crank–Nicolson), until copies have parted.
+        """Metropolis steps that leave a fitted Student's t invariant (Crank–Nicolson), until copies part.
 
-        Each half of the islands uses the Gaussian of the other half: a particle that helps to fit its own
-        proposal is drawn inwards, which biases ln Z by about d²/N at every move.
+        Each half of the islands uses the fit to the other half: a particle that helps to fit its own
+        proposal is drawn inwards, which biases ln Z at every move.
         """
         halves = self.coordinates.reshape(2, -1, self.coordinates.shape[1])
         centre = halves[::-1].mean(axis=1, keepdims=True)
         spread = halves[::-1] - centre
         root = np.linalg.cholesky(spread.mT @ spread / spread.shape[1]).mT
         white = ((halves - centre) @ np.linalg.inv(root)).reshape(self.coordinates.shape)
-        memory = 1.0
+        count, dimension = white.shape
+        shape = (dimension + TAIL) / 2
+        memory = np.ones(count)  # each particle's correlation with where it started
         for _ in range(MAX_MOVES):
-            kept = np.sqrt(1 - self._stride**2)
-            proposal = kept * white + self._stride * self.generator.standard_normal(white.shape)
+            # Strides of all lengths, so that no particle is stranded where the fit is poor.
+            stride = np.minimum(self._stride * self.generator.uniform(0.2, 1.8, count), 1)
+            kept, size = np.sqrt(1 - stride**2), TAIL + np.einsum("ij,ij->i", white, white)
+            scale = stride * np.sqrt(size / (2 * self.generator.gamma(shape, size=count)))
+            proposal = kept[:, None] * white + scale[:, None] * self.generator.standard_normal(white.shape)
             coordinates = (centre + proposal.reshape(halves.shape) @ root).reshape(white.shape)
             points, log_prior = self.embedding(coordinates)
             values = self.potential(points)
             log_ratio = log_prior - self._log_prior - self.rate * (values - self.values)
-            log_ratio += (np.einsum("ij,ij->i", proposal, proposal) - np.einsum("ij,ij->i", white, white)) / 2
-            moved = -self.generator.exponential(size=len(white)) < log_ratio
-            white[moved], self.coordinates[moved], self.points[moved] = (
-                proposal[moved],
-                coordinates[moved],
-                points[moved],
-            )
-            self.values[moved], self._log_prior[moved] = values[moved], log_prior[moved]
+            log_ratio += shape * np.log((TAIL + np.einsum("ij,ij->i", proposal, proposal)) / size)
+            moved = -self.generator.exponential(size=count) < log_ratio
+            white[moved], self.coordinates[moved] = proposal[moved], coordinates[moved]
+            self.points[moved], self.values[moved] = points[moved], values[moved]
+            self._log_prior[moved] = log_prior[moved]
             self._stride = min(1.0, self._stride * np.exp(moved.mean() - 0.35))
-            # The expected correlation between a particle and where it started.
-            memory *= 1 - moved.mean() * (1 - kept)
-            if memory < 0.05:
+            memory[moved] *= kept[moved]
+            if memory.mean() < FORGOTTEN:
                 break
