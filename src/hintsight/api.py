@@ -1,0 +1,80 @@
+"""The Python interface to both games. docs/bring-your-own.md has examples.
+
+It is not in `hintsight` itself, where it would make every module import, and depend on, all the others.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from hintsight import seeds
+from hintsight.arrays import Array
+from hintsight.continuum.functions import Function, functions
+from hintsight.continuum.game import Outcome, play
+from hintsight.continuum.hedge import Hedge, Schedule, anytime, power, tuned
+from hintsight.continuum.losses import Losses
+from hintsight.continuum.polynomial import polynomial
+from hintsight.continuum.quadratic import affine, quadratic
+from hintsight.errors import InputError
+from hintsight.geometry.action_sets import Ellipsoid, LpBall, Polytope
+from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex, box
+from hintsight.hints.values import minimax as values
+from hintsight.user import replay as replaying
+from hintsight.user import sets, tables
+from hintsight.user.rounds import Rounds
+
+__all__ = [
+    "Ball", "Boxes", "Ellipsoid", "InputError", "LpBall", "Polytope", "Simplex", "affine", "anytime", "box",
+    "functions", "hedge", "minimax", "play", "polynomial", "power", "quadratic", "read_rounds", "replay", "tuned",
+]  # fmt: skip
+
+
+def read_rounds(path: Path | str) -> list[Array]:
+    """The losses and the hints in a table or an .npz file, as `hintsight replay` reads them."""
+    return tables.read(path, "losses", "hints")
+
+
+def replay(
+    losses: ArrayLike, hints: ArrayLike, action_set: sets.SetLike, learner: Any, alpha: float | None = None
+) -> replaying.Replay:
+    """Plays the rows of `losses` and `hints`, both (T, d), as `hintsight replay` does.
+
+    `action_set` is a name such as "l2", a table of vertices or its path, or a set. `learner` is a name such
+    as "hint-set", a Python file's path, a class that takes the set, or an object with `act` and `update`.
+    """
+    return replaying.replay(Rounds.of(losses, hints), action_set, learner, alpha)
+
+
+def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values.Minimax:
+    """The dichotomy, its certificate and the exact value for the rows of `losses`, as `hintsight minimax`."""
+    table = tables.numbers(losses, "losses")
+    return values.minimax(sets.action_set(action_set, table.shape[1]), table, horizon)
+
+
+def hedge(
+    domain: Domain,
+    losses: Losses | Sequence[Function],
+    *,
+    lipschitz: float | None = None,
+    loss_bound: float | None = None,
+    rate: float | Schedule = anytime,
+    log_prior: Function | None = None,
+    runs: int = 0,
+    seed: int = 0,
+) -> Outcome:
+    """Hedge on `domain`, with its regret, error and bound at every round.
+
+    `losses` comes from `affine`, `quadratic`, `polynomial` or `functions`, or is a list of one function a
+    round, from points (m, n) to losses (m,). Such a list needs `lipschitz` (L). A declared L or `loss_bound`
+    (M) is checked. `runs` also draws that many sequences of real actions.
+    """
+    if not isinstance(domain, Domain):
+        raise InputError("the domain must come from box, Boxes, Ball or Simplex")
+    if not isinstance(losses, Losses):
+        if callable(losses) or lipschitz is None:
+            raise InputError("give your functions as a list with one a round, and declare lipschitz")
+        losses = functions(list(losses), lipschitz)
+    learner, rng = Hedge(rate, log_prior), seeds.generator(seed, "hedge")
+    return play(domain, learner, losses, loss_bound=loss_bound, lipschitz=lipschitz, runs=runs, rng=rng)
