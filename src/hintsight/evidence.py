@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from hintsight.rates import Fit
+import numpy as np
+
+from hintsight.rates import Fit, exponent
 from hintsight.study import Record, Results
 
 HINT_PAPER = "Online Learning with a Hint"
@@ -134,6 +136,26 @@ class Finding:
             if _all(checks, "holds"):
                 return "yes"
         return "inconclusive"
+
+
+def growth(run: Record, series: str, theory: float, tolerance: float, decisive: bool = False) -> Rate:
+    """The exponent of a run that has `rounds` and `regret`, beside its theory."""
+    return Rate(series, exponent(run["rounds"], run["regret"]), theory, tolerance, decisive)
+
+
+def long_enough(horizon: int) -> Check:
+    """A short game can break a bound, but cannot support a claim about growth."""
+    check = at_least("rounds played", horizon, SHORTEST_DECISIVE_HORIZON)
+    return check.only_if(check.outcome == "holds", "the horizon is too short")
+
+
+def stays_within_bound(name: str, runs: Sequence[Record]) -> Check:
+    """Whether every run's `worst_ratio` is at most 1."""
+    return at_most(f"regret/bound, {name}", worst_ratio(runs), 1)
+
+
+def worst_ratio(runs: Sequence[Record]) -> float:
+    return float(np.max([run["worst_ratio"] for run in runs]))
 
 
 def _all(checks: Sequence[Check], outcome: Outcome) -> bool:

@@ -21,6 +21,7 @@ Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
 Whole = Annotated[int, BeforeValidator(_number), Field(ge=0)]
 Count = Annotated[Whole, Field(ge=1)]
 Margin = Annotated[Real, Field(gt=0, le=1)]
+ConvexityPower = Annotated[Real, Field(ge=2, le=1000)]
 # A sorted list without repeats, for which one value may stand.
 Sweep = Annotated[
     list[Item],

@@ -1,6 +1,7 @@
 """Upper bounds on the regret, with the paper's own constants. Each maps round numbers to bounds."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -60,7 +61,10 @@ def theorem_4_2(action_set: ActionSet, margin: float, hint_count: int = 1, loss_
 
 
 class LeaderBound:
-    """Observes a game, and holds it to Lemma 4.1's bound, which depends on the losses played."""
+    """Observes a game, and holds it to Lemma 4.1's bound, which depends on the losses played.
+
+    `terms` are the last block's summands: the right-hand sides of equation (4).
+    """
 
     def __init__(self, action_set: ActionSet, hint: Array) -> None:
         self.hint, self.q = hint, action_set.convexity_power
@@ -76,7 +80,8 @@ class LeaderBound:
         # A zero loss adds nothing, even where the lemma's term reads 0/0.
         with np.errstate(divide="ignore", invalid="ignore"):
             terms = np.where(norms > 0, norms * (norms / along_hint) ** (1 / (self.q - 1)), 0.0)
-        values = self.value + self.constant * np.cumsum(terms)
+        self.terms = self.constant * terms
+        values = self.value + np.cumsum(self.terms)
         self.worst.observe(block, values)
         self.along_hint, self.value = along_hint[-1], values[-1]
 
@@ -89,6 +94,14 @@ def gradient_descent(action_set: ActionSet, loss_bound: float = 1.0) -> Bound:
 def surrogate_descent(margin: float, loss_bound: float = 1.0) -> Bound:
     """Ours: (2G/α)(1 + ln T), from gradients of norm 2‖c‖ at most and strong convexity α‖c‖ at least."""
     return _leader_growth(2, 2 * loss_bound / margin)
+
+
+def surrogate_descent_with_wrong_hints(margin: float, wrong: Callable[[Array], Array]) -> Bound:
+    """Ours, for unit losses and B = `wrong(T)` hints with c·v ≤ 0: √(1+B) times that bound, plus 4√B.
+
+    The trust is at least 1/√(1+B). The extra √B in the step costs 3√B, and leaning the wrong way √B.
+    """
+    return lambda t: np.sqrt(1 + wrong(t)) * surrogate_descent(margin)(t) + 4 * np.sqrt(wrong(t))
 
 
 def surrogate_leader(ball: LpBall, margin: float, loss_bound: float = 1.0) -> Bound:

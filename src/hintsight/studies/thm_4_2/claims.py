@@ -1,23 +1,21 @@
 """How Theorem 4.2, and the remarks around it, are judged."""
 
 import math
+from functools import partial
 
-from hintsight import rates
+from hintsight import evidence, rates
 from hintsight.evidence import HINT_PAPER, Finding, Rate, Witness, at_least, at_most, claim
-from hintsight.study import Record, Records, Results
+from hintsight.study import Records, Results
 
 EXPONENT_TOLERANCE = 0.005
 DEPENDENCE_TOLERANCE = 0.05  # these fits are at one horizon, so they keep its lower-order terms
 TOO_SMALL = 20  # the search must break the bound divided by this
 ALGORITHM = ("hintsight.hints.learners.HintSet", "hintsight.hints.bounds.theorem_4_2")
+growth = partial(evidence.growth, tolerance=EXPONENT_TOLERANCE)
 
 
 def paper_exponent(q: float) -> float:
     return 1.0 if q == math.inf else (q - 2) / (q - 1)
-
-
-def growth(run: Record, series: str, theory: float, decisive: bool = False) -> Rate:
-    return Rate(series, rates.exponent(run["rounds"], run["regret"]), theory, EXPONENT_TOLERANCE, decisive)
 
 
 def forced_rates(runs: Records) -> list[Rate]:
@@ -140,7 +138,10 @@ def beats_square_root(results: Results) -> Finding:
 )
 def cube(results: Results) -> Finding:
     runs = results["variations"].where(kind="towards the cube")
-    fits = [growth(run, f"q = {run['q']:g}", paper_exponent(run["q"]), run["q"] == math.inf) for run in runs]
+    fits = [
+        growth(run, f"q = {run['q']:g}", paper_exponent(run["q"]), decisive=run["q"] == math.inf)
+        for run in runs
+    ]
     descent = growth(results["variations"].one(kind="cube, no hint"), "gradient descent on the cube", 1)
     slope = rates.linear_slope(runs[-1]["rounds"], runs[-1]["regret"])
     # Every second round the leader sits on the wrong face, and pays s.

@@ -5,10 +5,9 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from hintsight.study import Count, Job, Margin, Real, Record, StudySettings, Sweep
+from hintsight.study import ConvexityPower, Count, Job, Margin, Record, StudySettings, Sweep
 
 SIDE_SHARE = 16  # the other experiments are this much shorter than the main one
-Power = Annotated[Real, Field(ge=2, le=1000)]
 
 
 class Settings(StudySettings):
@@ -18,7 +17,7 @@ class Settings(StudySettings):
     }
 
     horizon: Count = Field(2**21, description="rounds against the alternating adversary")
-    exponents: Sweep[Power] = Field([2, 2.25, 2.5, 3, 4, 8], description="q of the L_q balls")
+    exponents: Sweep[ConvexityPower] = Field([2, 2.25, 2.5, 3, 4, 8], description="q of the L_q balls")
     margin: Annotated[Margin, Field(lt=1)] = Field(0.5, description="α")
     margins: Sweep[Margin] = Field([0.05, 0.1, 0.25, 0.5, 0.8], description="α, for the dependence on it")
     hint_counts: Sweep[Count] = Field([1, 4, 16, 64], description="|V|, for the dependence on it")

@@ -1,0 +1,1 @@
+"""Past the paper: any hints in any dimension, and hints that are sometimes wrong."""

@@ -1,0 +1,24 @@
+"""What to run for the comparisons of Section 1."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from hintsight.study import Count, Job, Margin, Record, StudySettings, Sweep
+
+Fraction = Annotated[Margin, Field(ge=1e-3, le=0.999)]
+
+
+class Settings(StudySettings):
+    presets: ClassVar[dict[str, Record]] = {"quick": {"horizon": 2**17}, "long": {"horizon": 2**25}}
+
+    horizon: Count = Field(2**19, description="rounds; Algorithm 1 plays 1/256 of them")
+    margins: Sweep[Fraction] = Field(
+        [0.1, 0.25, 0.5, 0.8], description="α, the least size of the known coordinate"
+    )
+    errors: Sweep[Fraction] = Field([0.1, 0.5, 0.9, 0.99], description="σ, the estimate's relative error")
+
+    def jobs(self) -> Iterator[Job]:
+        sweeps = {"margins": self.margins, "errors": self.errors}
+        yield Job("games", sweeps | {"horizon": self.horizon, "seed": self.seed}, self.horizon * 1.2e-5)

@@ -1,0 +1,45 @@
+import pytest
+
+from hintsight.catalogue import compute
+from hintsight.hints import bounds, learners
+from hintsight.studies.conjecture_2 import claims, experiments
+
+SMALL = {
+    "exponents": [2, 4],
+    "dimensions": [2, 5],
+    "pairs_per_wrong_hint": [2],
+    "seeds": 1,
+    "evaluations": 24,
+    "horizon": 2**17,
+}
+
+
+def judged(claim, **changes):
+    return claim.judge(compute("conjecture_2", **SMALL | changes))
+
+
+def test_the_conjecture_is_supported_at_the_papers_rates():
+    finding = judged(claims.conjecture)
+    assert (finding.verdict, finding.attained) == ("supported", "yes")
+
+
+def test_only_the_surrogate_survives_wrong_hints():
+    assert judged(claims.wrong_hints).verdict == "supported"
+
+
+@pytest.mark.parametrize("claim", [claims.conjecture, claims.wrong_hints], ids=lambda claim: claim.id)
+def test_algorithm_two_in_the_surrogates_place_refutes_both(monkeypatch, claim):
+    monkeypatch.setattr(experiments, "SurrogateDescent", learners.HintSet)
+    assert judged(claim).verdict == "refuted"
+
+
+def test_a_bound_that_is_too_small_refutes_the_conjecture(monkeypatch):
+    bound = bounds.surrogate_leader
+    monkeypatch.setattr(bounds, "surrogate_leader", lambda *given: lambda t: bound(*given)(t) / 100)
+    assert judged(claims.conjecture, horizon=2**10).verdict == "refuted"
+
+
+@pytest.mark.parametrize("horizon", [1, 40])
+@pytest.mark.parametrize("claim", [claims.conjecture, claims.wrong_hints], ids=lambda claim: claim.id)
+def test_a_short_horizon_is_inconclusive(claim, horizon):
+    assert judged(claim, horizon=horizon).verdict == "inconclusive"

@@ -1,0 +1,38 @@
+import pytest
+
+from hintsight.catalogue import compute
+from hintsight.hints import bounds
+from hintsight.studies.other_hints import claims
+
+SMALL = {"margins": [0.25, 0.5], "errors": [0.5, 0.9], "horizon": 2**14}
+BOUND_OF = {
+    "theorem_4_2": [claims.known_coordinate, claims.relative_error],
+    "gradient_descent": [claims.optimistic, claims.no_hints],
+}
+CHECKED = [claim for group in BOUND_OF.values() for claim in group]
+
+
+def test_the_claims_are_supported_and_the_rate_in_sigma_is_loose():
+    results = compute("other_hints", **SMALL)
+    assert {claim.judge(results).verdict for claim in CHECKED} == {"supported"}
+    assert claims.relative_error.judge(results).attained == "no"
+
+
+@pytest.mark.parametrize("name", BOUND_OF)
+def test_a_bound_that_is_too_small_refutes_its_claims(monkeypatch, name):
+    bound = getattr(bounds, name)
+    monkeypatch.setattr(bounds, name, lambda *given, **named: lambda t: bound(*given, **named)(t) / 100)
+    results = compute("other_hints", **SMALL)
+    assert {claim.judge(results).verdict for claim in BOUND_OF[name]} == {"refuted"}
+
+
+def test_fair_signs_cost_the_mean_length_of_a_random_walk():
+    run = compute("other_hints", **SMALL | {"horizon": 4})["games"].one(kind="fair signs")
+    assert dict(zip(run["rounds"], run["regret"], strict=True)) == pytest.approx({1: 1, 2: 1, 4: 1.5})
+
+
+@pytest.mark.parametrize("horizon", [1, 40])
+def test_a_short_horizon_is_inconclusive(horizon):
+    results = compute("other_hints", **SMALL | {"horizon": horizon})
+    for finding in (claim.judge(results) for claim in CHECKED):
+        assert (finding.verdict, finding.attained) == ("inconclusive", "inconclusive")
