@@ -38,8 +38,13 @@ def tuned_bound(setting: Setting) -> float:
     return float(setting.lipschitz * setting.domain.diameter + setting.loss_bound * root)
 
 
-def theorem_2_bound(setting: Setting, scale: float, decay: float, rounds: Array) -> Array:
-    """Equation (10) times t, which is stated for the rates θ·t^(−α)·√(ln t). It needs t > 1."""
-    rates = scale * rounds**-decay * np.sqrt(np.log(rounds))
+def power_rate_bound(setting: Setting, scale: Array | float, decay: float, rounds: Array) -> Array:
+    """The final bound for the rates scale·t^(−decay), with their sum bounded by an integral."""
+    rates = scale * rounds**-decay
     drift = setting.loss_bound**2 * rates * rounds / (8 * (1 - decay))
     return drift + setting.lipschitz * setting.domain.diameter + complexity(setting, rounds) / rates
+
+
+def theorem_2_bound(setting: Setting, scale: float, decay: float, rounds: Array) -> Array:
+    """Equation (10) times t, which is stated for the rates θ·t^(−α)·√(ln t). It needs t > 1."""
+    return power_rate_bound(setting, scale * np.sqrt(np.log(rounds)), decay, rounds)

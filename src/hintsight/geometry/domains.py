@@ -130,10 +130,15 @@ class Boxes(Domain):
         )
 
     @cached_property
+    def convex_parts(self) -> list[Array]:
+        """The certificate of fatness: large boxes in the union that cover it."""
+        around = np.array([self.lower, self.upper])
+        return [self._grown(box) for box in self._cover] if _remainder(around, self.pieces) else [around]
+
+    @cached_property
     def fatness(self) -> float:  # type: ignore[override]
-        if not _remainder(np.array([self.lower, self.upper]), self.pieces):
-            return 1.0
-        return min(_volume(self._grown(box)) for box in self._cover) / self.volume
+        parts = self.convex_parts
+        return min(map(_volume, parts)) / self.volume if len(parts) > 1 else 1.0
 
     def _grown(self, box: Array) -> Array:
         """A box in the union that holds `box` and that no side can be moved out from."""
