@@ -1,0 +1,36 @@
+"""What to run for Hedge's bounds."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from hintsight.study import Count, Job, Record, StudySettings, Sweep
+
+LONGEST = 4_096_000  # a game holds a few numbers a round, and this many fit in a job's memory
+EVALUATED_HORIZON = 10**12
+ROUNDS_A_JOB = 10**7
+
+
+class Settings(StudySettings):
+    presets: ClassVar[dict[str, Record]] = {
+        "quick": {"horizon": 12_800, "seeds": 4, "dimensions": [1, 2]},
+        "long": {"horizon": 3_276_800, "seeds": 128, "dimensions": [1, 2, 3, 5, 10, 20]},
+    }
+
+    horizon: Annotated[Count, Field(le=LONGEST)] = Field(102_400, description="rounds of the longest game")
+    dimensions: Sweep[Annotated[Count, Field(le=30)]] = Field(
+        [1, 2, 3, 5, 10], description="n of the cubes; 2 is always run"
+    )
+    seeds: Count = Field(32, description="runs against the benign adversary")
+
+    def jobs(self) -> Iterator[Job]:
+        cost, far = self.horizon * 1e-5, {"evaluated_horizon": EVALUATED_HORIZON}
+        game = {"horizon": self.horizon, "seed": self.seed}
+        yield Job("forced", far | {"horizon": self.horizon, "dimensions": self.dimensions}, 2 + 4 * cost)
+        yield Job("short_games", game, 2 + 5 * cost)
+        yield Job("table_rate", far | {"horizon": min(10 * self.horizon, LONGEST)}, 2 + 4 * cost)
+        share = ROUNDS_A_JOB // self.horizon
+        for first in range(0, self.seeds, share):
+            runs = list(range(first, min(first + share, self.seeds)))
+            yield Job("benign", game | {"runs": runs}, 1 + len(runs) * cost / 4)

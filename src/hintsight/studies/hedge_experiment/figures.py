@@ -1,0 +1,95 @@
+"""What to draw for the full paper's numerical example."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.figure import Figure
+
+from hintsight.geometry.domains import s_shape
+from hintsight.report import style
+from hintsight.report.figures import animation, figure
+from hintsight.study import Record, Results
+
+CELLS_A_UNIT = 25
+PANEL_ROUNDS = (1, 10, 100, 1000, 10_000)
+OUTLINE = np.array([[0, 3, 3, 1, 1, 3, 3, 0, 0, 2, 2, 0, 0], [0, 0, 3, 3, 4, 4, 5, 5, 2, 2, 1, 1, 0]])
+
+
+@figure(
+    "icml-figure-3",
+    claims=["icml-table-2"],
+    caption=r"The full paper's Figure 3, recomputed on one sequence of losses. Left: Hedge's expected regret a round, "
+    r"in bands that hold 10% to 90% of runs with sampled actions; where the lower quantile is negative, the band "
+    r"leaves the plot. Right: the bounds for the same rates. The two smallest constant rates are tuned for "
+    r"$T = 10^4$ and $T = 1500$.",
+    aspect=0.4,
+)
+def regrets(results: Results, canvas: Figure) -> None:
+    regret, bound = canvas.subplots(1, 2, sharey=True)
+    runs = results["illustrations"].where(kind="sampled")
+    for index, run in enumerate(runs):
+        rounds, look = run["rounds"], style.series(index)
+        label = rf"$0.25\,t^{{-{run['decay']:g}}}$" if run["decay"] else f"${run['scale']:.2g}$"
+        regret.loglog(rounds, run["regret"] / rounds, label=label, **look)
+        band = np.quantile(run["realised"], [0.1, 0.9], axis=0) / rounds
+        regret.fill_between(rounds, *band, color=look["color"], gid=f"{label}, 10% to 90%", **style.BAND)
+        bound.loglog(rounds, run["bound"] / rounds, label=label, **look)
+    least = (runs.column("regret") / runs[0]["rounds"]).min()
+    regret.set(xlabel="rounds $t$", ylabel="regret / $t$", ylim=(least / 3, None))
+    bound.set(xlabel="rounds $t$", ylabel="bound / $t$")
+    bound.legend(title=r"rate $\eta_t$", loc="lower left", ncols=2)
+
+
+def _density(axes: Axes, run: Record, frame: int) -> QuadMesh:
+    domain = s_shape()
+    x, y = (np.linspace(0, side, int(side) * CELLS_A_UNIT + 1) for side in domain.upper)
+    centres = np.stack(np.meshgrid(x[1:] + x[:-1], y[1:] + y[:-1]), axis=-1) / 2
+    exponent = ((centres @ run["hessians"][frame] / 2 + run["linear"][frame]) * centres).sum(axis=-1)
+    exponent = np.ma.masked_where(~domain.contains(centres), exponent)
+    mesh = axes.pcolormesh(
+        x, y, np.exp(exponent.min() - exponent), vmin=0, vmax=1, rasterized=True, gid="density"
+    )
+    axes.plot(*OUTLINE, "k-", linewidth=0.6, gid="outline", clip_on=False)
+    dots = {
+        "markersize": 1.8,
+        "markerfacecolor": "white",
+        "markeredgecolor": "black",
+        "markeredgewidth": 0.25,
+    }
+    axes.plot(*run["actions"][frame].T, "o", linestyle="none", gid="actions", **dots)
+    star = {"markersize": 6, "markerfacecolor": style.COLOURS[5], "markeredgecolor": "black"}
+    axes.plot(*run["best_points"][frame], "*", gid="best point", **star)
+    axes.set(aspect="equal", xticks=[], yticks=[], frame_on=False, xlabel=f"$t$ = {run['rounds'][frame]:,}")
+    return mesh
+
+
+@figure(
+    "hedge-density",
+    claims=["icml-table-2"],
+    caption=r"Hedge's density on the S shape after $t$ random quadratics, with $\eta_t = 0.25 t^{-0.3}$. Dots are "
+    r"sampled actions, and the star is the best point so far.",
+    aspect=0.33,
+)
+def panels(results: Results, canvas: Figure) -> None:
+    run = results["illustrations"].one(kind="densities")
+    frames = np.flatnonzero(np.isin(run["rounds"], PANEL_ROUNDS))
+    grid = canvas.subplots(1, len(frames))
+    meshes = [_density(axes, run, frame) for axes, frame in zip(grid, frames, strict=True)]
+    canvas.colorbar(meshes[0], ax=grid, label="density / its peak", shrink=0.85)
+
+
+@animation(
+    "hedge-density-film",
+    claims=["icml-table-2"],
+    caption="The same density, at two frames a doubling of the rounds.",
+    width="half",
+    aspect=1.1,
+)
+def film(results: Results, canvas: Figure) -> Iterator[None]:
+    run, axes = results["illustrations"].one(kind="densities"), canvas.subplots()
+    for frame in reversed(range(len(run["rounds"]) - 1, -1, -2)):
+        axes.clear()
+        _density(axes, run, frame)
+        yield
