@@ -81,7 +81,6 @@ def test_the_table_for_two_losses_agrees_with_a_solve_at_every_state(kind, seed)
     )
 
 
-@pytest.mark.filterwarnings("ignore:pnorm")
 def test_a_degenerate_game_is_solved_by_starting_again():
     ball, losses = LpBall(1.01, 5), np.array([[0.0, -1, 0, 1, 1], [0, 1, 0, -1, 1], [0, 0, -1, 0, -1]])
     lower, upper = tree_value(ball, losses, 3)

@@ -1,5 +1,6 @@
 """The whole game tree as one convex program: an independent check on backward induction."""
 
+import warnings
 from itertools import product
 from typing import Any
 
@@ -44,7 +45,9 @@ def tree_value(action_set: LpBall | Polytope, losses: Array, horizon: int) -> tu
         feasible = [cp.pnorm(action, p) <= 1 for action in variable]
     value = cp.Variable()
     guarantee = matrix @ cp.vec(actions, order="C") - best <= value
-    cp.Problem(cp.Minimize(value), [guarantee, *feasible]).solve(solver=cp.CLARABEL)
+    # The bracket below judges the solve, not the solver's own report.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        cp.Problem(cp.Minimize(value), [guarantee, *feasible]).solve(solver=cp.CLARABEL)
 
     if isinstance(action_set, Polytope):
         variable.value = variable.value / variable.value.sum(axis=1, keepdims=True)

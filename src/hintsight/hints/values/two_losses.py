@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hintsight.arrays import Array
-from hintsight.compiled import kernel
+from hintsight.compiled import kernel, round_kernel
 from hintsight.hints.values.finite_game import FiniteGame
 from hintsight.hints.values.one_round import solve_rounds
 
+BLOCK = 64
 DEGREE = 7
 TOLERANCE = 1e-12
 # Every other Chebyshev point carries the polynomial, and the rest measure its error.
@@ -57,7 +58,24 @@ def tabulate(game: FiniteGame) -> RoundValue:
     return RoundValue(np.r_[knots[order], 3], np.concatenate(polynomials)[order], error)
 
 
-@kernel(fastmath={"contract"})
+@round_kernel
+def _run_length(later: Array, low: float, high: float) -> int:
+    """How many leading gaps lie in [low, high]. Whole blocks are counted first, since that vectorises."""
+    length = 0
+    while length + BLOCK < len(later):
+        block, inside = later[length:], 0
+        for k in range(BLOCK):
+            gap = block[k + 1] - block[k]
+            inside += (low <= gap) & (gap <= high)
+        if inside < BLOCK:
+            break
+        length += BLOCK
+    while length + 1 < len(later) and low <= later[length + 1] - later[length] <= high:
+        length += 1
+    return length
+
+
+@kernel(_nrt=False, fastmath={"contract"})
 def _evaluate(later: Array, values: Array, low: float, high: float, coefficients: Array) -> None:
     centre, stretch = (low + high) / 2, 2 / (high - low)
     for k in range(len(values)):
@@ -81,9 +99,8 @@ def _recede(
                 piece -= 1
             while piece < len(knots) - 2 and gap > knots[piece + 1]:
                 piece += 1
-            low, high, stop = knots[piece], knots[piece + 1], start + 1
-            while stop < size and low - noise <= later[stop + 1] - later[stop] <= high + noise:
-                stop += 1
+            low, high = knots[piece], knots[piece + 1]
+            stop = start + 1 + _run_length(later[start + 1 : size + 1], low - noise, high + noise)
             _evaluate(later[start:], values[start:stop], low, high, coefficients[piece])
             start = stop
         later, values = values, later

@@ -9,7 +9,7 @@ from hintsight.arrays import Array
 from hintsight.checkpoints import checkpoints
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
-from hintsight.hints.adversaries import periodic
+from hintsight.hints.adversaries import recorded
 from hintsight.hints.game import Block, play
 from hintsight.hints.players import Learner
 from hintsight.hints.values.players import under_best_hint
@@ -31,11 +31,11 @@ def worst_regret(
             f"an exact worst case takes quadratic time: the horizon is limited to {MAX_HORIZON:,}"
         )
     alternating = under_best_hint(losses, [0, 1])
-    hint = next(alternating.blocks(1))[0]
+    hints = next(alternating.blocks(horizon + 1))[0]
 
     def actions_along(picks: Array) -> Array:
         blocks: list[Block] = []
-        adversary = replace(alternating, blocks=periodic(hint, losses[picks], 0).blocks)
+        adversary = replace(alternating, blocks=recorded(hints, losses[picks], 0).blocks)
         play(action_set, make_learner(), adversary, len(picks), observers=[blocks.append])
         return np.concatenate([block.actions for block in blocks])
 

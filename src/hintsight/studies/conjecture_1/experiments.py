@@ -1,0 +1,67 @@
+"""The game c = (α, ±s) on L_q balls: its value, and what bounds that from both sides."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.geometry.action_sets import LpBall
+from hintsight.hints import adversaries
+from hintsight.hints.game import play
+from hintsight.hints.learners import FollowTheLeader, Naive
+from hintsight.hints.newer_learners import SmoothedLeader
+from hintsight.hints.values import records
+from hintsight.study import Record
+
+NEARLY_CUBE = 128.0
+WIDE_ROUNDS = 128
+EVALUATED_HORIZONS = 2 ** np.arange(55, 61)
+
+
+def balls(powers: list[float], margin: float, horizon: int, played: int) -> Iterator[Record]:
+    losses = records.signed_pair(margin)
+    for ball in map(LpBall, powers):
+        leader = play(ball, FollowTheLeader(ball), adversaries.fixed_hint(margin), horizon)
+        for record in (
+            records.value_record(ball, losses, horizon),
+            records.draws_record(ball, losses, horizon),
+            records.worst_record(ball, SmoothedLeader, losses, played),
+            {"kind": "leader"} | leader.record(),
+            _short_losses(ball, margin, horizon),
+            _fresh_coordinates(ball.p, margin),
+        ):
+            yield {"q": ball.p} | record
+    yield records.value_record(LpBall(NEARLY_CUBE), losses, horizon) | {
+        "kind": "nearly cube",
+        "q": NEARLY_CUBE,
+    }
+
+
+def _short_losses(ball: LpBall, margin: float, horizon: int) -> Record:
+    """Alternating losses of length 1/√T, which a learner that smooths by the round's number cannot follow."""
+    rounds = records.horizons(horizon)
+    scaled = (adversaries.periodic([1, 0], records.signed_pair(margin) / np.sqrt(t), margin) for t in rounds)
+    games = (play(ball, SmoothedLeader(ball), one, int(t)) for one, t in zip(scaled, rounds, strict=True))
+    return {"kind": "short losses", "rounds": rounds, "regret": np.array([game.regret[-1] for game in games])}
+
+
+def _wide_regret(q: float, margin: float, rounds: Array) -> Array:
+    """((αT)^p + T·s^p)^(1/p) − αT, without cancellation."""
+    p = q / (q - 1)
+    return margin * rounds * np.expm1(np.log1p((1 / margin**2 - 1) ** (p / 2) * rounds ** (1 - p)) / p)
+
+
+def _fresh_coordinates(q: float, margin: float) -> Record:
+    """In d = T + 1, each round's fair sign goes on a new coordinate, so the best response is −v.
+
+    Its regret does not depend on the signs. It is evaluated in closed form, and played as a check.
+    """
+    ball, axes = LpBall(q, WIDE_ROUNDS + 1), np.eye(WIDE_ROUNDS + 1)
+    wide = adversaries.periodic(axes[0], margin * axes[0] + np.sqrt(1 - margin**2) * axes[1:], margin)
+    best = play(ball, Naive(ball), wide, WIDE_ROUNDS)
+    return {
+        "kind": "fresh coordinates",
+        "rounds": EVALUATED_HORIZONS,
+        "regret": _wide_regret(q, margin, EVALUATED_HORIZONS),
+        "distance_from_played": np.abs(best.regret - _wide_regret(q, margin, best.rounds)).max(),
+    }

@@ -1,0 +1,26 @@
+"""What to run for the first conjecture."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from hintsight.studies.thm_5_1.settings import ExactHorizon, played_horizon, seconds
+from hintsight.study import Job, Margin, Real, Record, StudySettings, Sweep
+
+
+class Settings(StudySettings):
+    presets: ClassVar[dict[str, Record]] = {
+        "quick": {"horizon": 2**12, "exponents": [3, 4]},
+        "long": {"horizon": 2**17},
+    }
+
+    horizon: ExactHorizon = Field(2**15, description="longest game whose exact value is computed")
+    exponents: Sweep[Annotated[Real, Field(gt=2, le=1000)]] = Field(
+        [2.5, 3, 4, 8], description="q of the balls"
+    )
+    margin: Annotated[Margin, Field(ge=0.1, le=0.99)] = Field(0.5, description="α")
+
+    def jobs(self) -> Iterator[Job]:
+        game = {"margin": self.margin, "horizon": self.horizon, "played": played_horizon(self.horizon)}
+        yield Job("balls", game | {"powers": self.exponents}, len(self.exponents) * seconds(self.horizon) / 3)
