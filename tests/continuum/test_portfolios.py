@@ -1,0 +1,62 @@
+import cvxpy as cp
+import numpy as np
+import pytest
+
+from hintsight.continuum.game import play
+from hintsight.continuum.hedge import Hedge
+from hintsight.continuum.point_learners import ewoo
+from hintsight.continuum.portfolios import log_wealth, universal_losses
+from hintsight.errors import InputError
+from hintsight.geometry.domains import Simplex, unit_cube
+
+
+def market(rounds, assets, seed=0):
+    return np.exp(np.random.default_rng(seed).normal(0, 0.4, (rounds, assets)))
+
+
+def test_covers_sum_is_the_mean_wealth_of_all_portfolios():
+    # ∫ w·(1 − w)² dw = 1/12 when one asset takes all, and then the other twice.
+    returns = np.array([[1, 1e-300], [1e-300, 1], [1e-300, 1]])
+    assert np.exp(-universal_losses(returns).sum()) == pytest.approx(1 / 12)
+
+
+@pytest.mark.parametrize(("assets", "rounds"), [(2, 300), (3, 80), (4, 20)])
+def test_ewoo_on_log_wealth_is_the_universal_portfolio(assets, rounds):
+    returns, domain = market(rounds, assets), Simplex(assets - 1)
+    outcome = play(domain, ewoo(domain, 1), log_wealth(returns))
+    gaps = np.abs(np.cumsum(outcome.incurred - universal_losses(returns)))
+    assert gaps[-1] <= outcome.error[-1] + 1e-12 and gaps.max() < 1e-7
+
+
+def test_drawing_from_the_density_costs_more_than_playing_its_mean():
+    losses, domain = log_wealth(market(30, 2)), Simplex(1)
+    assert (play(domain, Hedge(1.0), losses).incurred > play(domain, ewoo(domain, 1), losses).incurred).all()
+
+
+@pytest.mark.parametrize("assets", [2, 3, 10])
+@pytest.mark.parametrize("rounds", [1, 2, 60])
+def test_the_best_portfolio_matches_cvxpy(assets, rounds):
+    returns, weights = market(rounds, assets, assets), cp.Variable(assets, nonneg=True)
+    growth = cp.Problem(cp.Maximize(cp.sum(cp.log(returns @ weights))), [cp.sum(weights) == 1]).solve()
+    lower, upper, _ = log_wealth(returns).cumulative()[-1:].minimum(Simplex(assets - 1))
+    assert upper[0] == pytest.approx(-growth, abs=1e-6) and 0 <= upper[0] - lower[0] < 1e-10
+
+
+def test_gradients_and_the_lipschitz_constant_match_differences():
+    losses, domain = log_wealth(market(5, 3)), Simplex(2)
+    points = np.vstack([domain.vertices, domain.sample(np.random.default_rng(0), 20)]) * 0.999998 + 1e-7
+    differences = np.stack([losses(points + step) - losses(points - step) for step in 1e-7 * np.eye(2)], -1)
+    gradients = losses.gradient_at(np.broadcast_to(points, (5, *points.shape)))
+    np.testing.assert_allclose(gradients, differences / 2e-7, atol=1e-7)
+    np.testing.assert_allclose(np.linalg.norm(gradients, axis=2).max(axis=1), losses.lipschitz(domain), 1e-4)
+
+
+def test_bad_input_is_refused():
+    with pytest.raises(InputError, match="round 2"):
+        log_wealth([[1, 1], [1, 0]])
+    with pytest.raises(InputError, match="two or more assets"):
+        log_wealth([[1.0]])
+    with pytest.raises(InputError, match=r"Simplex\(2\)"):
+        play(unit_cube(2), Hedge(), log_wealth(market(3, 3)))
+    with pytest.raises(InputError, match="too many terms"):
+        universal_losses(market(5000, 4))
