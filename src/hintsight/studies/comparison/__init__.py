@@ -1,0 +1,1 @@
+"""Your own learners beside the built-in ones, on the same rounds. It makes no claim."""
