@@ -150,8 +150,9 @@ def long_enough(horizon: int) -> Check:
 
 
 def stays_within_bound(name: str, runs: Sequence[Record]) -> Check:
-    """Whether every run's `worst_ratio` is at most 1."""
-    return at_most(f"regret/bound, {name}", worst_ratio(runs), 1)
+    """Whether every run's `worst_ratio` is at most 1, within its `ratio_error` if it has one."""
+    worst, highest = worst_ratio(runs), max(run["worst_ratio"] + run.get("ratio_error", 0) for run in runs)
+    return at_most(f"regret/bound, {name}", worst, 1, highest - worst)
 
 
 def worst_ratio(runs: Sequence[Record]) -> float:

@@ -45,6 +45,14 @@ def _gaussian_proposal(domain: Domain, exponents: Quadratic, rng: np.random.Gene
     return propose
 
 
+def proposals(domain: Domain, exponents: Losses, rng: np.random.Generator) -> list[Proposal]:
+    """The exact rejection samplers that apply, to be tried in turn."""
+    uniform = _uniform_proposal(domain, exponents, rng)
+    if isinstance(exponents, Quadratic) and exponents.pairs.size:
+        return [_gaussian_proposal(domain, exponents, rng), uniform]
+    return [uniform]
+
+
 def _side(piece: Array, axis: int, cube_points: Array) -> tuple[Array, Array]:
     side = (piece[1] - piece[0]) * np.eye(piece.shape[1])[axis]
     return piece[0] + cube_points * side, np.full(len(cube_points), np.log(side[axis]))
@@ -90,10 +98,7 @@ def draw(
     """Independent points, (T, count, n): by exact rejection where that succeeds, else from a mesh."""
     points, missing = np.empty((len(exponents) * count, domain.dimension)), np.arange(len(exponents) * count)
     if log_prior is None:
-        proposals = [_uniform_proposal(domain, exponents, rng)]
-        if isinstance(exponents, Quadratic) and exponents.pairs.size:
-            proposals.insert(0, _gaussian_proposal(domain, exponents, rng))
-        for propose in proposals * ATTEMPTS:
+        for propose in proposals(domain, exponents, rng) * ATTEMPTS:
             if missing.size:
                 points[missing], accepted = propose(missing // count)
                 missing = missing[~accepted]
