@@ -11,11 +11,21 @@ from numpy.typing import ArrayLike
 
 from hintsight import seeds
 from hintsight.arrays import Array
+from hintsight.continuum.cover import CoverHedge
+from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.functions import Function, functions
 from hintsight.continuum.game import Outcome, play
 from hintsight.continuum.hedge import Hedge, Schedule, anytime, power, tuned
 from hintsight.continuum.losses import Losses
+from hintsight.continuum.point_learners import (
+    FollowTheApproximateLeader,
+    FollowTheLeader,
+    GradientDescent,
+    OnlineNewtonStep,
+    ewoo,
+)
 from hintsight.continuum.polynomial import polynomial
+from hintsight.continuum.portfolios import log_wealth
 from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import Ellipsoid, LpBall, Polytope
@@ -24,11 +34,16 @@ from hintsight.hints.values import minimax as values
 from hintsight.user import replay as replaying
 from hintsight.user import sets, tables
 from hintsight.user.rounds import Rounds
+from hintsight.user.terminal import progress_bar
 
 __all__ = [
-    "Ball", "Boxes", "Ellipsoid", "InputError", "LpBall", "Polytope", "Simplex", "affine", "anytime", "box",
-    "functions", "hedge", "minimax", "play", "polynomial", "power", "quadratic", "read_rounds", "replay", "tuned",
+    "Ball", "Boxes", "CoverHedge", "DualAveraging", "Ellipsoid", "FollowTheApproximateLeader", "FollowTheLeader",
+    "GradientDescent", "Hedge", "InputError", "LpBall", "OnlineNewtonStep", "Polytope", "Simplex", "affine", "anytime",
+    "box", "ewoo", "functions", "hedge", "log_wealth", "minimax", "play", "polynomial", "power", "quadratic",
+    "read_rounds", "replay", "tuned",
 ]  # fmt: skip
+
+PATIENCE = 1  # seconds before a progress bar appears
 
 
 def read_rounds(path: Path | str) -> list[Array]:
@@ -44,13 +59,15 @@ def replay(
     `action_set` is a name such as "l2", a table of vertices or its path, or a set. `learner` is a name such
     as "hint-set", a Python file's path, a class that takes the set, or an object with `act` and `update`.
     """
-    return replaying.replay(Rounds.of(losses, hints), action_set, learner, alpha)
+    with progress_bar("replay", PATIENCE) as progress:
+        return replaying.replay(Rounds.of(losses, hints), action_set, learner, alpha, progress)
 
 
 def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values.Minimax:
     """The dichotomy, its certificate and the exact value for the rows of `losses`, as `hintsight minimax`."""
     table = tables.numbers(losses, "losses")
-    return values.minimax(sets.action_set(action_set, table.shape[1]), table, horizon)
+    with progress_bar("minimax", PATIENCE) as progress:
+        return values.minimax(sets.action_set(action_set, table.shape[1]), table, horizon, progress)
 
 
 def hedge(

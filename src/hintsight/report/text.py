@@ -38,10 +38,26 @@ def markdown_prose(prose: str) -> str:
 
 
 def terminal_prose(prose: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
+    return MATHS.sub(lambda match: _unicode_maths(match[0][1:-1]), prose)
 
-    convert = LatexNodes2Text(keep_braced_groups=True, strict_latex_spaces=False).latex_to_text
-    return MATHS.sub(lambda match: re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", convert(match[0])), prose)
+
+def _unicode_maths(formula: str) -> str:
+    from pylatexenc import latex2text
+
+    def fraction(node: Any, l2tobj: Any) -> str:
+        parts = (l2tobj.node_arg_to_text(node, index).strip() for index in (0, 1))
+        return "/".join(part if re.fullmatch(r"\w|\d+", part) else f"({part})" for part in parts)
+
+    # The defaults drop a norm's bars, and the brackets that hold a fraction's parts together.
+    rules = {"|": "‖", "frac": fraction}
+    context = latex2text.get_default_latex_context_db()
+    macros = [latex2text.MacroTextSpec(*rule) for rule in rules.items()]
+    context.add_context_category("ours", macros=macros, prepend=True)
+    converter = latex2text.LatexNodes2Text(
+        context, keep_braced_groups=True, strict_latex_spaces={"between-latex-constructs": True}
+    )
+    plain = converter.latex_to_text(re.sub(r"\\[dt]frac", r"\\frac", formula))
+    return re.sub(r" ?([≤≥∈⊆≈→]) ?", r" \1 ", re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", plain))
 
 
 def cell(value: Any, digits: int = 4) -> str:

@@ -54,8 +54,9 @@ class Audit:
             claim: study for study in config.studies for claim in catalogue.declared(study, "claims", "claim")
         }
         if id and id not in owners:
-            close = difflib.get_close_matches(id.lower(), owners, n=3, cutoff=0.5) or owners
-            raise InputError(f"there is no claim {id}; try {', '.join(close)}")
+            close = difflib.get_close_matches(id.lower(), owners, n=3, cutoff=0.5)
+            advice = f"try {', '.join(close)}" if close else "hintsight audit lists them"
+            raise InputError(f"there is no claim {id}; {advice}")
         names = [owners[id]] if id else dict.fromkeys(owners.values())
         self.studies = {name: _load(name, config) for name in names}
         stored = (claim for study in self.studies.values() for claim in study.claims)

@@ -31,6 +31,7 @@ class Entry:
     make: Callable[[Game], Learner]
     guarantee: str  # the bound's source, or why there never is one
     bound: Callable[[Game, Any], Bound] | None = None
+    survives_wrong_hints: bool = True
 
 
 def _algorithm_one(game: Game) -> Learner:
@@ -78,7 +79,11 @@ LEARNERS = {
         lambda game, _: bounds.theorem_3_3(game.set, game.margin, game.loss_bound),
     ),
     "hint-doubling": Entry(
-        "Algorithm 1 without knowing α", _doubling, "our bound for the doubling trick", _doubling_bound
+        "Algorithm 1 without knowing α",
+        _doubling,
+        "our bound for the doubling trick",
+        _doubling_bound,
+        survives_wrong_hints=False,
     ),
     "hint-set": Entry(
         "Algorithm 2: one Follow-the-Leader for each distinct hint",

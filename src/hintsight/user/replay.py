@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from hintsight.user.registry import LEARNERS, Entry, Game
 from hintsight.user.rounds import Rounds, blocks
 
 ROWS_NAMED = 10
+STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ def replay(
     tuned = alpha or float(rounds.margins.min(where=rounds.margins > 0, initial=1))
     game = Game(sets.action_set(action_set, dimension), tuned, rounds.loss_bound, rounds.losses, rounds.hints)
     name, entry = _entry(learner)
-    curve = np.empty(horizon)
+    wrong, curve = np.flatnonzero(rounds.margins <= 0) + 1, np.empty(horizon)
+    if wrong.size and not entry.survives_wrong_hints:
+        raise InputError(f"{name} needs a positive margin, but {_wrong_hints(rounds, wrong)}")
 
     def observe(block: Block) -> None:
         curve[block.rounds[0] - 1 : block.rounds[-1]] = block.regret
@@ -70,9 +73,10 @@ def replay(
 
     with learner_file.running(name) if name not in LEARNERS and name == str(learner) else nullcontext():
         player = entry.make(game)
-        adversary = adversaries.recorded(rounds.hints, rounds.losses, -1, rounds.loss_bound)
+        recorded = adversaries.recorded(rounds.hints, rounds.losses, -1, rounds.loss_bound)
+        # Short blocks keep the progress bar moving, however slow the learner is.
+        adversary = replace(recorded, blocks=lambda size: recorded.blocks(min(size, horizon // STEPS + 1)))
         play(game.set, player, adversary, horizon, observers=[observe])
-    wrong = np.flatnonzero(rounds.margins <= 0) + 1
     try:
         _check_margins(rounds, wrong, tuned)
         if not entry.bound:
@@ -116,12 +120,16 @@ def _entry(learner: Any) -> tuple[str, Entry]:
     )
 
 
+def _wrong_hints(rounds: Rounds, wrong: Array) -> str:
+    margin = rounds.margins[wrong[0] - 1]
+    fault = f"points the wrong way (margin {margin:.3g})" if margin else "is orthogonal to its loss"
+    others = f", and {len(wrong) - 1:,} more have no positive margin" if len(wrong) > 1 else ""
+    return f"the hint in row {wrong[0]} {fault}{others}"
+
+
 def _check_margins(rounds: Rounds, wrong: Array, alpha: float) -> None:
     if wrong.size:
-        margin = rounds.margins[wrong[0] - 1]
-        fault = f"points the wrong way (margin {margin:.3g})" if margin else "is orthogonal to its loss"
-        others = f", and {len(wrong) - 1:,} more have no positive margin" if len(wrong) > 1 else ""
-        raise InputError(f"the hint in row {wrong[0]} {fault}{others}")
+        raise InputError(_wrong_hints(rounds, wrong))
     worst = rounds.margins.argmin()
     if alpha * (1 - ROUNDING) > rounds.margins[worst]:
         raise InputError(

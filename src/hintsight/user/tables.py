@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -116,8 +117,8 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _is_row(line: str) -> bool:
-    """Blank lines, bare separators, comments and code fences are not. A spreadsheet's #N/A is."""
-    return bool(line.strip(SEPARATORS + '"\xa0#')) and not line.startswith(("# ", "```"))
+    """Blank lines, bare separators and comments are not. A spreadsheet's #N/A is."""
+    return bool(line.strip(SEPARATORS + '"\xa0#')) and not line.startswith("# ")
 
 
 def _named_header(lines: list[str], letters: list[str]) -> Header | None:
@@ -153,6 +154,12 @@ def _implied_header(lines: list[str], letters: list[str]) -> Header:
         raise InputError(f"no line names the columns {wanted}, and the first is not numbers: {first[:60]!r}")
     if len(cells) > 1 and cells == list(map(str, range(len(cells)))):
         raise InputError(f"{first[:60]!r} may be a row, or pandas' column numbers: name the columns {wanted}")
+    starts = [_cells(line, separator)[:1] for line in islice(filter(_is_row, lines), HEADER_LINES)]
+    counting = [[str(row)] for row in range(len(starts) + 1)]
+    if min(len(cells), len(starts)) > 1 and starts in (counting[:-1], counting[1:]):
+        raise InputError(
+            f"the first column may be numbers, or an index of the rows: name the columns {wanted}"
+        )
     dimension, spare = divmod(len(cells), len(letters))
     if spare:
         raise InputError(

@@ -21,10 +21,10 @@ def aligned(rows: Iterable[Sequence[str]], indent: str = "") -> str:
 
 
 @contextmanager
-def progress_bar(work: str) -> Iterator[Callable[[float], object]]:
+def progress_bar(work: str, delay: float = 0) -> Iterator[Callable[[float], object]]:
     """Yields a function of the share done. The bar goes to standard error, and only if that is a terminal."""
     from tqdm import tqdm
 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=work, total=1000, disable=None, leave=False, bar_format=layout) as bar:
+    with tqdm(desc=work, total=1000, disable=None, leave=False, delay=delay, bar_format=layout) as bar:
         yield lambda share: bar.update(int(1000 * share) - bar.n)
