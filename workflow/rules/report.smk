@@ -4,8 +4,7 @@ for step in PLAN.reports:
         name:
             step.name
         input:
-            step.inputs,
-            step.order,
+            PLAN.needs(step),
         output:
             step.products,
         log:

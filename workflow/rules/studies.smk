@@ -13,8 +13,7 @@ for study in PLAN.studies:
             name:
                 step.name.replace("/", "_")
             input:
-                step.inputs,
-                step.order,
+                PLAN.needs(step),
             output:
                 [for_report(path, study) for path in step.products],
             log:

@@ -79,7 +79,7 @@ class Plan:
         figures = [path for study in self.studies for path in study.figures]
         table_names = ["ledger", "rates", *(name for study in self.studies for name in study.tables)]
         tables = [layout.tables / f"{name}.{kind}" for name in table_names for kind in ("csv", "tex")]
-        tables.append(layout.tables / "macros.tex")
+        tables += [layout.tables / name for name in ("macros.tex", "errata.tex", "headline.md")]
         stories = [path for path in (Path("notebooks", f"{name}.py") for name in names) if path.exists()]
         executed = [layout.notebook(path.stem) for path in stories]
         texts = sorted(Path("paper").rglob("*.tex"))
@@ -117,6 +117,12 @@ class Plan:
         )
         self.paper = self._report("paper", [layout.bundle], [layout.paper], ())
         self.has_tex = all(map(shutil.which, ("latexmk", "pdflatex")))
+        self._seals = {path: step.seal for step in self.steps for path in step.outputs}
+
+    def needs(self, step: Step) -> list[Path]:
+        """What the step reads, and the seals that vouch for it, so that no target is made from stale files."""
+        seals = dict.fromkeys(self._seals[path] for path in step.inputs if path in self._seals)
+        return [*step.inputs, *seals, step.order]
 
     @property
     def reports(self) -> list[Step]:

@@ -39,6 +39,45 @@ def run(preset: str, studies: list[str]) -> None:
         files.write(layout.tables / f"{name}.csv", _csv(full))
         files.write(layout.tables / f"{name}.tex", _booktabs(printed))
     files.write(layout.tables / "macros.tex", "".join(_macros(claims, findings)))
+    files.write(layout.tables / "errata.tex", "".join(map(_erratum, _with_errata(claims))))
+    files.write(layout.tables / "headline.md", _headline(claims))
+
+
+def _headline(claims: list[Record]) -> str:
+    """The README's table."""
+    rows = [
+        {
+            "Claim": claim["id"],
+            "What": text.terminal_prose(claim["title"]),
+            "Verdict": cards.summary(claim),
+            "Worst regret/bound": text.cell(claim["worst_ratio"], 2),
+        }
+        for claim in claims
+        if claim["headline"]
+    ]
+    verdicts = [claim["verdict"] for claim in claims]
+    totals = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in cards.VERDICTS)
+    return f"{cards.markdown_table(rows)}\n\nThe whole ledger has {len(claims)} claims: {totals}.\n"
+
+
+def _with_errata(claims: list[Record]) -> list[Record]:
+    return sorted(
+        (claim for claim in claims if claim["erratum"]), key=lambda claim: claim["verdict"] != "refuted"
+    )
+
+
+def _erratum(claim: Record) -> str:
+    """A call of the write-up's macro, with the witness if the claim is refuted."""
+    witness = ""
+    if claim["verdict"] == "refuted" and claim["witness"]:
+        numbers = (
+            f"{text.latex(name.replace('_', ' '))} {text.latex_cell(value)}"
+            for name, value in claim["witness"]["numbers"].items()
+        )
+        witness = (
+            f"Witness: {text.latex_prose(claim['witness']['description'])} It gives: {', '.join(numbers)}."
+        )
+    return f"\\erratum{{{claim['id']}}}{{{text.latex_prose(claim['location'])}}}{{{witness}}}\n"
 
 
 def _csv(rows: list[Record]) -> str:

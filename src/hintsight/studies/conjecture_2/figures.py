@@ -1,5 +1,6 @@
 """What to draw for the second conjecture and for wrong hints."""
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from hintsight.report import style
@@ -51,8 +52,9 @@ def wrong_hints(results: Results, canvas: Figure) -> None:
         for index, run in enumerate(games):
             axes.plot(run["rounds"], run["regret"], label=run["learner"], **style.series(index))
         axes.set(xscale="log", xlabel=f"rounds $T$, {share:.0%} {corruption}")
-        axes.set_yscale("symlog", linthresh=10)
-        axes.set_ylim(bottom=min(min(run["regret"].min() for run in games), 0) * 1.5 - 1)
+        axes.set_yscale("asinh", linear_width=4)  # logarithmic, but with room for a negative start
+        axes.set_yticks([0, *10.0 ** np.arange(1, np.log10(max(run["regret"].max() for run in games) + 10))])
+        axes.set_yticks([], minor=True)
     curves[0].set(ylabel="regret")
     canvas.legend(*curves[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     for index, (learner, games) in enumerate(runs.by("learner").items()):

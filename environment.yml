@@ -1,0 +1,15 @@
+# The same command as ./run, with conda-forge's builds of the numerical libraries. pyproject.toml declares
+# the dependencies; pip adds those that are not listed here.
+name: hintsight
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - numpy
+  - scipy
+  - numba
+  - matplotlib-base
+  - pip
+  - pip:
+      - --editable .[dev]

@@ -1,0 +1,75 @@
+import json
+
+from projects import differing
+
+from hintsight.pipeline import store
+
+STUDY = "src/hintsight/studies/toy"
+
+
+def test_a_second_run_does_nothing(original):
+    assert "Nothing to be done" in original.run()
+
+
+def test_a_touch_a_comment_or_another_spelling_reruns_no_simulation(built):
+    (built / f"{STUDY}/settings.py").touch()
+    built.edit(
+        f"{STUDY}/experiments.py", "def curve(power, horizon, seed):", "def curve(power,horizon,seed):  # why"
+    )
+    built.edit("src/hintsight/seeds.py", "import numpy as np", "import numpy as np  # why")
+    assert built.pending("--config", "horizon=4.096e3") == {"site": 1}  # which shows the source
+
+
+def test_an_edit_to_imported_code_reruns_what_imports_it(built):
+    built.edit("src/hintsight/checkpoints.py", "import numpy as np", "import numpy as np\nEDITED = True")
+    assert built.pending()["simulate"] == 2
+
+
+def test_an_edit_to_the_judging_reruns_no_simulation(built):
+    built.edit("src/hintsight/rates.py", "WINDOWS = 3", "WINDOWS = 4")
+    pending = built.pending()
+    assert "judge_toy" in pending
+    assert "simulate" not in pending
+
+
+def test_a_venue_only_redraws(built):
+    pending = built.pending("--config", "venue=icml")
+    assert "draw_toy" in pending
+    assert not {"simulate", "judge_toy"} & set(pending)
+
+
+def test_a_seed_or_a_library_version_reruns_the_simulations(built):
+    assert built.pending("--config", "seed=1")["simulate"] == 2
+    metadata = built / "src/scipy-99.dist-info/METADATA"
+    metadata.parent.mkdir()
+    metadata.write_text("Name: scipy\nVersion: 99\n")
+    assert built.pending()["simulate"] == 2
+
+
+def test_one_more_experiment_changes_no_other_result(built):
+    before = built.products("results/raw")
+    output = built.run("root", "--config", "toy={powers: [0.5, 1, 2]}")
+    added = [name for name in differing(before, built.products("results/raw")) if name.endswith(".npz")]
+    assert output.count("(Rule: simulate)") == len(added) == 1
+    provenance = store.load(built / added[0])["provenance"]
+    assert provenance["parameters"] == {"power": 2, "horizon": 4096, "seed": 0}
+    assert provenance["code_hash"]
+    assert {"python", "numpy", "scipy"} <= set(provenance["libraries"])
+
+
+def test_going_back_to_earlier_parameters_gives_the_earlier_verdict(built):
+    def verdict():
+        return json.loads((built / "results/audit.json").read_text("utf-8"))["claims"][0]["verdict"]
+
+    built.run("ledger", "--config", "horizon=4")
+    assert verdict() == "inconclusive"
+    assert "(Rule: simulate)" not in built.run("ledger")
+    assert verdict() == "supported"
+
+
+def test_a_preset_writes_only_in_its_own_folder(built):
+    before = built.products()
+    built.run("bundle", "--config", "preset=quick")
+    changed = differing(before, built.products())
+    assert "results/quick/figures/curves.pdf" in changed
+    assert all(name.startswith("results/quick/") for name in changed)

@@ -1,0 +1,84 @@
+import csv
+import json
+import re
+import shutil
+
+import pypdfium2
+import pytest
+
+from hintsight.report.figures import Drawing
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+
+
+def test_the_ledger_and_the_rates_keep_their_contract(original):
+    (claim,) = json.loads((original / "results/audit.json").read_text("utf-8"))["claims"]
+    assert (claim["id"], claim["verdict"]) == ("root", "supported")
+    assert claim["source"].endswith("Toy")
+    assert claim["evidence"] == pytest.approx({"exponent": 0.5})
+    (rate,) = rows(original / "results/tables/rates.csv")
+    assert (rate["claim"], rate["quantity"], rate["theory"], rate["t_max"]) == (
+        "root",
+        "exponent",
+        "0.5",
+        "4096",
+    )
+    assert float(rate["low"]) <= float(rate["estimate"]) <= float(rate["high"])
+
+
+def test_a_figure_comes_with_the_data_that_it_shows(original):
+    line = [row for row in rows(original / "figures/curves.csv") if row["series"] == "$T^{1}$"]
+    assert float(line[-1]["x"]) == 4096
+    assert all(0 <= float(row["y"]) - float(row["x"]) < 1 for row in line)
+
+
+@pytest.mark.parametrize(
+    ("venue", "width", "inches"),
+    [("neurips", "full", 5.5), ("neurips", "half", 2.75), ("icml", "full", 6.75), ("icml", "half", 3.25)],
+)
+def test_a_figure_has_the_venues_width_and_no_type_3_font(venue, width, inches):
+    drawing = Drawing(lambda _, canvas: canvas.subplots().set(xlabel=r"$\alpha$"), "name", "", width=width)
+    pdf = drawing.render(None, venue)["pdf"]
+    assert pypdfium2.PdfDocument(pdf)[0].get_width() == pytest.approx(72 * inches, abs=1e-3)
+    assert b"/Type3" not in pdf
+
+
+def test_text_stays_text_in_the_site_and_the_tables(original):
+    page = (original / "results/site/notebooks/toy.html").read_text("utf-8")
+    assert "a_b&amp;c%" in page
+    assert "<b>\\input" not in page
+    assert [row["Name"] for row in rows(original / "results/tables/names.csv")][::2] == [
+        "a_b&c%",
+        "'=1+1",
+        "日本",
+    ]
+
+
+def test_the_site_has_maths_and_links_only_to_its_own_files(original):
+    pages = list((original / "results/site").rglob("*.html"))
+    assert "<msqrt>" in (original / "results/site/claims/root.html").read_text("utf-8")
+    links = [
+        (page, link)
+        for page in pages
+        for link in re.findall(r'(?:href|src)="([^"#]+)', page.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    assert [
+        link for page, link in links if not link.startswith("data:") and not (page.parent / link).exists()
+    ] == []
+
+
+@pytest.mark.skipif(not shutil.which("latexmk"), reason="needs TeX")
+def test_the_write_up_prints_only_the_prose_that_the_ledger_allows(original):
+    text = pypdfium2.PdfDocument(original / "paper/main.pdf")[0].get_textpage().get_text_range()
+    assert "The root stands, at 0.5." in text
+    assert "The root falls" not in text
+    assert "a_b&c%" in text
+    assert r"<b>\input{x}$#" in text
+
+
+def test_snakemakes_report_has_the_captions(built):
+    built.run("--report", "report.html")
+    assert "Two curves." in (built / "report.html").read_text("utf-8")

@@ -1,0 +1,97 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from projects import ROOT, Project, differing
+
+
+def can_unshare(flags):
+    return (
+        shutil.which("unshare")
+        and not subprocess.run(["unshare", flags, "true"], capture_output=True).returncode
+    )
+
+
+def test_kills_at_every_stage_end_in_the_bytes_of_a_clean_run(fresh, original):
+    for stage in ("simulate/toy/*", "draw/toy.log", "notebooks.log", "site.log"):
+        fresh.kill_at(f"results/logs/{stage}", jobs_too=stage != "draw/toy.log")
+    fresh.run()
+    assert differing(fresh.products(), original.products()) == []
+
+
+def test_a_second_run_at_the_same_time_is_refused(fresh):
+    fresh.edit(
+        "src/hintsight/studies/toy/experiments.py",
+        "    if power < 0:",
+        "    __import__('time').sleep(60)\n    if power < 0:",
+    )
+    first = fresh.start()
+    try:
+        fresh.await_file(first, "results/logs/simulate/toy/*")
+        assert "another run is using results/" in fresh.run(succeeds=False)
+    finally:
+        os.killpg(first.pid, 9)
+        first.communicate()
+
+
+def test_a_truncated_result_is_named_and_made_again(built, original):
+    result = min(built.folder.glob("results/raw/toy/*.npz"))
+    result.write_bytes(result.read_bytes()[:200])
+    assert f"{result.name} is not as its job left it" in built.run("ledger")
+    assert differing(built.products(), original.products()) == []
+
+
+def test_a_failing_job_shows_its_cause_and_its_log_and_leaves_no_verdict(fresh):
+    output = fresh.run("--config", "toy={powers: [-1]}", succeeds=False)
+    assert "the toy cannot shrink" in output
+    assert "results/logs/simulate/toy/curve-" in output
+    assert not (fresh / "results/audit.json").exists()
+
+
+@pytest.mark.skipif(not can_unshare("-rm"), reason="needs a mount namespace")
+def test_a_full_disk_names_the_file_and_leaves_no_verdict(fresh):
+    (fresh / "results/raw").mkdir(parents=True)
+    fill = (
+        'mount -t tmpfs -o size=4k none results/raw && head -c 4096 /dev/zero >results/raw/full && exec "$@"'
+    )
+    output = fresh.run(wrapper=["unshare", "-rm", "sh", "-c", fill, "sh"], succeeds=False)
+    assert "cannot write results/raw/toy/curve-" in output
+    assert "(No space left on device): make room" in output
+    assert not (fresh / "results/audit.json").exists()
+
+
+def test_it_builds_without_tex_or_a_network(fresh, original, tmp_path):
+    (tmp_path / "bin").mkdir()
+    for program in filter(shutil.which, ("bash", "sh", "unshare", "which")):
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+    fresh.environment["PATH"] = str(tmp_path / "bin")
+    output = fresh.run(wrapper=["unshare", "-rn"] if can_unshare("-rn") else [])
+    assert output.count("install latexmk") == 1
+    assert set(differing(fresh.products(), original.products())) <= {"paper/main.pdf"}
+
+
+def test_an_interrupted_set_up_starts_again(tmp_path):
+    """The interpreter is a mock, which logs its calls and is killed in its first installation."""
+    project = Project.copied(tmp_path / "project", ("run", "requirements.txt", "pyproject.toml"))
+    mock = tmp_path / "python"
+    mock.write_text(
+        f"""#!/bin/sh
+echo "$2" >>{tmp_path}/calls
+case $2 in
+venv) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" ;;
+uv) [ -e {tmp_path}/killed ] || {{ touch {tmp_path}/killed; kill -9 0; }} ;;
+esac
+"""
+    )
+    mock.chmod(0o755)
+
+    def run():
+        command = [project / "run", sys.executable, "-c", "print('ran')"]
+        environment = os.environ | {"PYTHON": str(mock)}
+        return subprocess.run(command, env=environment, capture_output=True, start_new_session=True).stdout
+
+    assert [run(), run(), run()] == [b"", b"ran\n", b"ran\n"]
+    assert (tmp_path / "calls").read_text().split().count("uv") == 2
+    assert os.access(ROOT / "run", os.X_OK)

@@ -1,0 +1,1 @@
+"""A study that costs nothing, for testing the workflow around it."""

@@ -1,0 +1,12 @@
+from hintsight.evidence import HINT_PAPER, Finding, claim, growth, table
+
+
+@claim("root", work=HINT_PAPER, location="Toy", title="A root", statement=r"$R = \sqrt{T}$.", headline=True)
+def root(results):
+    root, line = (growth(results["curve"].one(power=power), "toy", 0.5, 0.01, True) for power in (0.5, 1))
+    return Finding([root.check], [line.check], rates=[root], evidence={"exponent": root.fit.estimate})
+
+
+@table("names", caption="Text that must stay text.")
+def names(results):
+    return [{"Name": name} for name in ("a_b&c%", r"<b>\input{x}$#~^", "=1+1", "[naïve]", "日本")]

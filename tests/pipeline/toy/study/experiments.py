@@ -1,0 +1,9 @@
+from hintsight import seeds
+from hintsight.checkpoints import checkpoints
+
+
+def curve(power, horizon, seed):
+    if power < 0:
+        raise ValueError("the toy cannot shrink")
+    rounds = checkpoints(horizon)
+    yield {"rounds": rounds, "regret": rounds**power + seeds.generator(seed, "toy", str(power)).random()}

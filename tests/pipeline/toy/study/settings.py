@@ -1,0 +1,14 @@
+from typing import ClassVar
+
+from hintsight.study import Count, Job, Real, StudySettings, Sweep
+
+
+class Settings(StudySettings):
+    presets: ClassVar = {"quick": {"horizon": 2048}}
+
+    horizon: Count = 4096
+    powers: Sweep[Real] = (0.5, 1)
+
+    def jobs(self):
+        for power in self.powers:
+            yield Job("curve", {"power": power, "horizon": self.horizon, "seed": self.seed})

@@ -1,0 +1,88 @@
+"""Copies of the project, for the tests that run Snakemake on one."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+WORKFLOW = ("Snakefile", "workflow", "profiles", "config", "notebooks", "paper", "examples", "src")
+AWKWARD_NAME = "thèse à finir"
+
+
+class Project:
+    """A folder whose own copy of the package is the one that runs."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.environment = os.environ | {"PYTHONPATH": str(self.folder / "src")}
+
+    @classmethod
+    def copied(cls, folder, parts=WORKFLOW, source=ROOT):
+        folder.mkdir(parents=True)
+        for part in parts:
+            if (source / part).is_dir():
+                shutil.copytree(source / part, folder / part, ignore=shutil.ignore_patterns("main.pdf"))
+            else:
+                shutil.copy2(source / part, folder / part)
+        return cls(folder)
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def edit(self, name, old, new):
+        text = (self / name).read_text("utf-8")
+        assert text.count(old) == 1, f"{name} has {old!r} {text.count(old)} times"
+        (self / name).write_text(text.replace(old, new), "utf-8")
+
+    def start(self, *arguments, cores=2, wrapper=()):
+        command = [*wrapper, sys.executable, "-m", "snakemake", "--cores", str(cores), *arguments]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self.environment, start_new_session=True, **pipes
+        )
+
+    def run(self, *arguments, succeeds=True, **options):
+        process = self.start(*arguments, **options)
+        output = process.communicate()[0]
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def pending(self, *arguments):
+        """How many jobs of each rule a run would start."""
+        counts = re.findall(r"^(\w+) +(\d+)$", self.run("--dry-run", *arguments), re.MULTILINE)
+        return {rule: int(count) for rule, count in counts if rule not in ("all", "total")}
+
+    def await_file(self, process, pattern):
+        while not any(self.folder.glob(pattern)):
+            assert process.poll() is None, process.communicate()[0]
+            time.sleep(0.02)
+
+    def kill_at(self, pattern, *arguments, jobs_too=True):
+        """Runs until a file matches `pattern`, and then sends SIGKILL."""
+        process = self.start(*arguments)
+        self.await_file(process, pattern)
+        (os.killpg if jobs_too else os.kill)(process.pid, signal.SIGKILL)
+        process.wait()
+        process.stdout.close()
+
+    def products(self, results="results"):
+        """The bytes of all that a reader gets."""
+        found = [
+            *self.folder.glob("figures/*"),
+            *self.folder.glob("paper/*.pdf"),
+            *(self / results).rglob("*"),
+        ]
+        return {
+            str(path.relative_to(self.folder)): path.read_bytes()
+            for path in found
+            if path.is_file() and not {"logs", "steps"} & set(path.parts) and not path.name.startswith(".")
+        }
+
+
+def differing(first, second):
+    return sorted(name for name in first | second if first.get(name) != second.get(name))

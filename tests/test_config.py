@@ -1,0 +1,61 @@
+import pytest
+import yaml
+from projects import ROOT
+
+from hintsight import catalogue
+from hintsight.errors import InputError
+from hintsight.evidence import Claim
+from hintsight.fingerprint import locate
+from hintsight.pipeline.config import CONFIG_FILE, validate
+
+STUDIES = catalogue.study_names()
+
+
+@pytest.mark.parametrize("spelling", ["1e4", 1e4, "10000", "10_000", 10000.0])
+def test_spellings_of_a_number_agree(spelling):
+    assert validate({"horizon": spelling}) == validate({"horizon": 10000})
+
+
+def test_a_studys_section_overrides_the_shared_keys_which_override_the_preset():
+    studies = validate(
+        {"preset": "quick", "horizon": 100, "thm_4_2": {"horizon": 7, "exponents": "3"}}
+    ).studies
+    assert (studies["thm_4_2"].horizon, studies["thm_4_2"].exponents) == (7, [3])
+    assert studies["lemma_4_1"].horizon == 100
+    assert studies["lemma_4_1"].seeds == catalogue.settings_class("lemma_4_1").presets["quick"]["seeds"]
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"horizn": 5}, "unknown key horizn; did you mean horizon"),
+        ({"thm_4_2": {"alpha": 0.5}}, "unknown key thm_4_2.alpha; the keys are"),
+        ({"thm_4_2": {"margin": 1.5}}, "thm_4_2.margin = 1.5"),
+        ({"thm_4_2": {"exponents": []}}, "thm_4_2.exponents"),
+        ({"thm_4_2": 3}, "thm_4_2 must be a mapping"),
+        ({"horizon": 2.5}, "horizon = 2.5"),
+        ({"horizon": "nan"}, "horizon = nan"),
+        ({"horizon": 1e9}, "horizon"),
+        ({"seeds": True}, "seeds = True"),
+        ({"venue": "nature"}, "'neurips' or 'icml'"),
+    ],
+)
+def test_a_bad_config_gets_one_line(config, message):
+    with pytest.raises(InputError, match=message) as error:
+        validate(config)
+    assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize("preset", ["default", "quick", "long"])
+def test_the_shipped_config_is_valid_in_every_preset(preset):
+    config = validate(yaml.safe_load((ROOT / CONFIG_FILE).read_text("utf-8")) | {"preset": preset})
+    assert all(list(settings.jobs()) for settings in config.studies.values())
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_each_claim_is_in_its_notebook_and_points_to_code_that_exists(study):
+    story = (ROOT / "notebooks" / f"{study}.py").read_text("utf-8")
+    claims = catalogue.instances(study, "claims", Claim)
+    assert [claim.id for claim in claims] == catalogue.declared(study, "claims", "claim")
+    assert [claim.id for claim in claims if f'show_claim("{claim.id}")' not in story] == []
+    assert [name for claim in claims for name in claim.code if not locate(name)] == []
