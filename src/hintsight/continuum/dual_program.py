@@ -1,4 +1,4 @@
-"""Dual averaging's update as a convex program on a grid, which knows nothing of the solution's form."""
+"""Dual averaging's update as a convex program on a grid, for checking the densities that are played."""
 
 import warnings
 
@@ -17,16 +17,20 @@ def solve_update(exponent: Array, p: float) -> tuple[Array, float]:
     count = len(exponent)
     x = cp.Variable(count, nonneg=True)
     if p == 1:
-        regulariser = -cp.sum(cp.entr(x))
+        regulariser = -cp.sum(cp.entr(x)) / count
     else:
-        regulariser = count * cp.square(cp.pnorm(x, p) / count ** (1 / p)) / (2 * (p - 1))
+        regulariser = (cp.square(cp.pnorm(x, p) / count ** (1 / p)) - 1) / (2 * (p - 1))  # type: ignore[arg-type]
+    objective, mass = exponent @ x / count + regulariser, cp.sum(x) == count
     with warnings.catch_warnings(action="ignore"):
-        problem = cp.Problem(cp.Minimize(exponent @ x + regulariser), [cp.sum(x) == count])
-        problem.solve(cp.CLARABEL, tol_gap_abs=1e-12, tol_gap_rel=1e-12, tol_feas=1e-12)
-    density = np.maximum(x.value, 1e-300)
-    density /= density.mean()
+        cp.Problem(cp.Minimize(count * objective), [mass]).solve(cp.CLARABEL, tol_gap_rel=1e-11)
+    density = np.maximum(np.asarray(x.value), 0)
+    x.value = density = density / density.mean()
+
+    # Any multiplier ν of the mass gives the floor ν − ψ*(ν − F).
+    level = -float(mass.dual_value)
     if p == 1:
-        gradient = exponent + np.log(density)
+        conjugate = np.exp(level - exponent - 1).mean()
     else:
-        gradient = exponent + np.mean(density**p) ** (2 / p - 1) * density ** (p - 1) / (p - 1)
-    return density, float(np.sqrt(2 * np.mean(density * (gradient - gradient.min()))))
+        q = p / (p - 1)
+        conjugate = ((p - 1) * np.mean(np.maximum(level - exponent, 0) ** q) ** (2 / q) + 1 / (p - 1)) / 2
+    return density, float(np.sqrt(2 * abs(objective.value - level + conjugate)))

@@ -155,11 +155,13 @@ class LevelSetDensities:
 
     def at(self, points: Array) -> Array:
         """Every density at every point, (rounds, m)."""
-        return np.array([self._one_at(self.exponents[[row]], points) for row in range(len(self.exponents))])
+        return np.array([self._one_at(self.exponents[row], points) for row in blocks(len(self.exponents), 1)])
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         """Independent actions, (rounds, count, n)."""
-        return np.array([self._draw(self.exponents[[row]], rng, count) for row in range(len(self.exponents))])
+        return np.array(
+            [self._draw(self.exponents[row], rng, count) for row in blocks(len(self.exponents), 1)]
+        )
 
     def _place(self, cells: Cells, offsets: Array) -> tuple[Array, Array]:
         """The points at `offsets` in each cell, and the cell's share of the domain by the Jacobian there."""
