@@ -53,6 +53,27 @@ def test_two_experts_pay_half_the_mean_walk_within_the_stated_error(horizon):
     assert abs(result.value - mean_walk(horizon) / 2) <= result.error <= 1e-6
 
 
+def test_the_tilted_pair_on_the_diamond_against_a_plain_recursion():
+    # The adversary's payoff is piecewise linear in its mixture, so an end or a kink is best.
+    horizon, tilt = 1024, PAIR[0, 0] / PAIR[0, 1]
+    chances = np.array([0, (1 - tilt) / 2, 0.5, (1 + tilt) / 2, 1])[:, None]
+    least_loss = -np.abs(chances * PAIR[0] + (1 - chances) * PAIR[1]).max(axis=1, keepdims=True)
+    firsts = np.arange(horizon + 1)[:, None]
+    values = np.abs(firsts * PAIR[0] + (horizon - firsts) * PAIR[1]).max(axis=1)
+    for _ in range(horizon):
+        values = (chances * values[1:] + (1 - chances) * values[:-1] + least_loss).max(axis=0)
+    assert minimax(LpBall(1, 2), PAIR, horizon).value == pytest.approx(values[0], abs=1e-8)
+
+
+@pytest.mark.parametrize("losses", [PAIR, THREE])
+@pytest.mark.parametrize(("p", "limit"), [(1 + 1e-9, 1), (1.0001, 1), (1000, np.inf)])
+def test_extreme_balls_have_nearly_the_value_of_their_polytope(losses, p, limit):
+    value, flat = (minimax(LpBall(power, 2), losses, 20).value for power in (p, limit))
+    # The sets differ by this share, which moves the learner's loss and the comparator's by as much a round.
+    share = 2 ** abs(1 / p - 1 / limit) - 1
+    assert abs(value - flat) <= 2 * 20 * share * np.abs(losses).sum(axis=1).max() + 1e-7
+
+
 def test_four_losses_on_the_cube_pay_twice_the_mean_walk():
     corners = [[a, b, 1] for a in (1, -1) for b in (1, -1)]
     assert minimax(LpBall(np.inf, 3), corners, 20).value == pytest.approx(2 * mean_walk(20), abs=1e-9)

@@ -48,6 +48,21 @@ def test_the_minimax_adversary_holds_every_learner_to_the_value(action_set, loss
     assert min(others) >= optimal - 1e-7
 
 
+@pytest.mark.parametrize("scale", [0, 1e-8, 1e8])
+@pytest.mark.parametrize("horizon", [1, 20])
+def test_optimal_play_scales_with_the_losses(scale, horizon):
+    player = MinimaxPlayer(DISC, scale * PAIR, horizon)
+    (game,) = face_minimax_adversary(DISC, [player], scale * PAIR, horizon)
+    assert game.regret[-1] == pytest.approx(scale * minimax(DISC, PAIR, horizon).value, rel=1e-7, abs=0)
+
+
+def test_quadratic_work_is_refused_at_once():
+    with pytest.raises(InputError, match="too long"):
+        MinimaxPlayer(DISC, PAIR, 10**9)
+    with pytest.raises(InputError, match="quadratic"):
+        worst_regret(DISC, lambda: FollowTheLeader(DISC), PAIR, 10**9)
+
+
 def test_the_minimax_player_refuses_what_it_was_not_prepared_for():
     with pytest.raises(InputError, match="only 3 rounds"):
         play(DISC, MinimaxPlayer(DISC, PAIR, 3), under_best_hint(PAIR, [0]), 4)
@@ -60,6 +75,14 @@ def test_the_longest_path_is_the_worst_of_all_sequences(learner):
     ball = LpBall(3, 2)
     expected = worst_of_all_sequences(ball, lambda: learner(ball), PAIR, 7)
     assert worst_regret(ball, lambda: learner(ball), PAIR, 7)[-1] == pytest.approx(expected)
+
+
+def test_rounding_at_a_flat_point_is_not_taken_for_a_dependence_on_the_order():
+    ball = LpBall(4, 2)
+    alternating = play(ball, FollowTheLeader(ball), under_best_hint(PAIR, [0, 1]), 256).regret[-1]
+    assert worst_regret(ball, lambda: FollowTheLeader(ball), PAIR, 256)[-1] == pytest.approx(
+        alternating, rel=1e-4
+    )
 
 
 def test_a_learner_that_depends_on_the_order_has_no_exact_worst_case():

@@ -74,7 +74,8 @@ def face_minimax_adversary(
         loss[:] = guide.losses[np.argmax(outlook)]
         guide.update(loss)
 
-    adversary, outcomes = replace(under_best_hint(guide.losses, [0]), respond=respond), []
+    planned, outcomes = under_best_hint(as_losses(action_set, losses), [0]), []
+    adversary = replace(planned, respond=respond) if len(guide.losses) else planned
     for learner in learners:
         guide.restart()
         # The response is Python, so a compiled learner has to play through its methods.

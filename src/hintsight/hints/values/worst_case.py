@@ -16,6 +16,9 @@ from hintsight.hints.values.players import under_best_hint
 
 MAX_HORIZON = 30_000
 ORDER_TOLERANCE = 1e-6
+# The order is tested on a path with this share of second losses. It is irrational, so the path avoids the
+# ties between the counts, where a leader's action hangs on rounding.
+MIXED_SHARE = (3 - 5**0.5) / 2
 
 
 def worst_regret(
@@ -40,11 +43,13 @@ def worst_regret(
         return np.concatenate([block.actions for block in blocks])
 
     rounds, saved = np.arange(horizon + 1), checkpoints(horizon)
-    in_turn, worst = actions_along(rounds % 2), np.full(len(saved), -np.inf)
+    mixed_seconds = (MIXED_SHARE * np.arange(horizon + 2)).astype(int)
+    mixed, worst = actions_along(np.diff(mixed_seconds)), np.full(len(saved), -np.inf)
     arriving = np.where(rounds == 0, 0, -np.inf)
     for firsts in rounds:
         actions = actions_along((rounds >= firsts).astype(int))[firsts:]
-        if 2 * firsts <= horizon and np.abs(actions[firsts] - in_turn[2 * firsts]).max() > ORDER_TOLERANCE:
+        shared = rounds[rounds - mixed_seconds[:-1] == firsts]
+        if np.abs(actions[shared - firsts] - mixed[shared]).max(initial=0) > ORDER_TOLERANCE:
             raise InputError("an exact worst case needs a learner that ignores the order of past losses")
         first_costs, second_costs = losses @ actions.T
         along_column = np.cumsum(second_costs) - second_costs

@@ -1,12 +1,14 @@
 """How the evidence on the first conjecture is judged."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
-from hintsight.evidence import BEYOND, Check, Finding, Rate, at_most, claim, table
+from hintsight import rates
+from hintsight.evidence import BEYOND, Check, Finding, Rate, at_most, claim, long_enough, table
 from hintsight.studies.thm_4_2.claims import paper_exponent
 from hintsight.studies.thm_5_1 import comparison
-from hintsight.studies.thm_5_1.comparison import ZERO, at, growth
+from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
 from hintsight.study import Record, Results
 
 SERIES = {
@@ -23,13 +25,19 @@ SHORT_FIT_TOLERANCE = 0.1  # relative; a worst case is 16 times shorter, and has
 def fitted(run: Record) -> Rate:
     """The run's exponent beside the paper's, or beside half of that where the half is expected."""
     kind, paper = run["kind"], paper_exponent(run["q"])
-    series = f"q = {run['q']:g}, {SERIES.get(kind, kind)}"
+    series = f"q = {run['q']:g}, {SERIES[kind]}"
     if kind in ("leader", "fresh coordinates"):
         return growth(run, series, paper)
     rate = growth(run, series, paper / 2, decisive=kind in ("fair draws", "worst case"))
     # The value lies between these two. Its own fit converges slowly near q = 2, where ln T rivals T^b.
     tolerances = {"minimax": math.nan, "worst case": SHORT_FIT_TOLERANCE * paper / 2}
     return replace(rate, tolerance=tolerances.get(kind, rate.tolerance))
+
+
+def in_dimension(run: Record) -> Rate:
+    """Each of the d − 1 walks adds (T/d)^(p/2) to the norm's p-th power, so the regret is a power of dT."""
+    fit = rates.dependence("dimension", run["coordinates"], run["regret"], run["cycled_horizon"])
+    return Rate(f"q = {run['q']:g}, Bayes, in d − 1", fit, paper_exponent(run["q"]) / 2, EXPONENT_TOLERANCE)
 
 
 @claim(
@@ -50,18 +58,27 @@ def conjecture(results: Results) -> Finding:
     values, smoothed, wide = (
         runs.where(kind=kind) for kind in ("minimax", "worst case", "fresh coordinates")
     )
-    limit = fitted(runs.one(kind="nearly cube"))
+    limit = growth(results["nearly_cube"].one(), "q = 128, minimax", 0.5)
+    cycled = runs.where(kind="cycled coordinates")
 
     def beats_paper(*kinds: str) -> list[Check]:
         chosen = (run for run in runs if run["kind"] in kinds)
         return [fitted(run).within(-math.inf, MIDWAY * paper_exponent(run["q"])) for run in chosen]
 
+    def largest_gap(fits: Iterable[Rate]) -> float:
+        return max(abs(rate.fit.estimate - rate.theory) for rate in fits)
+
     return Finding(
-        checks=[*beats_paper("minimax", "worst case"), replace(limit, theory=0.5).check],
+        checks=[*beats_paper("minimax", "worst case"), limit.check, long_enough(values[0]["horizon"])],
         controls=beats_paper("leader", "fresh coordinates"),
         premises=[
             at_most(
                 "closed form less the played game, d = T + 1", wide.column("distance_from_played").max(), ZERO
+            ),
+            at_most(
+                "standard error/regret, cycled signs",
+                (cycled.column("error") / cycled.column("regret")).max(),
+                EXPONENT_TOLERANCE,
             ),
             *(
                 check
@@ -73,12 +90,16 @@ def conjecture(results: Results) -> Finding:
                 )
             ),
         ],
-        rates=[*(fitted(run) for run in runs if run["kind"] in SERIES), limit],
+        rates=[*(fitted(run) for run in runs if run["kind"] in SERIES), *map(in_dimension, cycled), limit],
         constants={"G": 1, "alpha": results.settings.margin, "d": 2},
         evidence={
             "horizon": values[0]["horizon"],
             "played_horizon": values[0]["played"],
             "exponent_q128": limit.fit.estimate,
+            "largest_gap_minimax": largest_gap(map(fitted, values)),
+            "largest_gap_bayes": largest_gap(map(fitted, runs.where(kind="fair draws"))),
+            "largest_gap_smoothed": largest_gap(map(fitted, smoothed)),
+            "largest_gap_dimension": largest_gap(map(in_dimension, cycled)),
             "smoothed_over_value": max(
                 at(above, rounds) / at(value, rounds)
                 for value, above in zip(values, smoothed, strict=True)
@@ -87,6 +108,7 @@ def conjecture(results: Results) -> Finding:
             "smoothed_regret_on_short_losses": runs.where(kind="short losses").column("regret")[:, -1].max(),
         }
         | {f"exponent_q{run['q']:g}": fitted(run).fit.estimate for run in values}
+        | {f"exponent_in_dimension_q{run['q']:g}": in_dimension(run).fit.estimate for run in cycled}
         | {f"value_1024_q{run['q']:g}": at(run, 1024) for run in values},
     )
 

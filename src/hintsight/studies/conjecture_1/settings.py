@@ -22,5 +22,9 @@ class Settings(StudySettings):
     margin: Annotated[Margin, Field(ge=0.1, le=0.99)] = Field(0.5, description="α")
 
     def jobs(self) -> Iterator[Job]:
-        game = {"margin": self.margin, "horizon": self.horizon, "played": played_horizon(self.horizon)}
-        yield Job("balls", game | {"powers": self.exponents}, len(self.exponents) * seconds(self.horizon) / 3)
+        game, cost = {"margin": self.margin, "horizon": self.horizon}, seconds(self.horizon) / 4
+        learner = {"played": played_horizon(self.horizon), "seed": self.seed}
+        # A job costs a process, so the balls share one unless they are long.
+        for powers in [[q] for q in self.exponents] if cost > 5 else [self.exponents]:
+            yield Job("balls", game | learner | {"powers": powers}, cost * len(powers))
+        yield Job("nearly_cube", game, cost / 2)

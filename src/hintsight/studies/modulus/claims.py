@@ -28,8 +28,8 @@ def _agrees_with_hanner(runs: Records) -> Check:
     statement=r"For $1 < p \leq 2$ the $L_p$ ball has modulus of convexity $\delta(\epsilon) = (p-1)\epsilon^2$.",
     code=CODE,
     erratum=r"An error in a constant: the modulus is at least $(p-1)\epsilon^2/8$, and no larger constant holds for "
-    r"small $\epsilon$. On the disc, Pythagoras gives $\delta(1) = 1 - \sqrt{3}/2$, not 1. The theorems and their rates "
-    r"stand, but with the printed constant Theorem 3.3's bound would be eight times smaller.",
+    r"small $\epsilon$. On the disc, Pythagoras gives $\delta(1) = 1 - \sqrt{3}/2$, not 1. The theorems and their "
+    r"rates stand, but with the printed constant Theorem 3.3's bound would be eight times smaller.",
     headline=True,
 )
 def printed(results: Results) -> Finding:
@@ -137,8 +137,8 @@ def without_logarithm(run: Record) -> Array:
     work=HINT_PAPER,
     location="Section 5, after Theorem 5.1",
     title="An inscribed $L_p$ ball does not rescue the $L_1$ ball",
-    statement=r"Algorithm 1 on the largest $L_p$ ball inside the $L_1$ ball guarantees only $\tilde{O}(\sqrt{T})$ there, "
-    r"at the best $p = 1 + \tilde{O}(1/\sqrt{T})$.",
+    statement=r"Algorithm 1 on the largest $L_p$ ball inside the $L_1$ ball guarantees only $\tilde{O}(\sqrt{T})$ "
+    r"there, at the best $p = 1 + \tilde{O}(1/\sqrt{T})$.",
     assumptions=[
         "the corrected modulus",
         "$d = 2$",

@@ -21,7 +21,7 @@ from hintsight.study import Record
 
 ELLIPSE = [[1.0, 0.5], [0.5, 2.0]]
 DIRECTIONS = 2000
-EVALUATED_HORIZONS = 2 ** np.arange(4, 41)
+EVALUATED_HORIZONS = 2 ** np.arange(4, 31)
 FIXED_P = 1.5
 COARSENESS = 1000  # of Algorithm 1's quadrature: the comparison needs few digits
 

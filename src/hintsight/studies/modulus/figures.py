@@ -14,8 +14,8 @@ MOST_CURVES = 3
     "modulus",
     claims=["lp-modulus-printed", "lp-modulus", "l1-proxy"],
     caption=r"Left: the witness. A chord of length 1 in the disc has depth $\delta(1)$; the printed modulus would put "
-    r"its midpoint at the centre. Middle: the modulus by optimisation (markers) and Hanner's formula (lines) lies above "
-    r"the corrected constant and far below the printed one. Right: what an inscribed $L_p$ ball guarantees on the $L_1$ "
+    r"its midpoint at the centre. Middle: the modulus by optimisation (markers) and Hanner's formula (lines), beside "
+    r"the corrected constant and the printed one. Right: what an inscribed $L_p$ ball guarantees on the $L_1$ "
     r"ball, evaluated. Nothing is random, so there are no bands.",
     aspect=0.36,
 )

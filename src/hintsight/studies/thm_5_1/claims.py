@@ -4,13 +4,20 @@ import math
 
 import numpy as np
 
-from hintsight.evidence import HINT_PAPER, Check, Finding, at_least, at_most, claim, table
+from hintsight.evidence import HINT_PAPER, Check, Finding, at_least, at_most, claim, long_enough, table
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
 from hintsight.study import Record, Records, Results
 
 SQUARE_ROOT_OR_MORE = (0.5 - EXPONENT_TOLERANCE, math.inf)
 CLOSED_FORM_TOLERANCE = 1e-8
+KINKS_APART = 256  # α²T: the squared distance of each kink from the hint, in widths of the walk
+
+
+def _kinks_are_apart(values: Record) -> Check:
+    """Until then a walk feels both kinks, and while it loses one the value grows more slowly than √T."""
+    check = at_least("α²T", values["margin"] ** 2 * values["horizon"], KINKS_APART)
+    return check.only_if(check.outcome == "holds", "the horizon is too short for this α")
 
 
 def _random_checks(games: Records) -> list[Check]:
@@ -67,6 +74,7 @@ def theorem(results: Results) -> Finding:
             comparison.weak_adversary(runs, tilted),
         ],
         premises=[
+            _kinks_are_apart(tilted),
             comparison.resolved("losses (α, ±s)", tilted),
             comparison.value_is_attained(runs, tilted),
             comparison.not_above("the best response to the certificate's draws", draws, tilted),
@@ -127,6 +135,7 @@ def cube(results: Results) -> Finding:
             rate.within(*SQUARE_ROOT_OR_MORE),
             is_walk("Bayes and minimax regret with all four losses", full),
             is_walk("the two segments", [split]),
+            long_enough(split["horizon"]),
         ],
         controls=[
             is_walk("the same losses on the Euclidean ball", runs.where(game="round cube")),

@@ -1,21 +1,20 @@
 """Holds curves to a game's exact values. The other lower bounds are judged with it too."""
 
 import math
+from functools import partial
 
 import numpy as np
 
-from hintsight import rates
+from hintsight import evidence
 from hintsight.arrays import Array
-from hintsight.evidence import Check, Rate, at_least, at_most
+from hintsight.evidence import Check, at_least, at_most
 from hintsight.study import Record, Records
 
 EXPONENT_TOLERANCE = 0.01
 ZERO = 1e-6  # a regret that is only rounding and the solvers' error, with losses of size 1
 RESOLUTION = 1e-4  # the error of a value that is fitted, over the value
 
-
-def growth(run: Record, series: str, theory: float, decisive: bool = False) -> Rate:
-    return Rate(series, rates.exponent(run["rounds"], run["regret"]), theory, EXPONENT_TOLERANCE, decisive)
+growth = partial(evidence.growth, tolerance=EXPONENT_TOLERANCE)
 
 
 def at(run: Record, rounds: int) -> float:

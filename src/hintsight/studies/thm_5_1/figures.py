@@ -24,10 +24,10 @@ def draw_duels(axes: Axes, runs: Records, values: Record) -> None:
     "thm-5-1-values",
     claims=["thm-5.1"],
     caption=r"Left: on the $L_1$ ball with losses $(\alpha, \pm s)$, the minimax adversary holds every learner to the "
-    r"exact value, which grows as $\sqrt{T}$. Fair signs do not; their band holds 10% to 90% of runs. Middle: "
-    r"independent draws force the rate only where their mean is on a kink. Right: on random polytopes the regret that "
-    r"the certificate forces is below the exact value; trivial games have value 0 and are not shown.",
-    aspect=0.4,
+    r"exact value, which grows as $\sqrt{T}$. Fair signs do not; their band holds 10% to 90% of runs. Middle: the best "
+    r"response to independent draws pays only where their mean is on a kink. Right: the regret that each certificate "
+    r"forces on a random polytope, beside the exact value; trivial games have value 0 and are not shown.",
+    aspect=0.35,
 )
 def values(results: Results, canvas: Figure) -> None:
     duels, mixtures, random = canvas.subplots(1, 3)
@@ -41,7 +41,7 @@ def values(results: Results, canvas: Figure) -> None:
     drawn = runs.one(kind="mixtures")
     mixtures.plot(drawn["chances"], drawn["regret"], gid="best response", color=style.COLOURS[4])
     mixtures.axhline(drawn["value"], gid="minimax value", **style.BOUND)
-    mixtures.set(xlabel=r"probability of $(\alpha, {+}s)$", ylabel=f"least regret, $T = {drawn['played']}$")
+    mixtures.set(xlabel=r"probability of $(\alpha, {+}s)$", ylabel=f"regret, $T = {drawn['played']}$")
 
     games = results["random_polytopes"]
     forced = games.where(trivial=False)
@@ -49,4 +49,4 @@ def values(results: Results, canvas: Figure) -> None:
     random.loglog(forced.column("value"), forced.column("forced"), gid="random polytopes", **look)
     ends = sorted(forced.column("value"))
     random.plot(ends[:1] + ends[-1:], ends[:1] + ends[-1:], gid="minimax value", **style.BOUND)
-    random.set(xlabel=f"minimax value, $T = {games[0]['horizon']}$", ylabel="forced by the certificate")
+    random.set(xlabel=f"minimax value, $T = {games[0]['horizon']}$", ylabel="forced regret")

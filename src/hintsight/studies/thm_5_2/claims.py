@@ -3,7 +3,7 @@
 import math
 
 from hintsight import rates
-from hintsight.evidence import HINT_PAPER, Finding, Rate, claim, table
+from hintsight.evidence import HINT_PAPER, Finding, Rate, claim, long_enough, table
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
 from hintsight.study import Record, Results
@@ -42,9 +42,9 @@ def theorem(results: Results) -> Finding:
     runs, margin = results["disc"], results.settings.margin
     values, bayes, fair = runs.one(game="pair"), runs.one(kind="Bayes"), runs.one(kind="fair draws")
     slopes = [_slope(values, "minimax"), _slope(bayes, "Bayes", bayes["slope"], decisive=True)]
-    # The optimal play from above: FTL's worst case is logarithmic too.
+    # The value from above: FTL's worst case is logarithmic too.
     leader = _slope(runs.one(kind="worst case", learner="FTL"), "FTL's worst case", leader_slope(margin))
-    exponents = [Rate("minimax", growth(values, "", 0).fit), growth(bayes, "Bayes", 0)]
+    exponents = [growth(values, "minimax", math.nan), growth(bayes, "Bayes", 0)]
     duels = {run["learner"]: run["regret"][-1] for run in runs.where(kind="duel")}
     return Finding(
         checks=[
@@ -52,6 +52,7 @@ def theorem(results: Results) -> Finding:
             *(rate.within(*LOGARITHM_OR_MORE) for rate in exponents),
             comparison.is_zero("losses on one ray", runs.one(game="ray")),
             *comparison.learner_checks(runs, values),
+            long_enough(values["horizon"]),
         ],
         controls=[
             growth(fair, "fair signs", 0).within(*LOGARITHM_OR_MORE),

@@ -12,11 +12,11 @@ from hintsight.study import Results
 @figure(
     "thm-5-2-values",
     claims=["thm-5.2"],
-    caption=r"The disc with losses $(\alpha, \pm s)$. Left: the exact value lies between FTL's worst case and the Bayes "
-    r"regret for an unknown bias; against fair signs the best response pays only a constant. Middle: the growth for "
-    r"each unit of $\ln T$, with the Bayes regret's limit dotted. Right: the minimax adversary holds every learner to "
-    r"the value. All curves are exact, so there are no bands.",
-    aspect=0.42,
+    caption=r"The disc with losses $(\alpha, \pm s)$. Left: the exact value lies between FTL's worst case and the "
+    r"Bayes regret for an unknown bias; against fair signs the best response pays only a constant. Middle: the growth "
+    r"for each unit of $\ln T$, with the Bayes regret's limit dotted. Right: the minimax adversary holds every learner "
+    r"to the value. All curves are exact, so there are no bands.",
+    aspect=0.38,
 )
 def values(results: Results, canvas: Figure) -> None:
     regret, slope, duels = canvas.subplots(1, 3)
