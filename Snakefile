@@ -1,4 +1,4 @@
-"""Simulate, judge, draw, then report. docs/architecture.md describes each stage."""
+# Simulate, judge, draw, then report. docs/architecture.md describes each stage.
 
 from hintsight.pipeline.config import CONFIG_FILE
 from hintsight.pipeline.start import COMMAND, start

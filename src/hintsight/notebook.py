@@ -7,11 +7,9 @@ from IPython.display import Image, Markdown, display
 
 from hintsight import files
 from hintsight.errors import InputError
-from hintsight.layout import Layout
+from hintsight.layout import PRESET_VARIABLE, Layout
 from hintsight.report import cards, text
 from hintsight.study import Record
-
-PRESET_VARIABLE = "HINTSIGHT_PRESET"
 
 
 def show_claim(id: str) -> None:

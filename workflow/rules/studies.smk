@@ -3,7 +3,9 @@ def for_report(path, study):
     if path.suffix not in (".png", ".gif"):
         return path
     caption = path.with_suffix(".rst").resolve()
-    return report(path, caption=str(caption), category=study.name, labels={"figure": path.stem})
+    return report(
+        path, caption=str(caption), category=study.name, labels={"figure": path.stem}
+    )
 
 
 for study in PLAN.studies:

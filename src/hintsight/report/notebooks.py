@@ -10,8 +10,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from hintsight import files
-from hintsight.layout import Layout
-from hintsight.notebook import PRESET_VARIABLE
+from hintsight.layout import PRESET_VARIABLE, Layout
 
 
 def run(preset: str, stories: list[str]) -> None:
