@@ -21,7 +21,6 @@ class StudyPlan:
     def __init__(self, name: str, settings: StudySettings, layout: Layout, venue: str) -> None:
         self.name, self.layout = name, layout
         self.claims = catalogue.declared(name, "claims", "claim")
-        self.tables = catalogue.declared(name, "claims", "table")
         self.simulations = [(self._simulation(job), job) for job in settings.jobs()]
         data = [step.outputs[0] for step, _ in self.simulations]
         shared = {"study": name, "settings": settings.model_dump(mode="json"), "data": list(map(str, data))}
@@ -39,10 +38,15 @@ class StudyPlan:
         style = shared | {"preset": layout.preset, "venue": venue}
         drawing = recipe("hintsight.pipeline.draw", style, self._code("settings", "figures"), DRAWING)
         self.draw = Step(f"draw/{name}", layout.results, drawing, data, self.figures)
+        self.tables = _table_files(layout, catalogue.declared(name, "claims", "table"))
+        writing = recipe(
+            "hintsight.report.study_tables", {"preset": layout.preset, "study": name}, (), ("pylatexenc",)
+        )
+        self.tabulate = Step(f"tabulate/{name}", layout.results, writing, [findings], self.tables)
 
     @property
     def analysis(self) -> list[Step]:
-        return [self.judge, self.draw] if self.figures else [self.judge]
+        return [step for step in (self.judge, self.draw, self.tabulate) if step.outputs]
 
     @property
     def steps(self) -> list[Step]:
@@ -77,8 +81,7 @@ class Plan:
         names = list(config.studies)
         findings = [layout.findings(name) for name in names]
         figures = [path for study in self.studies for path in study.figures]
-        table_names = ["ledger", "rates", *(name for study in self.studies for name in study.tables)]
-        tables = [layout.tables / f"{name}.{kind}" for name in table_names for kind in ("csv", "tex")]
+        tables = _table_files(layout, ["ledger", "rates"])
         tables += [layout.tables / name for name in ("macros.tex", "errata.tex", "headline.md")]
         stories = [path for path in (Path("notebooks", f"{name}.py") for name in names) if path.exists()]
         executed = [layout.notebook(path.stem) for path in stories]
@@ -105,6 +108,7 @@ class Plan:
             figures=_texts(figures),
             findings=_texts(findings),
         )
+        tables += [path for study in self.studies for path in study.tables]
         parts = [path for path in figures + tables if path.suffix in (".pdf", ".tex")]
         self.bundle = self._report(
             "bundle",
@@ -143,6 +147,10 @@ class Plan:
         arguments: Record = {"preset": self.layout.preset, **more}
         content = recipe(f"hintsight.report.{name}", arguments, (), libraries)
         return Step(name, self.layout.results, content, inputs, outputs)
+
+
+def _table_files(layout: Layout, names: list[str]) -> list[Path]:
+    return [layout.tables / f"{name}.{kind}" for name in names for kind in ("csv", "tex")]
 
 
 def _texts(paths: Iterable[Path]) -> list[str]:

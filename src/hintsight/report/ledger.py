@@ -30,14 +30,8 @@ def run(preset: str, studies: list[str]) -> None:
     rates = [{"claim": claim["id"]} | rate for claim in claims for rate in claim["rates"]]
     decisive = [{"Claim": rate["claim"]} | cards.rate_row(rate) for rate in rates if rate["decisive"]]
     overview = [cards.ledger_row(claim) for claim in claims]
-    tables = {
-        "ledger": (overview, overview),
-        "rates": ([{key: rate[key] for key in RATE_COLUMNS} for rate in rates], decisive),
-        **{table["name"]: (table["rows"], table["rows"]) for study in findings for table in study["tables"]},
-    }
-    for name, (full, printed) in tables.items():
-        files.write(layout.tables / f"{name}.csv", _csv(full))
-        files.write(layout.tables / f"{name}.tex", _booktabs(printed))
+    write_table(layout, "ledger", overview, overview)
+    write_table(layout, "rates", [{key: rate[key] for key in RATE_COLUMNS} for rate in rates], decisive)
     files.write(layout.tables / "macros.tex", "".join(_macros(claims, findings)))
     files.write(layout.tables / "errata.tex", "".join(map(_erratum, _with_errata(claims))))
     files.write(layout.tables / "headline.md", _headline(claims))
@@ -78,6 +72,11 @@ def _erratum(claim: Record) -> str:
             f"Witness: {text.latex_prose(claim['witness']['description'])} It gives: {', '.join(numbers)}."
         )
     return f"\\erratum{{{claim['id']}}}{{{text.latex_prose(claim['location'])}}}{{{witness}}}\n"
+
+
+def write_table(layout: Layout, name: str, full: list[Record], printed: list[Record]) -> None:
+    files.write(layout.tables / f"{name}.csv", _csv(full))
+    files.write(layout.tables / f"{name}.tex", _booktabs(printed))
 
 
 def _csv(rows: list[Record]) -> str:
