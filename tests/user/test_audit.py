@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from hintsight import fingerprint
+from hintsight.layout import Layout
+from hintsight.pipeline import steps
+from hintsight.pipeline.config import CONFIG_FILE, validate
+from hintsight.pipeline.plan import StudyPlan
+
+SMALL = {"thm_4_2": {"exponents": [3], "horizon": 64, "seeds": 2, "evaluations": 8}}
+LAYOUT = Layout("default")
+
+
+@pytest.fixture
+def plan(project):
+    """A small study, built in this process."""
+    CONFIG_FILE.write_text(json.dumps(SMALL))
+    made = StudyPlan("thm_4_2", validate(SMALL).studies["thm_4_2"], LAYOUT, "neurips")
+    for step in [*(step for step, _ in made.simulations), made.judge]:
+        step.perform()
+    return made
+
+
+def test_missing_results_come_with_the_command_that_builds_them(hintsight, project):
+    answer = hintsight("audit", "thm-4.2", "--preset", "quick")
+    assert (answer.status, answer.out) == (1, "")
+    assert "No results for thm-4.2. Run: snakemake --cores all thm-4.2 --config preset=quick" in answer.err
+
+
+def test_a_misspelt_claim_gets_a_suggestion(hintsight):
+    assert "try thm-4.2" in hintsight("audit", "Thm_4_2").refusal
+
+
+def test_a_claims_page_is_complete_and_found_from_a_subfolder(hintsight, plan, monkeypatch):
+    monkeypatch.chdir("paper")
+    answer = hintsight("audit", "thm-4.2")
+    assert (answer.status, answer.err) == (0, "")
+    wanted = ["(q-1)/(q-2)", "‖c_t‖_2 ≤ G", "Constants", "slack", "Fitted rates", "learners.py:", "--replay"]
+    assert [part for part in wanted if part not in " ".join(answer.out.split())] == []
+
+
+def test_results_are_marked_once_the_settings_or_the_code_change(hintsight, plan, monkeypatch):
+    def status():
+        return hintsight("audit", "thm-4.2", "--json").json["claims"][0]["status"]
+
+    assert status() == "current"
+    CONFIG_FILE.write_text(json.dumps(SMALL | {"seed": 1}))
+    assert status() == "other settings"
+    CONFIG_FILE.write_text(json.dumps(SMALL))
+    monkeypatch.setattr(steps, "code_hash", lambda *files: fingerprint.code_hash(*files) + " edited")
+    assert status() == "out of date"
+    ledger = hintsight("audit")
+    assert "out of date" in ledger.out and "Out of date" in ledger.err
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda text: text[:500], lambda text: text.replace("inconclusive", "supported")]
+)
+def test_damaged_findings_are_not_shown(hintsight, plan, spoil):
+    findings = LAYOUT.findings("thm_4_2")
+    findings.write_text(spoil(findings.read_text()))
+    answer = hintsight("audit", "thm-4.2")
+    assert (answer.status, answer.out) == (1, "") and "Damaged" in answer.err
+
+
+def test_a_replay_notices_when_the_numbers_change(hintsight, plan, monkeypatch):
+    from hintsight.hints import bounds
+
+    assert all(row["agrees"] for row in hintsight("audit", "--replay", "--json").json["replayed"])
+    assert "no witness" in hintsight("audit", "ftl-cube", "--replay").refusal
+    constant = bounds._leader_constant
+    monkeypatch.setattr(bounds, "_leader_constant", lambda *arguments: 1.001 * constant(*arguments))
+    answer = hintsight("audit", "thm-4.2", "--replay")
+    assert answer.status == 1 and "does not give the stored numbers" in answer.err

@@ -1,0 +1,117 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hintsight.errors import InputError
+from hintsight.user import tables
+
+ROWS = np.array([[0.6, -0.8, 1, 0], [1250.5, 1e-7, 0.707, -0.707], [3, 4, 0, 1]])
+FRAME = pd.DataFrame(ROWS, columns=["c1", "c2", "v1", "v2"])
+WRITERS = {
+    "savetxt": lambda path: np.savetxt(path, ROWS),
+    "savetxt, commas": lambda path: np.savetxt(path, ROWS, delimiter=",", header="c1,c2,v1,v2"),
+    "savetxt, header unlike the rows": lambda path: np.savetxt(path, ROWS, header="c1,c2,v1,v2"),
+    "pandas": FRAME.to_csv,
+    "pandas, named index": FRAME.set_axis(["a, b", "c", "d"]).rename_axis("day").to_csv,
+    "pandas, reordered": FRAME.assign(note="x")[["v2", "note", "c1", "v1", "c2"]].to_csv,
+    "pandas, tabs": lambda path: FRAME.to_csv(path, sep="\t"),
+    "pandas, European": lambda path: FRAME.to_csv(path, sep=";", decimal=",", encoding="utf-8-sig"),
+}
+TEXTS = {
+    "write.csv": '"","c1","c2","v1","v2"\n"1",0.6,-0.8,1,0\n"2",1250.5,1e-07,0.707,-0.707\n"3",3,4,0,1\n',
+    "write.csv2": '"";"c1";"c2";"v1";"v2"\n"1";0,6;-0,8;1;0\n"2";1250,5;1e-07;0,707;-0,707\n"3";3;4;0;1\n',
+    "write.table": '"c1" "c2" "v1" "v2"\n"1" 0.6 -0.8 1 0\n"2" 1250.5 1e-07 0.707 -0.707\n"3" 3 4 0 1\n',
+    "spreadsheet": "\ufeffLosses c1, c2 of May;;;\r\n;;;\r\nC1;C2;V1;V2\r\n0,6;-0,8;1;0\r\n;;;\r\n\r\n"
+    "1250,5;1E-07;0,707;-0,707\r\n3;4;0;1",
+    "quoted decimal commas": 'c1,c2,v1,v2\n"0,6","-0,8",1,0\n"1250,5",1e-7,"0,707","-0,707"\n3,4,0,1\n',
+}
+FAULTS = {
+    "": "the file is empty",
+    "c1,c2,v1,v2\n": "no rows",
+    "c1,c2,v1,v2\n1,2,1,0\n\n1,,1,0\n": r"row 2 \(line 4\), column c2 is empty",
+    "c1,c2,v1,v2\n1,NaN,1,0\n": "column c2 holds 'NaN'",
+    "c1,c2,v1,v2\n#N/A,1,1,0\n": "column c1 holds '#N/A'",
+    "c1,c2,v1,v2\n1,1e999,1,0\n": "column c2 holds '1e999'",
+    "c1,c2,c3,v1,v2\n1,2,3,1,0\n": "column v3 is missing",
+    "c1,c1,v1,v2\n1,2,1,0\n": "two columns are named c1",
+    "c1,c2,v1,v2\n1,2,1\n": "line 2 has 3 cells, not 4",
+    "c1,c2,v1,v2\n0,6,1,1,0\n": "line 2 has 5 cells, not 4",
+    'c1,c2,v1,v2\n"1,250",2,1,0\n': "'1,250' is ambiguous",
+    "c1;c2;v1;v2\n1.250;2;1;0\n": "'1.250' is ambiguous",
+    "c1;c2;v1;v2\n1.250,5;2;1;0\n": "ambiguous",
+    "0,1,2,3\n0.6,0.8,1,0\n": "pandas' column numbers",
+    "0,0.6,0.8,1\n1,0.6,0.8,1\n": "an index of the rows",
+    "0.6 0.8 1\n": "3 unnamed columns",
+    "a,b,c,d\n1,2,1,0\n": "no line names the columns",
+    "PK\3\4\0\0": "not UTF-8 text",
+}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "rounds.csv"
+
+
+def read(path):
+    return np.hstack(tables.read(path, "losses", "hints"))
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_what_numpy_and_pandas_write_is_read_exactly(path, writer):
+    WRITERS[writer](path)
+    assert np.array_equal(read(path), ROWS)
+
+
+@pytest.mark.parametrize("writer", TEXTS)
+def test_what_r_and_spreadsheets_write_is_read_exactly(path, writer):
+    path.write_bytes(TEXTS[writer].encode())
+    assert np.array_equal(read(path), ROWS)
+
+
+@pytest.mark.parametrize("text", FAULTS)
+def test_a_fault_is_named(path, text):
+    path.write_text(text)
+    with pytest.raises(InputError, match=FAULTS[text]):
+        read(path)
+
+
+class LeavesAFile:
+    def __reduce__(self):
+        return Path.touch, (Path("unpickled"),)
+
+
+def test_nothing_is_unpickled(hintsight):
+    np.savez("objects.npz", losses=np.array([[LeavesAFile()]]))
+    Path("pickle.npz").write_bytes(pickle.dumps(LeavesAFile()))
+    for name, cause in {"objects.npz": "not a plain array", "pickle.npz": "not a whole .npz"}.items():
+        assert cause in hintsight("minimax", name, "--set", "l2", "--horizon", 1).refusal
+    assert not Path("unpickled").exists()
+
+
+@pytest.mark.parametrize(
+    ("arrays", "cause"),
+    [
+        ({"losses": ROWS}, "no array named hints"),
+        ({"losses": ROWS, "hints": ROWS[:2]}, "the hints have (2, 4)"),
+        ({"losses": ROWS[0], "hints": ROWS[0]}, "shape (4,)"),
+        ({"losses": ROWS * [[1], [np.nan], [1]], "hints": ROWS}, "row 2 of the losses is not finite"),
+        ({"losses": ROWS, "hints": ROWS * [[1], [1], [0]]}, "the hint in row 3 is zero"),
+        ({"losses": ROWS * 1j, "hints": ROWS}, "real numbers"),
+    ],
+)
+def test_a_faulty_archive_gets_one_line(hintsight, arrays, cause):
+    np.savez("rounds.npz", **arrays)
+    assert cause in hintsight("replay", "rounds.npz", "--set", "l2", "--learner", "ftl").refusal
+
+
+def test_the_limits_on_size_hold(path, monkeypatch):
+    path.write_text("c1,v1\n" + "1,1\n" * (tables.MOST_LINES + tables.HEADER_LINES))
+    with pytest.raises(InputError, match="limited to 150 MB and 2,000,000 rows"):
+        read(path)
+    monkeypatch.setattr(tables, "MOST_NUMBERS", ROWS.size - 1)
+    np.savez(path.with_suffix(".npz"), losses=ROWS, hints=ROWS)
+    with pytest.raises(InputError, match="more than 11 numbers"):
+        read(path.with_suffix(".npz"))
