@@ -4,6 +4,7 @@ import pytest
 
 from hintsight.continuum import point_learners as learners
 from hintsight.continuum.adversaries import late_slope, random_quadratics
+from hintsight.continuum.functions import functions
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge
 from hintsight.continuum.losses import Loss
@@ -132,3 +133,14 @@ def test_bad_input_is_refused():
             make(LINE, 0.0)
     with pytest.raises(InputError, match="lipschitz must be positive"):
         learners.OnlineNewtonStep(LINE, 1, np.nan)
+
+
+def test_a_rounds_loss_and_gradient_are_those_of_its_family():
+    rng = np.random.default_rng(0)
+    bowls, points = random_quadratics(unit_cube(3), 2, rng, 1, 1), rng.random((2, 4, 3))
+    wrapped = functions([lambda s, row=row: bowls(s)[row] for row in range(2)], lipschitz=1)
+    for family in (bowls, wrapped):
+        for row, loss in enumerate(rounds_of(family)):
+            np.testing.assert_allclose(loss(points[row]), bowls.at(points)[row])
+            np.testing.assert_allclose(loss.gradient(points[row]), bowls.gradient_at(points)[row], atol=1e-8)
+            assert (loss(points[row, 0]).shape, loss.gradient(points[row, 0]).shape) == ((), (3,))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hintsight.arrays import Array
-from hintsight.continuum.losses import Losses, check_size
+from hintsight.continuum.losses import Loss, Losses, check_size
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.seeds import generator
@@ -63,10 +63,10 @@ class Functions(Losses):
         return values.reshape(points.shape[:-1])
 
     def feature_gradients(self, points: Array) -> Array:
-        """Central differences, which look just outside the domain at its boundary."""
-        step = 1e-6 * max(float(np.abs(points).max()), 1)
-        shifts, around = step * np.eye(points.shape[-1]), points[..., None, :]
-        return (self.features(around + shifts) - self.features(around - shifts)).swapaxes(-1, -2) / (2 * step)
+        return _differences(self.features, points).swapaxes(-1, -2)
+
+    def gradient_of(self, coefficients: Array, points: Array) -> Array:
+        return _differences(Loss(self, coefficients), points)
 
     def lipschitz(self, domain: Domain) -> Array:
         return self.declared_lipschitz * np.abs(self.coefficients[:, 1:]).sum(axis=1)
@@ -98,6 +98,13 @@ class Functions(Losses):
                     raise InputError(
                         f"the loss of round {first_round} needs {name} ≥ {seen:.6g}, not {declared:g}"
                     )
+
+
+def _differences(function: Function, points: Array) -> Array:
+    """Central differences, which look just outside the domain at its boundary."""
+    step = 1e-6 * max(float(np.abs(points).max()), 1)
+    shifts, around = step * np.eye(points.shape[-1]), points[..., None, :]
+    return (function(around + shifts) - function(around - shifts)) / (2 * step)
 
 
 def functions(sequence: Sequence[Function], lipschitz: float, curvature: float = np.inf) -> Functions:

@@ -146,6 +146,10 @@ class Losses(ABC):
         """Each loss's gradient at its own points: (T, ..., n) to (T, ..., n)."""
         return np.einsum("t...kn,tk->t...n", self.feature_gradients(points), self.coefficients)
 
+    def gradient_of(self, coefficients: Array, points: Array) -> Array:
+        """The gradient of the one loss with these coefficients, which a learner asks for every round."""
+        return coefficients @ self.feature_gradients(points)
+
 
 @dataclass(frozen=True, eq=False)
 class Loss:
@@ -155,7 +159,8 @@ class Loss:
     coefficients: Array
 
     def __call__(self, points: Array) -> Array:
-        return self.family.features(points) @ self.coefficients
+        alone = self.family.with_coefficients(self.coefficients[None])  # a family may skip unused features
+        return alone(points.reshape(-1, points.shape[-1])).reshape(points.shape[:-1])
 
     def gradient(self, points: Array) -> Array:
-        return self.coefficients @ self.family.feature_gradients(points)
+        return self.family.gradient_of(self.coefficients, points)

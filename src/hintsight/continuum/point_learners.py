@@ -12,7 +12,6 @@ from scipy.linalg import lapack
 from scipy.optimize import lsq_linear, nnls
 
 from hintsight.arrays import Array
-from hintsight.continuum import quadratic_minima
 from hintsight.continuum.game import Setting
 from hintsight.continuum.losses import Estimate, Loss, Losses
 from hintsight.errors import InputError
@@ -74,15 +73,33 @@ def descent_bound(setting: Setting, scale: float = 1.0) -> Array:
     return setting.domain.diameter**2 * roots / (2 * scale) + scale * setting.lipschitz**2 * (roots - 0.5)
 
 
+def _ridge(matrix: Array, target: Array, radius: float) -> Array:
+    """Least squares within `radius` of the origin: ridge regression with the least penalty that fits."""
+    left, values, right = np.linalg.svd(matrix)
+    kept = values > 1e-14 * values[0]
+    squares, pulls, penalty = values[kept] ** 2, (values * (target @ left))[kept], 0.0
+    # One over the solution's length is concave in the penalty, so Newton's method climbs to the root.
+    for _ in range(100):
+        point = pulls / (squares + penalty)
+        if (length := math.hypot(*point)) <= radius * (1 + 1e-14):
+            break
+        penalty += (length / radius - 1) * length**2 / point.dot(point / (squares + penalty))
+    return point @ right[kept]
+
+
 def least_squares(domain: Domain, triangle: Array, target: Array) -> Array:
     """The point of a convex domain that minimises ‖triangle·s − target‖. The matrix may be singular."""
     free, singular = lapack.dtrtrs(triangle, target)
-    if not singular and (np.abs(free) < 1e100).all() and domain.contains(free):
-        return domain.project(free)
-    if isinstance(domain, Ball):
-        return quadratic_minima.on_ball(domain, (triangle.T @ triangle)[None], -(target @ triangle)[None])[0]
+    if not singular and math.hypot(*free) < 1e100:
+        nearest = domain.project(free)
+        if math.dist(nearest, free) <= 1e-15 * domain.diameter:
+            return nearest
     size = np.abs(triangle).max() or 1.0
     triangle, target = triangle / size, target / size
+    if isinstance(domain, Ball):
+        return domain.project(
+            domain.centre + _ridge(triangle, target - triangle @ domain.centre, domain.radius)
+        )
     if isinstance(domain, Simplex):
         # Weights that are only pulled towards a sum of 1 are a multiple of those that must have it.
         residuals = triangle @ domain.vertices.T - target[:, None]

@@ -1,6 +1,7 @@
 """Log-wealth losses on the simplex. They are 1-exp-concave, and EWOO on them is Cover's universal portfolio."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,19 +47,22 @@ class LogWealth(Losses):
 
     markets: Array
 
-    @property
+    @cached_property
     def _edges(self) -> Array:
         return self.markets[:, :-1] - self.markets[:, -1:]
 
     def _growth(self, points: Array, used: Array | slice = slice(None)) -> Array:
-        rest = np.maximum(1 - points.sum(axis=-1, keepdims=True), 0)
-        return np.concatenate([points, rest], axis=-1) @ self.markets[used].T
+        """r_k·w for each market and point, (K, m). It adds no negative terms, so a crash keeps its digits."""
+        rest = np.maximum(1 - points @ np.ones(points.shape[1]), 0)
+        return self.markets[used] @ np.vstack([points.T, rest])
 
     def features(self, points: Array) -> Array:
-        return np.concatenate([np.ones_like(points[..., :1]), -np.log(self._growth(points))], axis=-1)
+        logs = np.log(self._growth(points.reshape(-1, points.shape[-1])))
+        return np.vstack([np.ones(logs.shape[1]), -logs]).T.reshape(*points.shape[:-1], -1)
 
     def feature_gradients(self, points: Array) -> Array:
-        slopes = -self._edges / self._growth(points)[..., None]
+        growth = self._growth(points.reshape(-1, points.shape[-1])).T
+        slopes = -self._edges / growth.reshape(*points.shape[:-1], -1, 1)
         return np.concatenate([np.zeros_like(slopes[..., :1, :]), slopes], axis=-2)
 
     def __call__(self, points: Array) -> Array:
@@ -66,7 +70,7 @@ class LogWealth(Losses):
         used = np.flatnonzero(self.coefficients[:, 1:].any(axis=0))
         values = self.coefficients[:, :1] + np.zeros(len(points))
         for part in blocks(len(used), 16 * MAX_VALUES // len(points)):
-            values -= self.coefficients[:, 1 + used[part]] @ np.log(self._growth(points, used[part])).T
+            values -= self.coefficients[:, 1 + used[part]] @ np.log(self._growth(points, used[part]))
         return values
 
     def check(self, domain: Domain) -> None:

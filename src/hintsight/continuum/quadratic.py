@@ -1,6 +1,7 @@
 """Affine and quadratic losses, convex or not."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Self
 
@@ -57,6 +58,17 @@ class Quadratic(Losses):
         gradients[..., : n + 1, :] = np.eye(n + 1, n, -1)
         gradients[..., n + 1 :, :] = np.einsum("pij,...j->...pi", self._pair_hessians(), points)
         return gradients
+
+    @cached_property
+    def _gradient_table(self) -> Array:
+        """Each feature's gradient at the origin, over the rows of its Hessian: (K, (n + 1)·n)."""
+        at_corners = self.feature_gradients(np.eye(self.dimension + 1, self.dimension, -1))
+        at_corners[1:] -= at_corners[0]
+        return at_corners.swapaxes(0, 1).reshape(self.coefficients.shape[1], -1)
+
+    def gradient_of(self, coefficients: Array, points: Array) -> Array:
+        parts = coefficients.dot(self._gradient_table).reshape(-1, points.shape[-1])
+        return parts[0] + points.dot(parts[1:])
 
     def check(self, domain: Domain) -> None:
         check_dimension(self.dimension, domain)
