@@ -12,6 +12,7 @@ class Work:
     name: str
     run: Callable[[], object]
     amount: float = 1
+    once: bool = False  # a second run would find the first one's results
 
     def rate(self) -> float:
         """Units a second: the best of the runs that fit in two seconds, after one that compiles."""
@@ -20,6 +21,8 @@ class Work:
             start = time.perf_counter()
             self.run()
             times.append(time.perf_counter() - start)
+            if self.once:
+                return self.amount / times[0]
         return self.amount / min(times[1:])
 
 
