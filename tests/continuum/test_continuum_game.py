@@ -18,7 +18,8 @@ from hintsight.continuum.polynomial import polynomial
 from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.continuum.ramps import Ramp, ramps
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Horn, Simplex, box, l_shape, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Boxes, Simplex, box, l_shape, s_shape, unit_cube
+from hintsight.geometry.horn import Horn
 
 LINE = unit_cube(1)
 
@@ -104,6 +105,30 @@ def test_regret_scales_with_the_losses(scale):
         assert scaled == pytest.approx(scale * plain, rel=1e-8, abs=0)
 
 
+@pytest.mark.parametrize("scale", [0, 1e-8, 1e8])
+def test_regret_on_a_mesh_scales_with_the_losses(scale):
+    def regrets(factor):
+        cubics = polynomial(factor * np.array([[1, -2], [-1, 3], [2, 1]]), [[2, 1], [1, 0]])
+        waves = functions([lambda s: factor * np.sin(3 * s[:, 0]) * s[:, 1]] * 3, 4 * factor, 12 * factor)
+        return np.array([play(Ball([0, 0]), Hedge(), losses).regret[-1] for losses in (cubics, waves)])
+
+    assert regrets(scale) == pytest.approx(scale * regrets(1), rel=1e-7, abs=0)
+
+
+@pytest.mark.parametrize("rate", [tuned, anytime])
+def test_one_round_costs_the_mean_less_the_minimum(rate):
+    assert play(Simplex(2), Hedge(rate), affine([[3, -6]])).regret == pytest.approx([5])
+
+
+def test_a_new_function_every_round_has_the_regret_of_its_formula():
+    centres = np.random.default_rng(2).random((40, 2))
+    bowls = functions([lambda s, centre=centre: ((s - centre) ** 2).sum(axis=1) for centre in centres], 3, 2)
+    outcome = play(l_shape(), Hedge(2), bowls)
+    exact = play(l_shape(), Hedge(2), quadratic(2 * np.eye(2), centres))
+    assert (np.abs(outcome.regret - exact.regret) <= outcome.error + exact.error).all()
+    assert outcome.error[-1] < 1e-6 * exact.regret[-1]
+
+
 def test_computed_constants_are_tight_for_quadratics():
     setting = check_assumptions(box([0, 0], [1, 2]), quadratic([[[2, 1], [1, 2]]], [[0, 0]]))
     assert (setting.loss_bound, setting.lipschitz) == pytest.approx((7, np.sqrt(41)))
@@ -145,6 +170,16 @@ RISING = affine([[1], [2]])
         (lambda: polynomial([[1]], [[0.5]]), "whole numbers"),
         (lambda: ramps([Ramp(0, 1, 1)], [[1]]), "start below its end"),
         (lambda: alternate_then_funnel(10**9), "exceed the limit"),
+        (lambda: functions(np.broadcast_to(np.array(np.sin), 10**9), 1), "exceed the limit"),
+        (lambda: functions([lambda s: s for _ in range(1001)], 1), "1,001 distinct"),
+        (lambda: affine([[1], [1, 2]]), "rows of equal length"),
+        (lambda: box("a", "b"), "real numbers"),
+        (lambda: Boxes([0, 1]), "two corners"),
+        (lambda: Simplex(2.5), "whole dimension"),
+        (lambda: play(LINE, Hedge("tuned"), RISING), "must be a number, or a function"),
+        (lambda: play(LINE, Hedge(lambda *_: [1, 2, 3, 4]), RISING), "one a round"),
+        (lambda: play(LINE, Hedge(), RISING, runs=2.5), "whole number"),
+        (lambda: play(LINE, Hedge(), RISING, runs=10**9), "whole number"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(attempt, message):

@@ -7,7 +7,8 @@ from hintsight.continuum.cover import Cover, CoverHedge
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Ball, Horn, Simplex, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Simplex, s_shape, unit_cube
+from hintsight.geometry.horn import Horn
 
 LINE = unit_cube(1)
 

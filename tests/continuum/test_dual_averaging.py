@@ -14,7 +14,8 @@ from hintsight.continuum.level_sets import LevelSetDensities
 from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.continuum.ramps import Ramp, ramps
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Ball, Horn, Simplex, l_shape, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Simplex, l_shape, s_shape, unit_cube
+from hintsight.geometry.horn import Horn
 
 LINE = unit_cube(1)
 

@@ -14,7 +14,8 @@ from hintsight.continuum.polynomial import polynomial
 from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.continuum.quadratic_integrals import INTERVAL_ERROR, interval_moments
 from hintsight.continuum.ramps import RADIUS, Ramp, ramps
-from hintsight.geometry.domains import Ball, Horn, Simplex, box, l_shape, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Simplex, box, l_shape, s_shape, unit_cube
+from hintsight.geometry.horn import Horn
 
 
 def scipy_mean(domain, exponent, integrand, log_prior=lambda s: 0, tolerance=1e-11):

@@ -8,7 +8,8 @@ from hintsight.continuum.hedge import Hedge, HedgeDensities
 from hintsight.continuum.polynomial import polynomial
 from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.continuum.ramps import RADIUS, Ramp, ramps
-from hintsight.geometry.domains import Ball, Boxes, Horn, Simplex, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Boxes, Simplex, s_shape, unit_cube
+from hintsight.geometry.horn import Horn
 
 TWO_BOXES = Boxes([(np.zeros(8), np.ones(8)), (np.r_[2, np.zeros(7)], np.r_[4, np.ones(7)])])
 CASES = {

@@ -9,7 +9,8 @@ from hintsight.continuum.losses import Loss, Losses
 from hintsight.continuum.polynomial import polynomial
 from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.continuum.ramps import RADIUS, Ramp, ramps
-from hintsight.geometry.domains import Ball, Horn, Simplex, hollow_cube, l_shape, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Simplex, hollow_cube, l_shape, s_shape, unit_cube
+from hintsight.geometry.horn import Horn
 
 DOMAINS = [
     s_shape(),

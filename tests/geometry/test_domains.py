@@ -7,7 +7,8 @@ from numpy.polynomial.legendre import leggauss
 from scipy.spatial.distance import pdist
 
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Ball, Boxes, Horn, Simplex, box, hollow_cube, l_shape, s_shape
+from hintsight.geometry.domains import Ball, Boxes, Simplex, box, hollow_cube, l_shape, s_shape
+from hintsight.geometry.horn import Horn
 
 DOMAINS = {
     "box": box([-1, 2], [1, 5]),

@@ -6,11 +6,11 @@ Nothing here uses the game's integration, so each checks the other.
 from collections.abc import Callable
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 from scipy.special import gammainc, gammaln
 
 from hintsight.arrays import Array
 from hintsight.continuum.adversaries import STEEPNESS, alternating_rounds
+from hintsight.continuum.losses import gauss_rule
 
 # η_t as a smooth function of real t.
 Rates = Callable[[Array], Array]
@@ -20,7 +20,7 @@ def smooth_sum(term: Callable[[Array], Array], count: int) -> Array:
     """term(0) + … + term(count − 1), and its error: the first terms as they are, the rest as an integral."""
     sums = []
     for head in (min(count, 4096), min(count, 8192)):
-        nodes, weights = leggauss(32)
+        nodes, weights = gauss_rule(32)
         edges = np.geomspace(head - 0.5, count - 0.5, 65) if head < count else np.zeros(1)
         halves = np.diff(edges)[:, None] / 2
         points = edges[:-1, None] + halves * (nodes + 1)

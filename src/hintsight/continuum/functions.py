@@ -6,13 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from hintsight.arrays import Array
-from hintsight.continuum.losses import Loss, Losses, check_size
+from hintsight.continuum.losses import Loss, Losses, blocks, check_size
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.seeds import generator
 
 Function = Callable[[Array], Array]
 MAX_DISTINCT = 1000  # every round evaluates all earlier functions, so the cost is quadratic
+AT_A_TIME = 32  # functions whose values are held in memory together
+
+
+def _distinct(array: Array) -> tuple[Array, Array]:
+    """The distinct entries of the first axis, and which of them each entry is. Bytes sort quickly."""
+    keys = np.ascontiguousarray(array).reshape(len(array), -1).view(f"V{array[0].nbytes}").ravel()
+    _, firsts, copies = np.unique(keys, return_index=True, return_inverse=True)
+    return array[firsts], copies
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +48,32 @@ class Functions(Losses):
         columns = [self._evaluate(index, points) for index in range(len(self.distinct))]
         return np.stack([np.ones(points.shape[:-1]), *columns], axis=-1)
 
-    def _used(self) -> list[int]:
-        return np.flatnonzero(self.coefficients[:, 1:].any(axis=0)).tolist()
+    def _used(self) -> Array:
+        return np.flatnonzero(self.coefficients[:, 1:].any(axis=0))
 
     def __call__(self, points: Array) -> Array:
-        terms = (np.outer(self.coefficients[:, k + 1], self._evaluate(k, points)) for k in self._used())
-        return sum(terms, self.coefficients[:, :1] + np.zeros(len(points)))
+        values, used = self.coefficients[:, :1] + np.zeros(len(points)), self._used()
+        for some in blocks(len(used), AT_A_TIME):
+            values += self.coefficients[:, used[some] + 1] @ [self._evaluate(k, points) for k in used[some]]
+        return values
 
     def at(self, points: Array) -> Array:
         groups = points.reshape(len(self), -1, points.shape[-1])
         values = self.coefficients[:, :1] + np.zeros(groups.shape[:2])
-        # A search asks about the same cells in round after round: evaluate each once.
-        keys = np.ascontiguousarray(groups).reshape(len(self), -1).view(f"V{groups[0].nbytes}").ravel()
-        _, firsts, copies = np.unique(keys, return_index=True, return_inverse=True)
-        distinct = groups[firsts]
         for index in self._used():
-            weights = self.coefficients[:, index + 1, None]
-            if len(rows := np.flatnonzero(weights)) > len(distinct):
-                values += weights * self._evaluate(index, distinct).take(copies, axis=0)
-            else:
-                values[rows] += weights[rows] * self._evaluate(index, groups[rows])
+            rows = np.flatnonzero(self.coefficients[:, index + 1])
+            values[rows] += self.coefficients[rows, index + 1, None] * self._evaluate(index, groups[rows])
         return values.reshape(points.shape[:-1])
+
+    def on_cells(self, rows: Array, points: Array) -> Array:
+        """Sums share their functions, rounds their cells and cells their corners: evaluate each once."""
+        asked, row = np.unique(rows, return_inverse=True)
+        losses = self[asked]
+        if np.count_nonzero(losses.coefficients[:, 1:], axis=1).max() <= 1 < len(losses._used()):
+            return super().on_cells(rows, points)
+        cells, cell = _distinct(points)
+        corners, corner = _distinct(cells.reshape(-1, points.shape[-1]))
+        return losses(corners)[row[:, None], corner.reshape(cells.shape[:2])[cell]]
 
     def feature_gradients(self, points: Array) -> Array:
         return _differences(self.features, points).swapaxes(-1, -2)
@@ -115,6 +128,7 @@ def functions(sequence: Sequence[Function], lipschitz: float, curvature: float =
     """
     if not (0 <= lipschitz < np.inf and curvature >= 0):
         raise InputError("lipschitz must be a finite number ≥ 0, and curvature ≥ 0")
+    check_size(len(sequence), 2)
     first_rounds: dict[int, int] = {}
     for index, function in enumerate(sequence):
         if not callable(function):

@@ -13,6 +13,7 @@ from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 
 BLOCK = 4096
+MAX_DRAWS = 2**18  # in one block of rounds
 COARSE = 1e-3  # of L·D: how tightly a search brackets the minima between checkpoints
 
 
@@ -170,15 +171,17 @@ def play(
     """
     if not isinstance(learner, DensityLearner | PointLearner):
         raise InputError("a learner needs the methods act and update, or the method densities")
-    if runs and (runs < 0 or rng is None or not isinstance(learner, DensityLearner)):
-        raise InputError("sampled runs need a positive count, a random generator and a learner of densities")
+    if not isinstance(runs, int | np.integer) or not 0 <= runs <= MAX_DRAWS:
+        raise InputError(f"runs must be a whole number from 0 to {MAX_DRAWS:,}, not {runs!r}")
+    if runs and (rng is None or not isinstance(learner, DensityLearner)):
+        raise InputError("sampled runs need a random generator and a learner of densities")
     setting = check_assumptions(domain, losses, loss_bound, lipschitz)
     saved = checkpoints(setting.horizon) - 1
     incurred, incurred_error, best, best_error = np.zeros((4, setting.horizon))
     realised, sampled_total = np.zeros((len(saved), runs)), np.zeros(runs)
     earlier, learner_error = np.zeros(losses.coefficients.shape[1], np.longdouble), 0.0
 
-    for rows in blocks(setting.horizon, min(BLOCK, 2**18 // max(runs, 1))):
+    for rows in blocks(setting.horizon, min(BLOCK, MAX_DRAWS // max(runs, 1))):
         block, rounds = losses[rows], np.arange(rows.start, rows.stop) + 1
         # Extended precision keeps the sums' rounding from growing with t.
         sums = np.cumsum(np.vstack([earlier, block.coefficients]), axis=0)

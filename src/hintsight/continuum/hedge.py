@@ -72,7 +72,12 @@ class Hedge:
     log_prior: LogPrior | None = None
 
     def rates(self, setting: Setting, rounds: Array) -> Array:
-        rates = self.rate(setting, rounds) if callable(self.rate) else np.full(len(rounds), self.rate)
+        rates = np.asarray(self.rate(setting, rounds) if callable(self.rate) else self.rate)
+        if rates.dtype.kind not in "iuf" or rates.shape not in ((), rounds.shape):
+            raise InputError(
+                "Hedge's rate must be a number, or a function such as tuned that gives one a round"
+            )
+        rates = rates + np.zeros(len(rounds))
         if not (valid := (rates > 0) & (rates < np.inf)).all():
             first = valid.argmin()
             raise InputError(

@@ -37,10 +37,10 @@ def weighted_charts(domain: Domain, log_prior: LogPrior | None) -> Sequence[Char
     return [partial(weighted, chart) for chart in domain.charts]
 
 
-def check_integrable(domain: Domain) -> None:
+def check_integrable(domain: Domain, task: str = "gives the expected loss") -> None:
     if domain.dimension not in SMOOTH_ORDER:
         raise InputError(
-            f"Hedge has no closed form for these losses on this domain, and quadrature works in up to "
+            f"no formula {task} for these losses on this domain, and quadrature works in up to "
             f"{max(SMOOTH_ORDER)} dimensions, not {domain.dimension}"
         )
 

@@ -7,17 +7,21 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
+from hintsight.arrays import Array, reals
 from hintsight.continuum.search import Minimum, branch_and_bound
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 
 MAX_COEFFICIENTS = 30_000_000
+
+gauss_rule = cache(leggauss)
 
 
 class Estimate(NamedTuple):
@@ -44,7 +48,7 @@ def check_dimension(dimension: int, domain: Domain) -> None:
 
 def table(values: ArrayLike, name: str, axes: int, rounds: int | None = None) -> Array:
     """`values` as finite floats with a row a round. If `rounds` is given, one row may stand for all."""
-    array = np.asarray(values, dtype=float)
+    array = reals(values, name)
     if rounds is not None and array.ndim == axes - 1:
         array = np.broadcast_to(array, (rounds, *array.shape))
     if array.ndim != axes or rounds not in (None, len(array)):
@@ -106,13 +110,13 @@ class Losses(ABC):
         distinct, copies = np.unique(self.coefficients, axis=0, return_inverse=True)
         rows = self.with_coefficients(distinct)
         found = branch_and_bound(
-            domain,
-            lambda row, points: rows[row].at(points),
-            rows.lipschitz(domain),
-            rows.curvature(domain),
-            tolerance,
+            domain, rows.on_cells, rows.lipschitz(domain), rows.curvature(domain), tolerance
         )
         return Minimum(*(part[copies.ravel()] for part in found))
+
+    def on_cells(self, rows: Array, points: Array) -> Array:
+        """For the search: the losses numbered `rows`, (c,), each at its cell's points, (c, m, n)."""
+        return self[rows].at(points)
 
     def closed_form(self, domain: Domain, integrands: Self) -> Estimate:
         """The mean of each integrand under the density ∝ exp(−loss); NaN where no fast path applies."""

@@ -17,9 +17,10 @@ from hintsight.geometry.domains import Boxes, Domain, box
 
 def _monomials(points: Array, powers: Array) -> Array:
     """(..., n) and (K, n) to (..., K), by repeated products, which are far quicker than `**`."""
-    ladder = np.ones((powers.max() + 1, points.shape[-1], *points.shape[:-1]))
+    coordinates = np.moveaxis(points, -1, 0).copy()
+    ladder = np.ones((powers.max() + 1, *coordinates.shape))
     for power in range(1, len(ladder)):
-        ladder[power] = ladder[power - 1] * np.moveaxis(points, -1, 0)
+        np.multiply(ladder[power - 1], coordinates, out=ladder[power])
     values = ladder[powers[:, 0], 0]
     for axis in range(1, points.shape[-1]):
         values *= ladder[powers[:, axis], axis]

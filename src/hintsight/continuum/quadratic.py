@@ -14,7 +14,8 @@ from hintsight.continuum.losses import Estimate, Losses, check_dimension, mixtur
 from hintsight.continuum.quadratic_integrals import INTERVAL_ERROR, interval_moments, rectangle_means
 from hintsight.continuum.search import Minimum
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Ball, Boxes, Domain, Horn, Simplex
+from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex
+from hintsight.geometry.horn import Horn
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,12 +26,17 @@ def _moments(a: float, b: float) -> tuple[float, float, float, float]:
     """The least value f of au² + bu on [0, 1], and the integrals of 1, u and u² times exp(f − au² − bu)."""
     vertex = min(max(-b / (2 * a), 0.0), 1.0) if a != 0 else 0.0
     least = min(0.0, a + b, (a * vertex + b) * vertex)
+    if a == 0 and abs(b) > 1:
+        at_right = math.exp(least - b)
+        mass = (math.exp(least) - at_right) / b
+        first = (mass - at_right) / b
+        return least, mass, first, (2 * first - at_right) / b
     if a > 0.1 and abs(b + a) < 10 * a:
         mean, root = -b / (2 * a), math.sqrt(a)
         left, right = -mean * root, (1 - mean) * root
         near, far = (left, right) if mean < 0.5 else (-right, -left)
         # Further out in the Gaussian's tail, these differences would cancel.
-        if near < 4:
+        if near < 6:
             gap = max(near, 0.0) ** 2
             at_left = math.exp(gap - left**2) if left**2 < gap + _DROP else 0.0
             at_right = math.exp(gap - right**2) if right**2 < gap + _DROP else 0.0
@@ -131,9 +136,14 @@ def _rectangle_means(
                 y = y0 if slope + f[4] * (y0 + y1) > 0 else y1
                 if f[4] > 0:
                     y = min(max(-slope / (2 * f[4]), y0), y1)
-                if (f[0] + f[2] * middle) * middle + (slope + f[4] * y) * y < cut:
+                depth = (f[0] + f[2] * middle) * middle + (slope + f[4] * y) * y
+                if depth < cut:
+                    # A heavy panel needs about two nodes for each standard deviation: skip the lower rules.
+                    needed, rule = 3.2 * (end - x) * math.sqrt(abs(f[2])) * (depth < cut / 4), 0
+                    while rule + 1 < _LAST_RULE and _ORDERS[rule + 1] < needed:
+                        rule += 1
                     panel = panels[count]
-                    panel[0], panel[1], panel[2], panel[3], panel[4] = x, end, y0, y1 - y0, 0.0
+                    panel[0], panel[1], panel[2], panel[3], panel[4] = x, end, y0, y1 - y0, rule
                     _panel(f, loss, panel)
                     count, scale = count + 1, scale + panel[5]
                 x = end

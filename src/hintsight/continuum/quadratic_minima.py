@@ -22,12 +22,15 @@ def check_faces(count: int) -> None:
 
 def separable_on_boxes(domain: Boxes, diagonal: Array, linear: Array) -> Array:
     """Each coordinate's minimum is at an end of its side or at its parabola's vertex."""
-    low, high = domain.pieces[:, 0, None], domain.pieces[:, 1, None]
-    better_end = np.where(diagonal * (low + high) / 2 + linear > 0, low, high)
-    vertex = np.divide(-linear, diagonal, out=np.zeros_like(linear), where=diagonal > 0)
-    points = np.where(diagonal > 0, np.clip(vertex, low, high), better_end)
-    values = ((diagonal * points / 2 + linear) * points).sum(axis=2)
-    return points[values.argmin(axis=0), np.arange(len(linear))]
+    # NumPy is slow along a short last axis, so the rounds go there.
+    low, high = domain.pieces[:, 0, :, None], domain.pieces[:, 1, :, None]
+    diagonal, linear = diagonal.T.copy(), linear.T.copy()
+    points = np.where(diagonal * (low + high) / 2 + linear > 0, low, high)
+    if (convex := diagonal > 0).any():
+        vertex = np.divide(-linear, diagonal, out=np.zeros_like(linear), where=convex)
+        points = np.where(convex, np.clip(vertex, low, high), points)
+    values = ((diagonal * points / 2 + linear) * points).sum(axis=1)
+    return points[values.argmin(axis=0), :, np.arange(linear.shape[1])]
 
 
 def on_ball(domain: Ball, hessians: Array, linear: Array) -> Array:

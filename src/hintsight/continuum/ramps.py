@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
 from hintsight.arrays import Array
-from hintsight.continuum.losses import Estimate, Losses, mixture_mean, table
+from hintsight.continuum.losses import Estimate, Losses, gauss_rule, mixture_mean, table
 from hintsight.continuum.search import Minimum
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain
@@ -162,7 +161,7 @@ def _line_integrals(
 
     The Gauss rule covers only the part of a segment where the density lives, so it is exact at any slope.
     """
-    nodes, weights = leggauss(24 + degree)
+    nodes, weights = gauss_rule(24 + degree)
     rises, lengths = np.diff(exponents, axis=0), np.diff(knots)[:, None]
     window = 1 / np.maximum(np.abs(rises) / (36 + 3 * degree), 1)
     depths = window[..., None] * (nodes + 1) / 2

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
+from hintsight.arrays import Array, reals
 from hintsight.errors import InputError
 
 
@@ -70,7 +70,7 @@ class Domain(ABC):
 
 
 def _vector(values: ArrayLike, name: str) -> Array:
-    vector = np.atleast_1d(np.asarray(values, dtype=float))
+    vector = np.atleast_1d(reals(values, name))
     if vector.ndim != 1 or not vector.size or not np.isfinite(vector).all():
         raise InputError(f"{name} must be a vector of finite numbers")
     return vector
@@ -109,7 +109,9 @@ class Boxes(Domain):
     """
 
     def __init__(self, boxes: Iterable[tuple[ArrayLike, ArrayLike]]) -> None:
-        corners = [[_vector(corner, "a box's corner") for corner in box] for box in boxes]
+        corners = [
+            [_vector(corner, "a box's corner") for corner in box] if np.iterable(box) else [] for box in boxes
+        ]
         if {len(box) for box in corners} != {2} or len({len(c) for box in corners for c in box}) != 1:
             raise InputError("give one or more boxes, each as two corners of the same dimension")
         if any((low >= high).any() for low, high in corners):
@@ -204,7 +206,9 @@ class Ball(Domain):
         self.centre, self.radius = _vector(centre, "a ball's centre"), radius
         self.lower, self.upper = self.centre - radius, self.centre + radius
         n = self.dimension
-        self.volume = math.pi ** (n / 2) / math.gamma(n / 2 + 1) * radius**n
+        self.volume = math.prod(2 * math.pi * radius * radius / k for k in range(n, 1, -2)) * (
+            2 * radius
+        ) ** (n % 2)
         self.diameter = 2 * radius
         if n == 1:
             self.charts = box(self.lower, self.upper).charts
@@ -244,8 +248,8 @@ class Simplex(Domain):
     """{s ≥ 0, Σs ≤ 1}: the portfolios of n + 1 assets, with the last weight left out."""
 
     def __init__(self, dimension: int) -> None:
-        if dimension < 1:
-            raise InputError(f"a simplex needs a dimension of 1 or more, not {dimension}")
+        if not isinstance(dimension, int | np.integer) or dimension < 1:
+            raise InputError(f"a simplex needs a whole dimension of 1 or more, not {dimension}")
         self.lower, self.upper = np.zeros(dimension), np.ones(dimension)
         self.vertices = np.vstack([self.lower, np.eye(dimension)])
         self.volume = 1 / math.factorial(dimension)
@@ -259,42 +263,3 @@ class Simplex(Domain):
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         return rng.dirichlet(np.ones(self.dimension + 1), count)[:, 1:]
-
-
-class Horn(Domain):
-    """{0 ≤ x ≤ 1, |y| ≤ ½·exp(2 − 2/x)}, which is not uniformly fat.
-
-    The only convex subsets that hold the tip lie on the axis and have no area.
-    Its `vertices` are those of its convex hull.
-    """
-
-    fatness = 0.0
-    diameter = math.hypot(1, 0.5)
-
-    def __init__(self) -> None:
-        from scipy.special import expn
-
-        self.lower, self.upper = np.array([0, -0.5]), np.array([1, 0.5])
-        self.vertices = np.array([[0, 0], [1, -0.5], [1, 0.5]])
-        self.volume = float(math.e**2 * expn(2, 2))
-        # The half-width has slope at most 1 and second derivative at most 2.4.
-        self.charts = (Chart(self._sections, np.array([math.sqrt(2), 1]), np.array([2.4, 0])),)
-
-    @staticmethod
-    def log_width(x: Array) -> Array:
-        return 2 - 2 / np.maximum(x, 1e-300)
-
-    def _sections(self, cube_points: Array) -> tuple[Array, Array]:
-        x, log_width = cube_points[..., 0], self.log_width(cube_points[..., 0])
-        return np.stack([x, (cube_points[..., 1] - 0.5) * np.exp(log_width)], axis=-1), log_width
-
-    def contains(self, points: Array) -> Array:
-        x, y = points[..., 0], points[..., 1]
-        return (x >= 0) & (x <= 1) & (np.abs(y) <= np.exp(self.log_width(x)) / 2 + self.rounding)
-
-    def sample(self, rng: np.random.Generator, count: int) -> Array:
-        points = np.empty((0, 2))
-        while len(points) < count:
-            proposals = rng.uniform(self.lower, self.upper, (4 * count, 2))
-            points = np.vstack([points, proposals[self.contains(proposals)]])
-        return points[:count]
