@@ -26,7 +26,10 @@ show_claim("hedge-final")
 #
 # ## Why this adversary
 #
-# Random losses leave most of the bound unused. Ours forces each term in turn. For 98% of the rounds a steep step
+# Random slopes of mean zero cost every learner the same regret, of the order $\sqrt{T}$, and leave most of the bound
+# unused. Our adversary forces each of its terms in turn.
+#
+# For 98% of the rounds a steep step
 # alternates with its mirror image: the density always leans the wrong way, and its losses have nearly the largest
 # variance that $[0, 1]$ allows. Then a narrow funnel favours one corner, and Hedge pays the logarithm of the funnel's
 # volume, over $\eta$, to find it. For $v$, the best points form an island with that share of the volume.

@@ -1,32 +1,35 @@
 """How Hedge's bounds, and the rate in the poster's table, are judged."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from hintsight import rates
-from hintsight.arrays import Array
 from hintsight.evidence import (
     HEDGE_PAPER,
-    SHORTEST_DECISIVE_HORIZON,
-    Check,
     Finding,
     Rate,
     Witness,
     at_least,
     at_most,
     claim,
-    near,
+    long_enough,
 )
-from hintsight.study import Record, Results
+from hintsight.studies.hedge_bound.checks import (
+    ACCURACY,
+    LOG_POWER_TOLERANCE,
+    PLAYED_TOLERANCE,
+    at_most_root_log,
+    beats_trivial,
+    bound_holds,
+    forced_rates,
+    log_power,
+    play_matches_formula,
+)
+from hintsight.study import Results
 
-# Each is under half of what a missing or extra factor √(ln T) adds to the exponent at its horizon.
-PLAYED_TOLERANCE, EVALUATED_TOLERANCE = 0.02, 0.005
 DEPENDENCE_TOLERANCE = 0.05
-LOG_POWER_TOLERANCE = 0.1  # for lower-order terms; the rival powers of ln T are ½ and 1
-ACCURACY = 1e-6
 ROUNDING = 1e-9  # on a convex set, two steps of the proof are equalities
 CODE = ("hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds.final_bound")
 ASSUMPTIONS = [
@@ -34,46 +37,6 @@ ASSUMPTIONS = [
     r"$S \subset \mathbb{R}^n$ has diameter $D$ and is $v$-uniformly fat",
     "the prior is uniform and the rates never rise",
 ]
-
-
-def bound_holds(name: str, runs: Iterable[Record], key: str) -> Check:
-    """`run[key]` holds pairs: the largest regret/bound of a game's rounds, and its error."""
-    ratios, errors = np.vstack([run[key] for run in runs]).T
-    return at_most(name, ratios.max(), 1, (ratios + errors).max() - ratios.max())
-
-
-def play_matches_formula(runs: Iterable[Record]) -> Check:
-    gaps = [
-        (np.abs(run["regret"] - run["evaluated"]["regret"][: len(run["rounds"])]) + run["error"])
-        / run["regret"]
-        for run in runs
-        if "evaluated" in run
-    ]
-    return at_most("played less evaluated regret, relative", np.concatenate(gaps).max(), ACCURACY)
-
-
-def growth(curve: Record, series: str, tolerance: float, decisive: bool = False) -> Rate:
-    """The exponent of regret/√(ln T), which is ½ for √(T ln T). The family is that of the regret itself."""
-    rounds, regret = curve["rounds"], curve["regret"]
-    fit = rates.exponent(rounds, regret / np.sqrt(np.log(np.maximum(rounds, 2))))
-    return Rate(
-        f"{series}, over √ln T", replace(fit, family=rates.family(rounds, regret)), 0.5, tolerance, decisive
-    )
-
-
-def forced_rates(runs: Iterable[Record]) -> list[Rate]:
-    """The bound is O(√(T log T)) at its best rate, so the tuned games decide. Large n settles late."""
-    found = []
-    for run in runs:
-        name, tuned = f"{run['shape']}, n = {run['dimension']}, {run['schedule']}", run["schedule"] == "tuned"
-        found.append(growth(run, f"{name}, played", PLAYED_TOLERANCE, tuned and run["dimension"] <= 2))
-        if "evaluated" in run:
-            found.append(growth(run["evaluated"], f"{name}, evaluated", EVALUATED_TOLERANCE, tuned))
-    return found
-
-
-def beats_trivial(runs: Iterable[Record], key: str) -> Check:
-    return at_most("bound over the trivial MT", max(run[key][-1] / run["rounds"][-1] for run in runs), 1)
 
 
 @claim(
@@ -98,16 +61,16 @@ def final(results: Results) -> Finding:
     in_dimension = rates.dependence("n", cubes.column("dimension"), cubes.column("regret")[:, -1], horizon)
     entropies = -np.log(islands.column("fatness"))
     in_fatness = rates.dependence("log_1_over_v", entropies, islands.column("regret"), islands[0]["rounds"])
-    random = {
-        shape: rates.exponent(runs[0]["rounds"], runs.column("regret"))
-        for shape, runs in benign.by("shape").items()
-    }
+    # The increments of random losses are too noisy for an exponent, so their regret is given in units of √T.
+    random, _, random_high = rates.bootstrap(
+        benign.where(shape="cube").column("regret")[:, -1], lambda means: means / math.sqrt(horizon)
+    )
     horn_fit, without_fatness = (
         rates.exponent(horn["rounds"], horn["regret"]),
         bound_holds("regret/bound of the box around it, on the horn", [horn], "ratio"),
     )
     return Finding(
-        checks=[poster, paper],
+        checks=[poster, paper, long_enough(horizon)],
         controls=[
             bound_holds("regret/bound without ln(1/v), on islands", islands, "convex_ratio"),
             without_fatness,
@@ -117,7 +80,6 @@ def final(results: Results) -> Finding:
             *forced_rates(forced),
             Rate("cube, tuned, in n", in_dimension, 0.5, DEPENDENCE_TOLERANCE),
             Rate("island, in ln(1/v)", in_fatness, 1, DEPENDENCE_TOLERANCE),
-            *(Rate(f"{shape}, benign", fit) for shape, fit in random.items()),
             Rate("horn", horn_fit),
         ],
         constants={"M": 1},
@@ -126,6 +88,8 @@ def final(results: Results) -> Finding:
             "poster_ratio": poster.value,
             "paper_ratio": paper.value,
             "benign_ratio": benign.column("paper_ratio")[:, 0].max(),
+            "benign_regret_over_root": random,
+            "benign_regret_over_root_margin": random_high - random,
             "benign_final_ratio": (benign.column("regret")[:, -1] / benign.column("paper_bound")).mean(),
             "exponent_in_n": in_dimension.estimate,
             "island_slope": np.polyfit(entropies / islands[0]["rate"], islands.column("regret"), 1)[0],
@@ -166,6 +130,7 @@ def basic(results: Results) -> Finding:
         checks=[
             poster,
             paper,
+            long_enough(results.settings.horizon),
             *(at_most(name, runs.column(key).max(), 1 + ROUNDING) for key, name in steps.items()),
         ],
         controls=[
@@ -175,7 +140,6 @@ def basic(results: Results) -> Finding:
             ),
             at_most("the full paper's sum with M²/16", 2 * paper.value, 1, 2 * paper.error),
         ],
-        premises=[at_least("rounds", results.settings.horizon, SHORTEST_DECISIVE_HORIZON)],
         constants={"M": 1},
         evidence={
             "poster_ratio": poster.value,
@@ -205,13 +169,18 @@ def tuned(results: Results) -> Finding:
     curves = [run["evaluated"] for run in runs.where(shape="cube")]
     shares = np.concatenate([(c["regret"] / c["tuned_bound"])[c["rounds"] >= 10**4] for c in curves])
     from_paper = (runs.column("paper_bound") / runs.column("tuned_bound"))[:, -1]
+    follows = at_most("its gap to the bound with M²/8, relative", np.abs(from_paper - 1).max(), ROUNDING)
     return Finding(
-        checks=[holds, at_most("regret/bound, evaluated", shares.max(), 1, ACCURACY)],
+        checks=[
+            holds,
+            at_most("regret/bound, evaluated", shares.max(), 1, ACCURACY),
+            follows.only_if(results.settings.horizon > 1, "one round has no tuned rate"),
+            long_enough(results.settings.horizon),
+        ],
         controls=[bound_holds("regret/bound at four times the rate", [mistuned], "tuned_ratio")],
         premises=[
             play_matches_formula(runs),
             beats_trivial(runs, "tuned_bound"),
-            near("the bound with M²/8 at this rate, over this bound", from_paper.max(), 1, ROUNDING),
         ],
         rates=forced_rates(runs),
         constants={"M": 1},
@@ -225,22 +194,6 @@ def tuned(results: Results) -> Finding:
     )
 
 
-def log_power(rounds: Array, regret: Array) -> rates.Fit:
-    """p in R ~ √T·(ln T)^p, from how the slope of R/√T in ln T changes over the last doublings."""
-    rounds, regret = rounds[-rates.WINDOWS - 2 :], regret[-rates.WINDOWS - 2 :]
-    logs, estimates = np.log(rounds), np.full(1, math.nan)
-    slopes = np.diff(regret / np.sqrt(rounds)) / np.diff(logs)
-    if len(slopes) > rates.WINDOWS and (slopes > 0).all():
-        estimates = 1 + np.diff(np.log(slopes)) / np.diff(np.log(logs[1:] + logs[:-1]))
-    low, high, window = estimates.min(), estimates.max(), (int(rounds[0]), int(rounds[-1]))
-    return rates.Fit("log_power", estimates[-1], low, high, "drift", *window, high - low)
-
-
-def _at_most_root_log(name: str, fit: rates.Fit) -> Check:
-    check = at_most(f"power of ln T, {name}", fit.estimate, 0.5 + LOG_POWER_TOLERANCE, fit.drift)
-    return check.only_if(fit.t_min >= SHORTEST_DECISIVE_HORIZON, "the horizon is too short")
-
-
 @claim(
     "hedge-table-rate",
     work=HEDGE_PAPER,
@@ -252,7 +205,7 @@ def _at_most_root_log(name: str, fit: rates.Fit) -> Check:
     erratum=r"A slip in the summary table, on the poster and in the full paper; the paper's theorems have the right "
     r"rate and are not affected. With $\eta_t = 1/\sqrt{t}$ the regret is $\Theta(\sqrt{t} \log t)$ in the worst "
     r"case; $O(\sqrt{t \log t})$ needs $\eta_t \propto \sqrt{\ln t / t}$. On $[0, 1]$ play zero losses, then "
-    r"$\ell(s) = s$ for the last $m = T/10$ rounds. The $k$-th of these costs $g(k \eta_t)$, where "
+    r"$\ell(s) = s$ for the last $m = T/10$ rounds. After $k$ of these a round costs $g(k \eta_t)$, where "
     r"$g(a) = 1/a - 1/(e^a - 1)$ falls, and $\eta_t \leq \eta = (0.9 T)^{-1/2}$. So the regret is at least "
     r"$\int_0^m g(k\eta) \, dk \geq \ln(m\eta)/\eta = \frac{1}{2} \sqrt{0.9 T} \ln T - O(\sqrt{T})$.",
 )
@@ -275,14 +228,15 @@ def table_rate(results: Results) -> Finding:
     }
     over_claim = far["regret"] / np.sqrt(far["rounds"] * np.log(np.maximum(far["rounds"], 2)))
     return Finding(
-        checks=[_at_most_root_log("played", played), _at_most_root_log("evaluated", evaluated)],
-        controls=[_at_most_root_log("the derived lower bound", log_power(far["rounds"], far["floor"]))],
+        checks=[at_most_root_log("played", played), at_most_root_log("evaluated", evaluated)],
+        controls=[at_most_root_log("the derived lower bound", log_power(far["rounds"], far["floor"]))],
         premises=[
             play_matches_formula(runs),
+            long_enough(case["rounds"]),
             at_least(
                 "regret over the derived lower bound", (far["regret"] / far["floor"]).min(), 1, ACCURACY
             ),
-            _at_most_root_log("the theorem's rate", right),
+            at_most_root_log("the theorem's rate", right),
             bound_holds("regret over the theorem's bound for each rate", runs, "paper_ratio"),
         ],
         rates=[
@@ -307,6 +261,6 @@ def table_rate(results: Results) -> Finding:
             "Zero losses on [0, 1], then a slope for the last tenth of the rounds.",
             "late_slope",
             case,
-            {"rounds": case["rounds"], "regret": late["regret"][-1]},
+            {name: late[name][-1] for name in ("rounds", "regret", "over_claimed_rate")},
         ),
     )

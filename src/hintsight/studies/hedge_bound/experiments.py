@@ -14,7 +14,8 @@ from hintsight.continuum import adversaries, bounds, closed_forms
 from hintsight.continuum.game import Outcome, Setting, play
 from hintsight.continuum.hedge import Hedge, HedgeDensities, Schedule, anytime, power, tuned
 from hintsight.continuum.losses import Losses
-from hintsight.geometry.domains import Boxes, Horn, box, l_shape, unit_cube
+from hintsight.geometry.domains import Boxes, box, l_shape, unit_cube
+from hintsight.geometry.horn import Horn
 from hintsight.seeds import generator
 from hintsight.study import Record
 
@@ -81,10 +82,9 @@ def _evaluated_row(dimension: int, schedule: Schedule, rounds: int) -> Record:
     return {"rounds": rounds, "regret": regret, "error": error, "tuned_bound": bounds.tuned_bound(setting)}
 
 
-def forced(dimensions: list[int], horizon: int, evaluated_horizon: int) -> Iterator[Record]:
+def forced(games: list[tuple[str, int, str]], horizon: int, evaluated_horizon: int) -> Iterator[Record]:
     """Alternate, then funnel. The adversary needs the horizon, so each point is a game of its own."""
-    games = [("cube", n, "tuned") for n in dimensions if n != 2] + list(product(DOMAINS, [2], SCHEDULES))
-    for shape, dimension, name in sorted(games):
+    for shape, dimension, name in games:
         domain, schedule = DOMAINS[shape](dimension), SCHEDULES[name]
         record = {"shape": shape, "dimension": dimension, "schedule": name}
         record |= _columns([_funnel_row(domain, Hedge(schedule), rounds) for rounds in _doublings(horizon)])
@@ -221,7 +221,9 @@ def late_slope(rounds: int, quiet_rounds: int, schedule: str) -> list[Record]:
     """One game on [0, 1]: zero losses, then ℓ(s) = s."""
     hedge, losses = Hedge(TABLE_SCHEDULES[schedule]), adversaries.late_slope(1, rounds, quiet_rounds)
     outcome = play(unit_cube(1), hedge, losses, loss_bound=1, lipschitz=1)
-    return [{"rounds": rounds, "quiet_rounds": quiet_rounds} | _audit(hedge, outcome)]
+    over_claimed_rate = outcome.regret[-1] / np.sqrt(rounds * np.log(max(rounds, 2)))
+    record = {"rounds": rounds, "quiet_rounds": quiet_rounds, "over_claimed_rate": over_claimed_rate}
+    return [record | _audit(hedge, outcome)]
 
 
 def table_rate(horizon: int, evaluated_horizon: int) -> Iterator[Record]:
@@ -249,7 +251,7 @@ def short_games(horizon: int, seed: int) -> Iterator[Record]:
     experiments = {
         "island": _islands(),
         "horn": _horn(horizon),
-        "mistuned": _mistuned(horizon),
+        "mistuned": _mistuned(max(horizon, 2)),
         "basic": _basic(max(horizon, 2), seed),
         "unstated": _unstated_assumptions(),
     }

@@ -5,7 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from hintsight.geometry.domains import Boxes, Horn, hollow_cube, s_shape
+from hintsight.arrays import Array
+from hintsight.geometry.domains import Boxes, hollow_cube, s_shape
+from hintsight.geometry.horn import Horn
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.study import Record, Results
@@ -13,7 +15,7 @@ from hintsight.study import Record, Results
 SET_COLOUR = "0.82"
 
 
-def _played_and_evaluated(axes: Axes, run: Record, scale: np.ndarray, label: str, index: int) -> None:
+def _played_and_evaluated(axes: Axes, run: Record, scale: Array, label: str, index: int) -> None:
     """A line for the closed form and markers for the games. `scale` divides the regret at each horizon."""
     far, look = run["evaluated"], style.series(index, markers=True)
     axes.semilogx(
@@ -69,8 +71,8 @@ def final(results: Results, canvas: Figure) -> None:
     in_fatness.plot(entropies, islands.column("paper_bound"), label="bound", **style.BOUND)
     in_fatness.plot(entropies, islands.column("regret"), label="regret", **measured | {"linestyle": "none"})
     in_fatness.plot(entropies, entropies / islands[0]["rate"], label=r"$\ln(1/v)/\eta$", **style.GUIDE)
-    in_fatness.set(xlabel=r"$\ln(1/v)$", ylabel="regret", ylim=(0, None))
-    in_fatness.legend(loc="lower right", ncols=2)
+    in_fatness.set(xlabel=r"$\ln(1/v)$", ylabel="regret", ylim=(0, 1.3 * islands[-1]["paper_bound"]))
+    in_fatness.legend(loc="upper left", ncols=3, handlelength=1.6, columnspacing=0.8)
 
 
 @figure(
@@ -84,12 +86,12 @@ def final(results: Results, canvas: Figure) -> None:
 )
 def table_rate(results: Results, canvas: Figure) -> None:
     axes = canvas.subplots()
-    names = {"table": r"$\eta_t = 1/\sqrt{t}$", "theorem": r"$\eta_t = 2\sqrt{\ln t/t}$"}
+    names = {"table": r"$\eta_t = 1/\sqrt{t}$", "theorem": r"$\eta_t = 2\sqrt{\ln\,t\,/\,t}$"}
     for index, run in enumerate(results["table_rate"]):
         rounds = run["evaluated"]["rounds"]
         label = f"{names[run['schedule']]}, {run['adversary']}"
         _played_and_evaluated(axes, run, np.sqrt(rounds * np.log(rounds)), label, index)
-    axes.set(xlabel="rounds $T$", ylabel=r"regret / $\sqrt{T \ln T}$", ylim=(0, 2.4))
+    axes.set(xlabel="rounds $T$", ylabel=r"regret / $\sqrt{T\,\ln\,T}$", ylim=(0, 2.4))
     axes.legend(loc="upper left", handlelength=1)
 
 
@@ -127,4 +129,4 @@ def fatness(results: Results, canvas: Figure) -> None:
         regret.loglog(run["rounds"], run["regret"], label=run["shape"], **style.series(2 * index))
     regret.loglog(runs[0]["rounds"], runs[0]["bound"], label="bound, box", **style.BOUND)
     regret.set(xlabel="rounds $T$", ylabel="regret")
-    regret.legend(loc="upper left")
+    regret.legend(loc="upper left", borderaxespad=0.2)

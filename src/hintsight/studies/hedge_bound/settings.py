@@ -14,7 +14,7 @@ ROUNDS_A_JOB = 10**7
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
-        "quick": {"horizon": 12_800, "seeds": 4, "dimensions": [1, 2]},
+        "quick": {"horizon": 6400, "seeds": 4, "dimensions": [1, 2]},
         "long": {"horizon": 3_276_800, "seeds": 128, "dimensions": [1, 2, 3, 5, 10, 20]},
     }
 
@@ -27,9 +27,14 @@ class Settings(StudySettings):
     def jobs(self) -> Iterator[Job]:
         cost, far = self.horizon * 1e-5, {"evaluated_horizon": EVALUATED_HORIZON}
         game = {"horizon": self.horizon, "seed": self.seed}
-        yield Job("forced", far | {"horizon": self.horizon, "dimensions": self.dimensions}, 2 + 4 * cost)
+        games = [["cube", n, "tuned"] for n in sorted({2, *self.dimensions})]
+        games += [["cube", 2, "anytime"], ["L shape", 2, "tuned"], ["L shape", 2, "anytime"]]
+        share = max(ROUNDS_A_JOB // (5 * self.horizon), 1)
+        for some in (games[first : first + share] for first in range(0, len(games), share)):
+            yield Job("forced", far | {"horizon": self.horizon, "games": some}, 2 + len(some) * cost)
         yield Job("short_games", game, 2 + 5 * cost)
-        yield Job("table_rate", far | {"horizon": min(10 * self.horizon, LONGEST)}, 2 + 4 * cost)
+        longest = min(10 * self.horizon, LONGEST)
+        yield Job("table_rate", far | {"horizon": longest}, 2 + 4e-6 * longest)
         share = ROUNDS_A_JOB // self.horizon
         for first in range(0, self.seeds, share):
             runs = list(range(first, min(first + share, self.seeds)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from hintsight import rates
 from hintsight.evidence import HEDGE_PAPER, Check, Finding, Rate, at_least, at_most, claim, near, table
-from hintsight.studies.hedge_bound.claims import ACCURACY, bound_holds
+from hintsight.studies.hedge_bound.checks import ACCURACY, bound_holds
 from hintsight.studies.hedge_experiment.settings import PUBLISHED_HORIZON
 from hintsight.study import Record, Records, Results
 
@@ -12,6 +12,7 @@ PUBLISHED = {
     0.15: {"simulation": -0.778, "bound": -0.173, "limit": -0.150},
     0.3: {"simulation": -0.644, "bound": -0.397, "limit": -0.300},
 }
+PUBLISHED_DIAMETER, PUBLISHED_FATNESS, PUBLISHED_TUNED_RATES = 5.83, 0.273, (0.013, 0.029)
 SIMULATION_TOLERANCE = 0.015  # the published slopes come from one random sequence of losses
 PRINT_TOLERANCE = 0.0005
 FEWEST_SEEDS = 5
@@ -78,6 +79,12 @@ def published_table(results: Results) -> Finding:
             *(_matches(runs, decay) for decay, runs in by_decay.items()),
             *(bound_slope(run, "bound", "bound", "the bound's slope") for run in bounds),
             *(bound_slope(run, "limit", "limit", "its limit") for run in bounds),
+            near("the diameter", bounds[0]["D"], PUBLISHED_DIAMETER, 10 * PRINT_TOLERANCE),
+            near("the fatness", bounds[0]["v"], PUBLISHED_FATNESS, PRINT_TOLERANCE),
+            *(
+                near(f"the tuned rate printed as {rate:g}", run["scale"], rate, PRINT_TOLERANCE)
+                for run, rate in zip(sampled, PUBLISHED_TUNED_RATES, strict=False)
+            ),
             holds,
             at_most("regret at the large rate over that at a tuned one", large / min(tuned), 1, ACCURACY),
         ],

@@ -12,7 +12,7 @@ from hintsight.report import style
 from hintsight.report.figures import animation, figure
 from hintsight.study import Record, Results
 
-CELLS_A_UNIT = 25
+CELLS_A_UNIT = 20
 PANEL_ROUNDS = (1, 10, 100, 1000, 10_000)
 OUTLINE = np.array([[0, 3, 3, 1, 1, 3, 3, 0, 0, 2, 2, 0, 0], [0, 0, 3, 3, 4, 4, 5, 5, 2, 2, 1, 1, 0]])
 
@@ -21,8 +21,8 @@ OUTLINE = np.array([[0, 3, 3, 1, 1, 3, 3, 0, 0, 2, 2, 0, 0], [0, 0, 3, 3, 4, 4, 
     "icml-figure-3",
     claims=["icml-table-2"],
     caption=r"The full paper's Figure 3, recomputed on one sequence of losses. Left: Hedge's expected regret a round, "
-    r"in bands that hold 10% to 90% of runs with sampled actions; where the lower quantile is negative, the band "
-    r"leaves the plot. Right: the bounds for the same rates. The two smallest constant rates are tuned for "
+    r"in bands that hold 10% to 90% of runs with sampled actions; a band starts once its lower edge stays "
+    r"positive. Right: the bounds for the same rates. The two smallest constant rates are tuned for "
     r"$T = 10^4$ and $T = 1500$.",
     aspect=0.4,
 )
@@ -34,7 +34,10 @@ def regrets(results: Results, canvas: Figure) -> None:
         label = rf"$0.25\,t^{{-{run['decay']:g}}}$" if run["decay"] else f"${run['scale']:.2g}$"
         regret.loglog(rounds, run["regret"] / rounds, label=label, **look)
         band = np.quantile(run["realised"], [0.1, 0.9], axis=0) / rounds
-        regret.fill_between(rounds, *band, color=look["color"], gid=f"{label}, 10% to 90%", **style.BAND)
+        positive = np.minimum.accumulate(band[0, ::-1])[::-1] > 0
+        regret.fill_between(
+            rounds, *band, where=positive, color=look["color"], gid=f"{label}, 10% to 90%", **style.BAND
+        )
         bound.loglog(rounds, run["bound"] / rounds, label=label, **look)
     least = (runs.column("regret") / runs[0]["rounds"]).min()
     regret.set(xlabel="rounds $t$", ylabel="regret / $t$", ylim=(least / 3, None))
@@ -49,7 +52,7 @@ def _density(axes: Axes, run: Record, frame: int) -> QuadMesh:
     exponent = ((centres @ run["hessians"][frame] / 2 + run["linear"][frame]) * centres).sum(axis=-1)
     exponent = np.ma.masked_where(~domain.contains(centres), exponent)
     mesh = axes.pcolormesh(
-        x, y, np.exp(exponent.min() - exponent), vmin=0, vmax=1, rasterized=True, gid="density"
+        x, y, np.exp(exponent.min() - exponent).round(3), vmin=0, vmax=1, rasterized=True, gid="density"
     )
     axes.plot(*OUTLINE, "k-", linewidth=0.6, gid="outline", clip_on=False)
     dots = {
