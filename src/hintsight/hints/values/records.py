@@ -22,8 +22,12 @@ from hintsight.study import Record
 
 Maker = Callable[[ActionSet], Learner]
 
-ORDER_FREE: dict[str, Maker] = {"FTL": FollowTheLeader, "Algorithm 2": HintSet, "naive": Naive}
-LEARNERS: dict[str, Maker] = {**ORDER_FREE, "gradient descent": GradientDescent}
+LEARNERS: dict[str, Maker] = {
+    "FTL": FollowTheLeader,
+    "Algorithm 2": HintSet,
+    "naive": Naive,
+    "gradient descent": GradientDescent,
+}
 
 
 def signed_pair(margin: float) -> Array:
@@ -61,7 +65,7 @@ def worst_record(action_set: ActionSet, make: Maker, losses: Array, horizon: int
 def learner_records(
     action_set: ActionSet, makers: dict[str, Maker], margin: float, horizon: int, seed: int, seeds: int
 ) -> Iterator[Record]:
-    """The learners on `signed_pair`: against each horizon's minimax adversary, at worst, and by chance."""
+    """The learners on `signed_pair`: against each horizon's minimax adversary, by chance, and FTL at worst."""
     losses, rounds, finals = signed_pair(margin), 2 ** np.arange(horizon.bit_length()), []
     for length in map(int, rounds):
         learners = [
@@ -73,8 +77,7 @@ def learner_records(
         )
     for name, regret in zip([*makers, "minimax player"], np.transpose(finals), strict=True):
         yield {"kind": "duel", "learner": name, "rounds": rounds, "regret": regret}
-    for name, make in ORDER_FREE.items():
-        yield {"learner": name} | worst_record(action_set, make, losses, horizon)
+    yield {"learner": "FTL"} | worst_record(action_set, FollowTheLeader, losses, horizon)
     for name, make in LEARNERS.items():
         for run in range(seeds):
             random = benign(margin, 2, (seed, run), np.eye(1, 2))

@@ -14,7 +14,7 @@ from hintsight.study import Record, Results
 SERIES = {
     "minimax": "minimax",
     "fair draws": "Bayes, fair signs",
-    "worst case": "smoothed FTL's worst case",
+    "worst case": "smoothed FTL",
     "leader": "FTL",
     "fresh coordinates": "Bayes, d = T + 1",
 }

@@ -61,7 +61,7 @@ def _cycled_coordinates(q: float, margin: float, seed: int) -> Record:
     Its regret depends only on each coordinate's sum, which is drawn directly.
     """
     horizon, runs = EVALUATED_HORIZONS[-1], []
-    for count in CYCLED_COORDINATES:
+    for count in CYCLED_COORDINATES.tolist():
         rng, steps = generator(seed, "cycled signs", count), horizon // count
         walks = 2 * rng.binomial(steps, 0.5, (CYCLED_WALKS // count, count)) - steps
         spread = (np.abs(walks) ** (q / (q - 1))).sum(axis=1)

@@ -38,9 +38,10 @@ def _draw_cycled(axes: Axes, runs: Records) -> None:
     "conjecture-1-exponents",
     claims=["conjecture-1"],
     caption=r"Numerical evidence past the paper, on $L_q$ balls with losses $(\alpha, \pm s)$. Left: on the flattest "
-    r"ball, the exact value beside its bounds from both sides, and FTL. Middle: fitted exponents, beside the paper's "
-    r"(dashed), its half (solid) and $1/2$ (dotted). Right: the Bayes regret when fair signs cycle through $d - 1$ "
-    r"coordinates, with lines of half the paper's exponent. Only these points are sampled; there are no bands.",
+    r"ball, the exact value, the Bayes regret, smoothed FTL's worst case, and FTL against alternating losses. Middle: "
+    r"fitted exponents, beside the paper's (dashed), its half (solid) and $1/2$ (dotted). Right: the Bayes regret when "
+    r"fair signs cycle through $d - 1$ coordinates, with lines of half the paper's exponent. Only these points are "
+    r"sampled; there are no bands.",
     aspect=0.35,
 )
 def exponents(results: Results, canvas: Figure) -> None:

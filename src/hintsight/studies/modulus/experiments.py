@@ -99,10 +99,10 @@ def _best_p(margin: float, horizon: int) -> float:
 def proxy(margin: float, played: int) -> Iterator[Record]:
     rounds = EVALUATED_HORIZONS
     for kind, powers in {
-        "tuned": [_best_p(margin, t) for t in rounds],
+        "tuned": [_best_p(margin, t) for t in rounds.tolist()],
         "fixed": [FIXED_P] * len(rounds),
     }.items():
-        regret = [_guarantee(p, margin, t) for p, t in zip(powers, rounds, strict=True)]
+        regret = [_guarantee(p, margin, t) for p, t in zip(powers, rounds.tolist(), strict=True)]
         yield {"kind": kind, "rounds": rounds, "regret": np.array(regret), "p": np.array(powers)}
 
     p, diamond, losses = _best_p(margin, played), LpBall(1), signed_pair(margin)

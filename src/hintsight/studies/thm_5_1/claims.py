@@ -153,8 +153,8 @@ def cube(results: Results) -> Finding:
 
 @table(
     "thm-5-1-learners",
-    r"Regret on the $L_1$ ball with the losses $(\alpha, \pm s)$. The minimax player's is the game's value. Gradient "
-    "descent depends on the order of the losses, so its worst case is not computed.",
+    r"Regret on the $L_1$ ball with the losses $(\alpha, \pm s)$. The minimax player's is the game's value. The "
+    "worst of all sequences is computed for FTL, which with one hint is Algorithm 2.",
 )
 def learners(results: Results) -> list[Record]:
     return comparison.learner_rows(results["examples"])

@@ -87,8 +87,8 @@ def theorem(results: Results) -> Finding:
 
 @table(
     "thm-5-2-learners",
-    r"Regret on the disc with the losses $(\alpha, \pm s)$. The minimax player's is the game's value. A worst case is "
-    "missing where the learner depends on the order of the losses, or takes an integral at each state.",
+    r"Regret on the disc with the losses $(\alpha, \pm s)$. The minimax player's is the game's value. The worst of "
+    "all sequences is computed for FTL, which with one hint is Algorithm 2.",
 )
 def learners(results: Results) -> list[Record]:
     return comparison.learner_rows(results["disc"])

@@ -37,8 +37,8 @@ def disc(
     regret = beta_regret(DISC, losses, prior_shape, rounds)
     yield {"kind": "Bayes", "rounds": rounds, "regret": regret, "slope": _bayes_slope(margin, prior_shape)}
 
-    algorithm_one = partial(AlgorithmOne, margin=margin)
-    makers = records.LEARNERS | {"Algorithm 1": algorithm_one, "surrogate descent": SurrogateDescent}
+    algorithm_one: records.Maker = partial(AlgorithmOne, margin=margin)
+    makers = {**records.LEARNERS, "Algorithm 1": algorithm_one, "surrogate descent": SurrogateDescent}
     yield from records.learner_records(DISC, makers, margin, played, seed, seeds)
     short = max(played // EWOO_SHARE, 1)
     yield {"learner": "Algorithm 1"} | records.worst_record(DISC, algorithm_one, losses, short)
