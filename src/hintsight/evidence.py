@@ -68,6 +68,7 @@ class Rate:
     theory: float = math.nan
     tolerance: float = math.nan
     decisive: bool = False
+    transient: float = 0.0  # rounds for which theory expects the curve to be far from its rate
 
     @property
     def check(self) -> Check:
@@ -79,7 +80,8 @@ class Rate:
         error = max(fit.high - fit.estimate, fit.estimate - fit.low)
         check = within(f"{fit.quantity.replace('_', ' ')}, {self.series}", fit.estimate, low, high, error)
         gap = max(low - fit.estimate, fit.estimate - high)
-        settled = fit.t_max >= SHORTEST_DECISIVE_HORIZON and gap > DRIFTS_TO_CONTRADICT * fit.drift
+        late = fit.t_max >= max(SHORTEST_DECISIVE_HORIZON, self.transient)
+        settled = late and gap > DRIFTS_TO_CONTRADICT * fit.drift
         return check.only_if(check.outcome != "fails" or settled, "the fit has not settled")
 
 

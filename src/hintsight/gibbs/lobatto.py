@@ -4,6 +4,8 @@ Lobatto nodes include the faces, so a peak on the boundary or a kink next to a p
 Arrays of node values have one row a panel.
 """
 
+from functools import cache
+
 import numpy as np
 from numpy.polynomial import legendre
 
@@ -68,3 +70,9 @@ class LobattoRule:
             basis = legendre.legvander(2 * coordinate - 1, self.order - 1) @ self.to_legendre
             values = np.einsum("pi,pij->pj", basis, values.reshape(len(values), self.order, -1))
         return values[:, 0]
+
+
+@cache
+def lobatto_rule(dimension: int, order: int) -> LobattoRule:
+    """Building a rule costs as much as dozens of rounds, and short games need several."""
+    return LobattoRule(dimension, order)

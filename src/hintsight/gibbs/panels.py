@@ -8,7 +8,7 @@ import numpy as np
 
 from hintsight.arrays import Array
 from hintsight.errors import InputError
-from hintsight.gibbs.lobatto import LobattoRule
+from hintsight.gibbs.lobatto import LobattoRule, lobatto_rule
 
 # Maps rows of the unit cube to points of the domain, and to ln(Jacobian × prior density) there.
 Chart = Callable[[Array], tuple[Array, Array]]
@@ -142,7 +142,7 @@ class Mesher:
         Along a crease that crosses the panels obliquely, errors of both signs cancel to a small share.
         """
         self.credit = 1.0
-        other = replace(self, rule=LobattoRule(self.rule.dimension, self.rule.order + 3))
+        other = replace(self, rule=lobatto_rule(self.rule.dimension, self.rule.order + 3))
         first = self.assess(panels, rate, None, None)
         second = other.assess(other.panels(panels.chart, panels.corner, panels.width), rate, None, None)
         gaps = np.exp(second.log_mass - first.log_partition) - np.exp(first.log_mass - first.log_partition)

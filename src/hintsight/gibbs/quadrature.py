@@ -9,7 +9,7 @@ import numpy as np
 from hintsight.arrays import Array
 from hintsight.compiled import kernel
 from hintsight.errors import InputError
-from hintsight.gibbs.lobatto import LobattoRule
+from hintsight.gibbs.lobatto import lobatto_rule
 from hintsight.gibbs.panels import Chart, Integrand, Mesher, Panels, Potential
 
 SMOOTH_ORDER = {1: 16, 2: 16, 3: 12}
@@ -80,7 +80,7 @@ class Quadrature:
     ) -> None:
         if dimension not in SMOOTH_ORDER:
             raise InputError(f"quadrature works in 1 to 3 dimensions, not {dimension}")
-        self.rule = LobattoRule(dimension, SMOOTH_ORDER[dimension] if smooth or calibrated else ROUGH_ORDER)
+        self.rule = lobatto_rule(dimension, SMOOTH_ORDER[dimension] if smooth or calibrated else ROUGH_ORDER)
         self.mesher = Mesher(charts, potential, self.rule, smooth, max_nodes)
         self.rate, self.tolerance, self.focus, self.calibrated = float(rate), tolerance, focus, calibrated
         self.rounds = self.version = 0

@@ -1,93 +1,29 @@
 """How Theorem 3.3 and the naive strategy's example are judged."""
 
 import math
-from dataclasses import replace
-
-import numpy as np
 
 from hintsight import rates
 from hintsight.arrays import Array
 from hintsight.evidence import (
     HINT_PAPER,
-    SHORTEST_DECISIVE_HORIZON,
     Check,
     Finding,
     Rate,
     Witness,
-    at_least,
     at_most,
     claim,
+    growth,
+    long_enough,
     table,
+    worst_ratio,
 )
+from hintsight.studies.thm_3_3.slopes import FACTORS, factor_rate, forced_rate, slope, under_bound
 from hintsight.study import Record, Records, Results
 
-SLOPE_TOLERANCE = 0.01  # relative
-DEPENDENCE_TOLERANCE = 0.1  # these fits are at finite horizons, so they keep lower-order terms
 STANDARD_ERRORS = 6  # estimated from 16 islands, so they have Student's tails
-TOO_SMALL = 10  # the search must break the bound divided by this
+TOO_SMALL = 5  # the search must break the bound divided by this
 NAIVE_SLOPE = (math.sqrt(5) - 1) / 2
-
-
-def mirror_slope(margin: float, dimension: float | Array) -> float | Array:
-    """The limit of ΔR/Δln T on the ball, by Laplace's method at the rim.
-
-    The depth costs 1/β and each direction along the rim (1-α)/(2β(1+α)), with β = α. The last term,
-    sin²θ/(2cos θ), is what Follow-the-Leader pays on these losses.
-    """
-    tangential = (dimension - 1) * (1 - margin) / (2 * (1 + margin))
-    return (1 + tangential) / margin + (1 - margin) / math.sqrt(8 * (1 + margin))
-
-
-def slope(run: Record, series: str, theory: float = math.nan, decisive: bool = False) -> Rate:
-    """The slope in ln T, with the quadrature's error added to its range."""
-    fit, error = rates.log_slope(run["rounds"], run["regret"]), run.get("error", 0) / math.log(2)
-    fit = replace(fit, low=fit.low - error, high=fit.high + error)
-    return Rate(series, fit, theory, SLOPE_TOLERANCE * theory, decisive)
-
-
-def slopes(runs: Records) -> Array:
-    return np.array([slope(run, "").fit.estimate for run in runs])
-
-
-def forced_rates(results: Results) -> list[Rate]:
-    found = []
-    for run in results["forced"]:
-        margin, mirror = run["margin"], run["adversary"] == "mirror"
-        theory = float(mirror_slope(margin, 2)) if mirror else (1 - margin**2) / (2 * margin)
-        found.append(slope(run, f"{run['adversary']}, α = {margin:g}", theory, decisive=mirror))
-    return found
-
-
-def factor_curves(results: Results) -> dict[str, dict[str, tuple[Array, Array]]]:
-    """Slopes against α and C under a fixed hint, without the factors s² and r that are not in question."""
-    factors = results["factors"]
-    fixed = Records(sorted(results["forced"].where(adversary="fixed hint"), key=lambda run: run["margin"]))
-    curved = factors.where(kind="curvature")
-    best_by_margin, best_by_curvature = (factors.where(kind=f"minimax, {k}") for k in ("margin", "curvature"))
-
-    def per_spread(runs: Records, values: Array) -> tuple[Array, Array]:
-        return runs.column("margin"), values / (1 - runs.column("margin") ** 2)
-
-    def per_radius(runs: Records, values: Array) -> tuple[Array, Array]:
-        return runs.column("C"), values / runs.column("r")
-
-    return {
-        "alpha": {
-            "Algorithm 1": per_spread(fixed, slopes(fixed)),
-            "minimax": per_spread(best_by_margin, best_by_margin.column("slope")),
-        },
-        "C": {
-            "Algorithm 1": per_radius(curved, slopes(curved)),
-            "minimax": per_radius(best_by_curvature, best_by_curvature.column("slope")),
-        },
-    }
-
-
-def under_bound(name: str, runs: Records, divisor: float = 1) -> Check:
-    """The worst regret/bound. Its error is the regret's, over the bound at its smallest."""
-    ratios = divisor * runs.column("worst_ratio")
-    errors = divisor * np.array([run.get("error", 0) / run["bound"][0] for run in runs])
-    return at_most(name, ratios.max(), 1, (ratios + errors).max() - ratios.max())
+ANSWERS = {"holds": "yes", "fails": "no", "undecided": "undecided"}
 
 
 def sampler_gaps(results: Results) -> Array:
@@ -119,77 +55,70 @@ def theorem(results: Results) -> Finding:
     forced, varied, factors, searched = (results[k] for k in ("forced", "variations", "factors", "search"))
     played = Records(run for run in (*forced, *varied, *factors, *searched) if "beta" in run)
     main = forced.one(adversary="mirror", margin=results.settings.margin)
-    margin, horizon = main["margin"], int(main["rounds"][-1])
+    margin, horizon, main_rate = main["margin"], int(main["rounds"][-1]), forced_rate(main, "")
     worst = max(searched, key=lambda run: run["worst_ratio"])
-    on_disc = forced_rates(results)
-    mirrors = [rate for rate in on_disc if rate.decisive]
-    by_dimension, free = factors.where(kind="dimension"), factors.where(kind="dimension-free")
-    in_dimension = [
-        slope(run, f"mirror, d = {run['d']}", float(mirror_slope(margin, run["d"]))) for run in by_dimension
+    on_disc = [
+        forced_rate(run, f"{run['adversary']}, α = {run['margin']:g}", run["adversary"] == "mirror")
+        for run in forced
     ]
-    exponents = {
-        (name, learner): rates.dependence(name, *curve, horizon)
-        for name, curves in factor_curves(results).items()
-        for learner, curve in curves.items()
-    }
+    mirrors = forced.where(adversary="mirror")
+    by_dimension = factors.where(factor="d", best=False)
+    in_dimension = [forced_rate(run, f"mirror, d = {run['d']}") for run in by_dimension]
+    exponents = {(name, best): factor_rate(results, name, best) for name in FACTORS for best in (False, True)}
     benign, no_hint = varied.where(kind="benign"), varied.one(kind="no hint")
     benign_slope = rates.linear_slope(benign[0]["rounds"], benign.column("regret"))
-    relative_error = max(
-        run["error"] / max(abs(run["regret"][-1]), 1) for run in (*forced, *benign, *searched)
-    )
-    worst_ratio = played.column("worst_ratio").max()
+    sampler_gap = abs(sampler_gaps(results)).max()
     return Finding(
         checks=[
             under_bound("regret/bound, mirror and fixed hint", forced),
             under_bound("regret/bound, adversaries searched for", searched),
             under_bound("regret/bound, all runs", played),
+            long_enough(horizon),
         ],
         controls=[
             under_bound("regret/bound, naive strategy on its example", varied.where(kind="example, naive")),
             under_bound(f"search against the bound divided by {TOO_SMALL}", searched, TOO_SMALL),
         ],
-        premises=[
-            at_least("rounds played", horizon, SHORTEST_DECISIVE_HORIZON),
-            at_most(
-                "sampler against exact integrals, in errors",
-                abs(sampler_gaps(results)).max(),
-                STANDARD_ERRORS,
-            ),
-        ],
+        premises=[at_most("sampler against exact integrals, in errors", sampler_gap, STANDARD_ERRORS)],
         rates=[
             *on_disc,
             *in_dimension,
-            *(Rate(f"fixed hint, {key[1]}", fit, -1, DEPENDENCE_TOLERANCE) for key, fit in exponents.items()),
-            Rate("mirror, gradient descent", rates.exponent(no_hint["rounds"], no_hint["regret"]), 0.5, 0.01),
+            *exponents.values(),
+            growth(no_hint, "mirror, gradient descent", 0.5, 0.01),
             Rate("benign", benign_slope),
         ],
-        constants={"G": 1, "alpha": margin, "d": 2, "C": main["C"], "r": 1, "R": 1, "beta": main["beta"]},
+        constants={"G": 1, "alpha": margin, "d": 2, "C": 1 / 8, "r": 1, "R": 1, "beta": main["beta"]},
         evidence={
             "horizon": horizon,
             "mirror_regret": main["regret"][-1],
-            "mirror_slope": slope(main, "").fit.estimate,
-            "mirror_slope_theory": float(mirror_slope(margin, 2)),
+            "mirror_slope": main_rate.fit.estimate,
+            "mirror_slope_theory": main_rate.theory,
             "bound_slope": 2 / main["beta"],
             "bound_over_trivial": main["bound"][-1] / (2 * horizon),
             "largest_slope_gap_percent": max(
-                100 * abs(rate.fit.estimate / rate.theory - 1) for rate in mirrors
+                100 * abs(rate.fit.estimate / rate.theory - 1) for rate in on_disc if rate.decisive
             ),
+            "largest_share_of_bound_slope": max(slope(run).estimate * run["beta"] / 2 for run in mirrors),
             "no_hint_regret": no_hint["regret"][-1],
+            "benign_runs": len(benign),
             "benign_regret_per_round": benign_slope.estimate,
             "search_ratio": worst["worst_ratio"],
-            "slack": 1 / worst_ratio,
+            "slack": 1 / worst_ratio(played),
             "largest_dimension": by_dimension[-1]["d"],
             "slope_at_largest_dimension": in_dimension[-1].fit.estimate,
             "bound_slope_at_largest_dimension": by_dimension[-1]["d"] / main["beta"],
-            "dimension_free_slope": slopes(free).max(),
-            "largest_relative_error": relative_error,
-            "largest_sampler_gap": abs(sampler_gaps(results)).max(),
+            "dimension_free_slope": slope(factors.where(factor="d", best=True)[-1]).estimate,
+            "largest_relative_error": max(
+                run["error"] / max(abs(run["regret"][-1]), 1) for run in (*forced, *benign, *searched)
+            ),
+            "largest_sampler_gap": sampler_gap,
         }
         | {
-            f"{'minimax_' * (learner == 'minimax')}exponent_in_{name}": fit.estimate
-            for (name, learner), fit in exponents.items()
+            f"{'minimax_' * best}exponent_in_{name}": rate.fit.estimate
+            for (name, best), rate in exponents.items()
+            if (name, best) != ("d", True)
         },
-        worst_ratio=worst_ratio,
+        worst_ratio=worst_ratio(played),
         witness=Witness(
             "The worst periodic sequence that the search found on the disc.",
             "replay",
@@ -219,9 +148,8 @@ def naive(results: Results) -> Finding:
 
     fit = rates.linear_slope(run["rounds"], run["regret"])
     return Finding(
-        checks=[linear("naive strategy", run)],
+        checks=[linear("naive strategy", run), long_enough(run["rounds"][-1])],
         controls=[linear("Algorithm 1", learning)],
-        premises=[at_least("rounds played", run["rounds"][-1], SHORTEST_DECISIVE_HORIZON)],
         rates=[Rate("naive strategy", fit, NAIVE_SLOPE, 1e-9, decisive=True)],
         evidence={
             "regret_per_round": run["regret"][-1] / run["rounds"][-1],
@@ -230,6 +158,29 @@ def naive(results: Results) -> Finding:
             "algorithm_one_rounds": learning["rounds"][-1],
         },
     )
+
+
+@table(
+    "thm-3-3-factors",
+    r"The exponent of each factor in the regret's slope in $\ln T$. The best learner is the exact minimax player, and "
+    r"for $d$ surrogate descent, whose own bound is free of $d$. For Algorithm 1 in $d$, the slope at $d = 2$ is "
+    r"taken off and the rest is fitted against $d - 2$.",
+)
+def factor_table(results: Results) -> list[Record]:
+    rows = []
+    for name, (symbol, power) in FACTORS.items():
+        ours, best = (factor_rate(results, name, best) for best in (False, True))
+        rows.append(
+            {
+                "factor": f"${symbol}$",
+                "bound": power,
+                "Algorithm 1": ours.fit.estimate,
+                "best learner": best.fit.estimate,
+                "attained by Algorithm 1": ANSWERS[ours.check.outcome],
+                "needed by any": ANSWERS[best.within(power - best.tolerance, power + best.tolerance).outcome],
+            }
+        )
+    return rows
 
 
 @table(

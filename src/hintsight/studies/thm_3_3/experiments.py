@@ -20,6 +20,7 @@ from hintsight.study import Record
 FORCING = {"mirror": adversaries.mirror, "fixed hint": adversaries.fixed_hint}
 COARSE = 1000  # times the tolerance, for games that need three digits and not six
 SEARCH_HORIZON, SEARCH_PERIODS = 48, (2, 4)
+LONGEST_FACTOR = 400  # in units
 LONGEST_MINIMAX = 2**15
 
 
@@ -28,15 +29,13 @@ def _algorithm_one(action_set: ActionSet, adversary: Adversary, horizon: int, **
     learner = AlgorithmOne(*promises, **options)
     outcome = play(action_set, learner, adversary, horizon, bounds.theorem_3_3(*promises))
     about = {"margin": adversary.margin, "d": action_set.dimension, "beta": bounds.exp_concavity(*promises)}
-    constants = {"C": action_set.convexity_constant, "r": action_set.inner_radius}
-    return outcome.record() | about | constants | {"error": learner.error}
+    return outcome.record() | about | {"set": action_set.name, "error": learner.error}
 
 
 def forced(games: list[list[Any]]) -> Iterator[Record]:
-    """Both forcing adversaries on the disc, for each pair of a margin and a horizon."""
-    for margin, horizon in games:
-        for name, adversary in FORCING.items():
-            yield {"adversary": name} | _algorithm_one(LpBall(2), adversary(margin), horizon)
+    """Games on the disc, each given as an adversary's name, a margin and a horizon."""
+    for name, margin, horizon in games:
+        yield {"adversary": name} | _algorithm_one(LpBall(2), FORCING[name](margin), horizon)
 
 
 def variations(
@@ -77,7 +76,7 @@ def _sampled(margin: float, dimension: int, horizon: int, seed: int) -> Iterator
     hints[:, :2], losses[:, :2] = next(adversaries.benign(margin, 2, (seed, 0)).blocks(8))
     games = {name: adversary(margin, dimension) for name, adversary in FORCING.items()}
     for name, adversary in (games | {"random cycle": adversaries.periodic(hints, losses, margin)}).items():
-        game = LpBall(2, dimension), adversary, max(horizon // 2, 1)
+        game = LpBall(2, dimension), adversary, horizon
         exact = _algorithm_one(*game, planar=True, coarseness=10)
         sampled = _algorithm_one(*game, rng=streams.generator(seed, "sampler", name, dimension))
         yield sampled | {
@@ -89,38 +88,57 @@ def _sampled(margin: float, dimension: int, horizon: int, seed: int) -> Iterator
 
 
 def factors(
-    margin: float, margins: list[float], dimensions: list[int], powers: list[float], unit: int
+    margin: float,
+    margins: list[float],
+    dimensions: list[int],
+    exponents: list[float],
+    elongations: list[float],
+    unit: int,
 ) -> Iterator[Record]:
-    """How the slope in ln T depends on d, α and C, for Algorithm 1 and for the best possible learner.
+    """How the slope in ln T depends on each factor of the bound, for Algorithm 1 and for the best learner.
 
-    A game settles after about d/(α(p-1))² rounds, so horizons are matched: multiples of `unit` that grow so.
+    Games that are slower to settle are longer, in multiples of `unit`, so that all are equally far along.
     """
     for dimension in dimensions:
         ball, mirror = LpBall(2, dimension), adversaries.mirror(margin, dimension)
-        horizon = unit * max(4, 2 ** (dimension // 4).bit_length())
-        yield {"kind": "dimension"} | _algorithm_one(ball, mirror, horizon, planar=True, coarseness=3)
-        yield {"kind": "dimension-free", "d": dimension} | play(
-            ball, SurrogateDescent(ball), mirror, horizon
-        ).record()
-    for p in powers:
-        # The L_p ball is flattest on its diagonal.
-        diagonal, horizon = adversaries.fixed_hint(margin, 2, math.pi / 4), round(unit / (p - 1) ** 2)
-        yield {"kind": "curvature"} | _algorithm_one(LpBall(p), diagonal, horizon, coarseness=COARSE)
-    for kind, games in {
-        "margin": [(2.0, a) for a in margins],
-        "curvature": [(p, margin) for p in powers],
-    }.items():
-        for p, alpha in games:
-            horizon = math.ceil(unit / 8 * (1 - alpha**2) / (alpha * (p - 1)) ** 2)
-            if 2 * horizon <= LONGEST_MINIMAX:
-                yield {"kind": f"minimax, {kind}"} | _minimax_slope(LpBall(p), alpha, horizon)
+        about, horizon = (
+            {"factor": "d", "value": dimension},
+            unit * max(4, 2 ** (dimension // 4).bit_length()),
+        )
+        reduced = _algorithm_one(ball, mirror, horizon, planar=True, coarseness=3)
+        yield about | {"best": False, "adversary": "mirror"} | reduced
+        turning = _turning_mirror(margin, dimension)
+        yield about | {"best": True} | play(ball, SurrogateDescent(ball), turning, horizon).record()
+
+    # Each game has one hint, where its set is flattest, and the factor's value there.
+    games: list[tuple[str, float, ActionSet, float, float]] = [
+        *(("alpha", alpha, LpBall(2), alpha, 0.0) for alpha in margins),
+        *(("C", LpBall(p).convexity_constant, LpBall(p), margin, math.pi / 4) for p in exponents),
+        *(("radii", ratio, Ellipsoid(np.diag([1 / ratio, 1])), margin, 0.0) for ratio in elongations),
+    ]
+    for factor, value, action_set, alpha, direction in games:
+        adversary = adversaries.fixed_hint(alpha, 2, direction)
+        radius = action_set.inner_radius if factor == "C" else 1.0
+        # What the slope owes to the adversary's spread s², and to the L_p ball's r, is not in question.
+        about = {"factor": factor, "value": value, "scale": (1 - alpha**2) * radius}
+        settling = (radius / bounds.exp_concavity(action_set, alpha)) ** 2
+        if factor != "alpha":  # `forced` has those games
+            horizon = min(round(unit * max(alpha**2 * settling, 2)), LONGEST_FACTOR * unit)
+            yield about | {"best": False} | _algorithm_one(action_set, adversary, horizon, coarseness=COARSE)
+        rounds = 2 * math.ceil(unit / 64 * (1 - alpha**2) * settling) * 2 ** np.arange(4)
+        if rounds[-1] <= LONGEST_MINIMAX:
+            losses = next(adversary.blocks(2))[1]
+            values = np.array([minimax(action_set, losses, int(length)).value for length in rounds])
+            yield about | {"best": True, "rounds": rounds, "regret": values}
 
 
-def _minimax_slope(ball: LpBall, margin: float, horizon: int) -> Record:
-    losses = next(adversaries.fixed_hint(margin, 2, math.pi / 4).blocks(2))[1]
-    half, whole = (minimax(ball, losses, rounds).value for rounds in (horizon, 2 * horizon))
-    about = {"margin": margin, "C": ball.convexity_constant, "r": ball.inner_radius, "horizon": 2 * horizon}
-    return about | {"slope": (whole - half) / math.log(2)}
+def _turning_mirror(margin: float, dimension: int) -> Adversary:
+    """The mirror, across each axis in turn: a planar game would not show what the other dimensions cost."""
+    planes = np.eye(dimension)[[[across, -1] for across in range(dimension - 1)]]
+    hints, losses = (
+        (pair @ planes).reshape(-1, dimension) for pair in next(adversaries.mirror(margin).blocks(2))
+    )
+    return adversaries.periodic(hints, losses, margin)
 
 
 def search(margin: float, evaluations: int, horizon: int, seed: int) -> Iterator[Record]:
