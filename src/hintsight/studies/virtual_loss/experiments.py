@@ -1,0 +1,204 @@
+"""The games and the geometry behind Proposition 2.2, Lemmas 3.1 and 3.2, and the doubling trick."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from hintsight import seeds as streams
+from hintsight.arrays import Array
+from hintsight.checkpoints import checkpoints
+from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
+from hintsight.hints import adversaries, bounds
+from hintsight.hints.algorithm_one import AlgorithmOne
+from hintsight.hints.doubling import DoublingAlgorithmOne, doubling_bound
+from hintsight.hints.game import Block, play
+from hintsight.hints.learners import Naive
+from hintsight.hints.players import Adversary
+from hintsight.hints.virtual_regret import best_virtual_losses, largest_exp_concavity, virtual_loss
+from hintsight.study import Record
+
+OVERCONFIDENCE = 32  # the control runs EWOO with β this many times too large
+CHORDS = 1000
+PORTRAIT_ROUNDS = (2, 16, 128, 2048)
+
+
+class _Watched(AlgorithmOne):
+    """Keeps EWOO's points before the push."""
+
+    def __init__(self, ball: LpBall, margin: float, loss_bound: float) -> None:
+        super().__init__(ball, margin, loss_bound, coarseness=1 if ball.p == 2 else 1000)
+        self.virtual_actions: list[Array] = []
+
+    def act(self, hint: Array) -> Array:
+        self.virtual_actions.append(self.virtual_action)
+        return super().act(hint)
+
+
+def _path(ball: LpBall, adversary: Adversary, horizon: int, overconfidence: float = 1) -> Record:
+    """One game of Algorithm 1, with both regrets after every round."""
+    learner, blocks = _Watched(ball, adversary.margin, 1 / overconfidence), list[Block]()
+    play(ball, learner, adversary, horizon, observers=[blocks.append])
+    rounds, hints, actions, losses, real = map(
+        np.concatenate, zip(*(vars(b).values() for b in blocks), strict=True)
+    )
+    unpushed = np.array(learner.virtual_actions)
+    incurred = np.array([virtual_loss(ball, *row) for row in zip(unpushed, hints, losses, strict=True)])
+    lower, upper = best_virtual_losses(ball, hints, losses)
+    # Without the push, each round costs this much more than ĉ.
+    forgone = (losses * unpushed).sum(axis=1) - incurred
+    virtual, rate = np.cumsum(incurred) - upper, learner.ewoo.density.rate
+    bound, saved = ball.dimension / rate * (1 + np.log(rounds + 1)), checkpoints(horizon) - 1
+    return {
+        "set": ball.name,
+        "d": ball.dimension,
+        "rounds": rounds[saved],
+        "regret": real[saved],
+        "virtual_regret": virtual[saved],
+        "bound": bound[saved],
+        "worst_ratio": (virtual / bound).max(),
+        "ratio_error": ((upper - lower + learner.error) / bound).max(),
+        "bracket": ((upper - lower) / rounds).max(),
+        "excess": ((real - virtual) / rounds).max(),
+        "excess_unpushed": ((real + np.cumsum(forgone) - virtual) / rounds).max(),
+        "push_gap": abs((losses * actions).sum(axis=1) - incurred).max(),
+        "push_gap_unpushed": abs(forgone).max(),
+    }
+
+
+def _staircase(margin: float, horizon: int) -> Adversary:
+    """The mirror, with its margin cut to just under half at equal intervals: every guess is used and refuted."""
+    steps = [max(0.999 * 2.0**-k, margin) for k in range(math.ceil(-math.log2(margin)))] or [1.0]
+    length = 2 * math.ceil(horizon / (2 * len(steps)))
+    hints, losses = np.concatenate([next(adversaries.mirror(step).blocks(length)) for step in steps], axis=1)
+    return adversaries.recorded(hints, losses, margin)
+
+
+def games(margin: float, margins: list[float], horizon: int, seed: int, seeds: int) -> Iterator[Record]:
+    disc, short, mirror = LpBall(2), max(horizon // 4, 1), adversaries.mirror(margin)
+    yield {"kind": "path", "adversary": "mirror"} | _path(disc, mirror, horizon)
+    yield {"kind": "path", "adversary": "fixed hint"} | _path(disc, adversaries.fixed_hint(margin), horizon)
+    yield {"kind": "overconfident"} | _path(disc, mirror, short, OVERCONFIDENCE)
+    for run in range(seeds):
+        for ball in (disc, LpBall(1.5), LpBall(2, 3)):
+            rng = streams.generator(seed, "virtual hints", ball.name, ball.dimension, run)
+            hints = adversaries.unit(rng.normal(size=(3, ball.dimension)) + np.eye(ball.dimension)[1])
+            random = adversaries.greedy(adversaries.benign(margin, ball.dimension, (seed, run), hints))
+            length = short if ball is disc else max(short // 8, 1)
+            yield {"kind": "path", "adversary": "random hints"} | _path(ball, random, length)
+
+    least = margins[0]
+    against = [("mirror", adversaries.mirror(other)) for other in margins]
+    for name, adversary in [*against, ("staircase", _staircase(least, horizon))]:
+        learner = DoublingAlgorithmOne(disc)
+        outcome = play(disc, learner, adversary, horizon, doubling_bound(disc, adversary.margin))
+        yield outcome.record() | {
+            "kind": "doubling",
+            "adversary": name,
+            "margin": adversary.margin,
+            "d": 2,
+            "beta": bounds.exp_concavity(disc, learner.guess),
+            "restarts": learner.restarts,
+            "error": learner.error,
+            "known_ratio": (
+                outcome.regret / bounds.theorem_3_3(disc, adversary.margin)(outcome.rounds)
+            ).max(),
+        }
+    # Restarting without halving the guess restarts every round, and so plays −v.
+    yield {"kind": "no halving"} | play(
+        disc, Naive(disc), mirror, horizon, doubling_bound(disc, margin)
+    ).record()
+
+
+def shapes(margin: float, margins: list[float], seed: int) -> Iterator[Record]:
+    planar = {
+        "disc": LpBall(2),
+        "ellipse": Ellipsoid(np.diag([1, 0.5])),
+        "l1.5": LpBall(1.5),
+        "l1.1": LpBall(1.1),
+    }
+    for name, action_set in planar.items():
+        for other in margins:
+            coarse, fine = (_true_parameter(action_set, other, chords) for chords in (CHORDS, 2 * CHORDS))
+            claimed = bounds.exp_concavity(action_set, other)
+            # Second differences are about β/CHORDS², so for a small β their rounding counts too.
+            error = abs(fine - coarse) + 8 * np.finfo(float).eps * CHORDS**2
+            about = {"kind": "parameter", "set": name, "margin": other, "parameter": fine}
+            yield about | {"ratio": fine / claimed, "error": error / claimed}
+    for ball in (LpBall(2, 3), LpBall(2, 20), LpBall(1.5, 5)):
+        rng = streams.generator(seed, "midpoints", ball.name, ball.dimension)
+        yield {"kind": "midpoints", "deficit": _midpoint_deficit(ball, margin, rng)}
+    yield from _constructions(margin)
+    yield from _portraits(margin)
+
+
+def _true_parameter(action_set: ActionSet, margin: float, chords: int) -> float:
+    """The least exp-concavity over a grid of hints and of unit losses within the margin."""
+    turns = np.linspace(-1, 1, 9) * math.acos(margin)
+    return min(
+        largest_exp_concavity(
+            action_set, adversaries.planar(angle), adversaries.planar(angle + turns), chords
+        ).min()
+        for angle in np.linspace(0, math.pi / 2, 9)
+    )
+
+
+def _midpoint_deficit(ball: LpBall, margin: float, rng: np.random.Generator) -> float:
+    """How far exp(−β·ĉ) at a midpoint falls below its mean at the ends, at worst, over random pairs."""
+    (hint,), (loss,) = next(
+        adversaries.benign(margin, ball.dimension, (int(rng.integers(2**32)), 0)).blocks(1)
+    )
+    ends = rng.normal(size=(2, 2000, ball.dimension))
+    ends *= (rng.random((2, 2000)) / ball.gauge(ends))[..., None]
+    rate = bounds.exp_concavity(ball, margin)
+    outer, middle = (np.exp(-rate * virtual_loss(ball, x, hint, loss)) for x in (ends, ends.mean(axis=0)))
+    return float((outer.mean(axis=0) - middle).max())
+
+
+def _constructions(margin: float) -> Iterator[Record]:
+    """What the paper's Figures 2 and 3 show, under the hint e₂."""
+    hint, loss = adversaries.planar([math.pi / 2, math.asin(margin)])
+    rays, across = adversaries.planar(np.linspace(0, 2 * math.pi, 241)), np.linspace(-1, 1, 201)
+    pair = np.array([[-0.7, 0.25], [0.55, 0.45]])
+    for ball in (LpBall(2), LpBall(1.3), LpBall(8)):
+        points = np.vstack([pair, pair.mean(axis=0)])
+        yield {
+            "kind": "construction",
+            "p": ball.p,
+            "hint": hint,
+            "loss": loss,
+            "rim": rays / ball.gauge(rays)[:, None],
+            "points": points,
+            "pushed": ball.push(points, hint),
+            "across": across,
+            "virtual": virtual_loss(ball, np.outer(across, [1, 0]), hint, loss),
+        }
+
+
+def _portraits(margin: float) -> Iterator[Record]:
+    """EWOO's density under the mirror, relative to its peak, on polar cells that narrow towards the rim."""
+    learner = AlgorithmOne(LpBall(2), margin)
+    density = learner.ewoo.density
+    hints, losses = next(adversaries.mirror(margin).blocks(PORTRAIT_ROUNDS[-1]))
+    for played, (hint, loss) in enumerate(zip(hints, losses, strict=True), 1):
+        learner.act(hint)
+        learner.update(loss)
+        if played not in PORTRAIT_ROUNDS:
+            continue
+        # The last portrait is a close-up: eight times the density's scales, which are 1/√(βt) and 1/(βt).
+        scale = 1 / (density.rate * played)
+        close = played == PORTRAIT_ROUNDS[-1]
+        angles = np.linspace(-1, 1, 73) * (min(8 * math.sqrt(scale), math.pi) if close else math.pi)
+        depths = np.linspace(0, min(8 * scale, 1), 37) if close else np.linspace(0, 1, 25) ** 2
+        rays = adversaries.planar((angles[1:] + angles[:-1]) / 2 - math.pi / 2)
+        points = (1 - (depths[1:] + depths[:-1]) / 2)[:, None, None] * rays
+        values = learner.ewoo.history(points.reshape(-1, 2)).reshape(points.shape[:2])
+        relative = np.exp(-density.rate * (values - values.min()))
+        yield {
+            "kind": "portrait",
+            "round": played,
+            "angles": angles,
+            "depths": depths,
+            "density": relative,
+            "mean": density.mean(),
+        }
