@@ -17,7 +17,7 @@
 # ### The statements
 
 # %%
-from hintsight.notebook import show_checks, show_claim, show_figure, show_rates, show_table
+from hintsight.notebook import show_checks, show_claim, show_figure, show_rates
 
 show_claim("hedge-table-convex")
 show_claim("hedge-table-expconcave")
@@ -73,7 +73,6 @@ show_checks("hedge-cover-printed")
 # %%
 show_claim("hedge-cover")
 show_figure("hedge-cover")
-show_table("hedge-cover-costs")
 show_checks("hedge-cover")
 
 # %% [markdown]

@@ -1,3 +1,4 @@
+import cvxpy as cp
 import numpy as np
 import pytest
 from scipy.integrate import quad
@@ -5,6 +6,7 @@ from scipy.optimize import brentq
 from scipy.special import beta
 from scipy.stats import kstest
 
+from hintsight.continuum import level_sets
 from hintsight.continuum.adversaries import alternate_then_funnel, late_slope, random_quadratics
 from hintsight.continuum.dual_averaging import ENTROPY, DualAveraging
 from hintsight.continuum.dual_program import solve_update
@@ -47,7 +49,16 @@ def test_the_density_solves_the_convex_program(domain, p):
 def test_the_program_with_the_entropy_gives_hedge_and_knows_its_accuracy():
     exponent = np.random.default_rng(0).uniform(0, 5, 100)
     solved, error = solve_update(exponent, ENTROPY)
-    assert np.abs(solved - np.exp(-exponent) / np.exp(-exponent).mean()).mean() <= error < 2e-3
+    assert np.abs(solved - np.exp(-exponent) / np.exp(-exponent).mean()).mean() <= error < 1e-4
+
+
+@pytest.mark.parametrize("p", [ENTROPY, 1.5, 2])
+def test_an_unfinished_solve_shows_in_its_error(p, monkeypatch):
+    exponent, solve = np.linspace(0, 8, 50), cp.Problem.solve
+    exact, _ = solve_update(exponent, p)
+    monkeypatch.setattr(cp.Problem, "solve", lambda problem, solver, **_: solve(problem, solver, max_iter=2))
+    rough, error = solve_update(exponent, p)
+    assert 1e-3 < np.abs(rough - exact).mean() <= error
 
 
 @pytest.mark.parametrize("p", [1.1, 1.5, 2])
@@ -59,8 +70,8 @@ def test_means_in_a_bowl_match_the_closed_form_however_narrow(p, n, scale):
     assert level / scale < 0.47**2
     exact = level / scale * n / (n + 2 * k + 2)
     mean, error = LevelSetDensities(unit_cube(n), bowl.scaled(scale), k).expect(bowl)
-    assert abs(mean[0] - exact) <= error[0] + 1e-15
-    assert error[0] < {1: 1e-6, 2: 1e-4, 3: 3e-2}[n] * exact
+    allowed = {1: 1e-6, 2: 1e-4, 3: 3e-2}[n] * exact
+    assert abs(mean[0] - exact) <= min(error[0], allowed) and error[0] < allowed + 1e-10
 
 
 @pytest.mark.parametrize("n", [1, 2, 3])
@@ -84,6 +95,17 @@ def test_means_with_kinks_match_adaptive_quadrature():
     level = brentq(lambda level: integral(lambda _: 1, level) - 1, 3, 20, xtol=1e-11)
     mean, error = LevelSetDensities(LINE, loss.scaled(5), 1).expect(loss)
     assert abs(mean[0] - integral(lambda value: value, level)) <= error[0] + 1e-8 < 1e-5
+
+
+@pytest.mark.parametrize("k", [1, 2])
+@pytest.mark.parametrize("domain", [s_shape(), Ball([0, 0])], ids=["S", "disc"])
+def test_the_error_covers_the_gap_to_a_much_finer_integration(domain, k, monkeypatch):
+    losses = random_quadratics(domain, 60, np.random.default_rng(k), 10, 5)
+    densities = LevelSetDensities(domain, losses.cumulative().scaled(0.3)[::6], k)
+    means, errors = densities.expect(losses[::6])
+    monkeypatch.setitem(level_sets.TOLERANCE, 2, 1e-8)
+    monkeypatch.setitem(level_sets.MAX_CELLS, 2, 4096)
+    assert (np.abs(means - densities.expect(losses[::6]).value) <= errors).all()
 
 
 def test_samples_follow_the_density():

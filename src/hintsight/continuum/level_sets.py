@@ -206,8 +206,8 @@ class LevelSetDensities:
                 np.maximum.reduceat(values.max(axis=1), starts)
                 - np.minimum.reduceat(values.min(axis=1), starts)
             )
-            # One small change may be luck, so the one before it counts too.
-            errors = np.maximum(np.maximum(change, earlier / 64), np.minimum(earlier, allowed / 2))
+            # One small change may be luck, so the one before it counts too. Both can miss a sliver of the set.
+            errors = np.maximum(np.maximum(change, earlier / 64), allowed / 2)
             levels[rows], means[rows], changes[rows] = level, mean, change
 
             halves = _halve(domain, cells, lambda *_: heights, slopes, curvatures)  # noqa: B023

@@ -17,7 +17,6 @@ from hintsight.evidence import (
     long_enough,
     near,
     stays_within_bound,
-    table,
     worst_ratio,
 )
 from hintsight.study import Record, Records, Results
@@ -26,6 +25,7 @@ EXPONENT_TOLERANCE = 0.02
 SLOPE_TOLERANCE = 0.03  # relative
 LOGARITHMIC = 0.1  # an exponent below this; the rival rate has ½
 ACCURACY = 1e-6
+FIT_ACCURACY = 1e-3  # relative, of a curve whose exponent is fitted
 GRID_TOLERANCE = 0.01  # in L¹, between a density and a program's solution on a grid of side 1/32
 SIMILAR = 2  # the two bounds' leading terms differ by √2
 TABLE = "The table of rates; Table 1 of the full paper"
@@ -36,8 +36,13 @@ COVER_ASSUMPTIONS = [
 COVER_CODE = ["hintsight.continuum.cover.CoverHedge"]
 
 
-def name_of(p: float) -> str:
+def _name_of(p: float) -> str:
     return "entropy" if p == 1 else f"p = {p:g}"
+
+
+def _accurate(runs: list[Record]) -> Check:
+    errors = [run["error"][-1] / abs(run["regret"][-1]) for run in runs]
+    return at_most("integration error over regret", max(errors), FIT_ACCURACY)
 
 
 @claim(
@@ -113,13 +118,17 @@ def exp_concave(results: Results) -> Finding:
             stays_within_bound("a rate far below α", runs.where(learner="slow")),
             _logarithmic(runs.one(learner="gradient descent")),
         ],
-        premises=[at_most("cumulative loss less Cover's finite sum", gap, ACCURACY)],
+        premises=[
+            at_most("cumulative loss less Cover's finite sum", gap, ACCURACY),
+            _accurate(markets + drawn),
+        ],
         rates=slopes + drawn_slopes,
         evidence={
             "slope_at_vertex": slopes[2].fit.estimate,
             "slope_inside": slopes[3].fit.estimate,
             "drawn_slope_inside": drawn_slopes[3].fit.estimate,
             "gap_to_sum": gap,
+            "newton_step_ratio": runs.one(learner="Newton step")["worst_ratio"],
         },
         worst_ratio=worst_ratio(means),
     )
@@ -233,7 +242,7 @@ def dual_averaging(results: Results) -> Finding:
     fits = [
         growth(
             run,
-            f"{name_of(run['p'])}, {run['kind']}, n = {run['dimension']}",
+            f"{_name_of(run['p'])}, {run['kind']}, n = {run['dimension']}",
             run["theory"],
             EXPONENT_TOLERANCE,
             decisive=run["kind"] == "corner",
@@ -245,7 +254,7 @@ def dual_averaging(results: Results) -> Finding:
         checks=[
             _solves_program("L1 distance to the program's density", updates, "distance"),
             _solves_program("mean loss less the program's", updates, "mean_gap"),
-            *(stays_within_bound(name_of(p), same) for p, same in games.by("p").items()),
+            *(stays_within_bound(_name_of(p), same) for p, same in games.by("p").items()),
             long_enough(results.settings.horizon),
         ],
         controls=[
@@ -254,6 +263,7 @@ def dual_averaging(results: Results) -> Finding:
             ),
             stays_within_bound("Follow-the-Leader", runs.where(kind="leader")),
         ],
+        premises=[_accurate(forced)],
         rates=fits,
         evidence={"distance": updates.column("distance").max()}
         | {"largest_p": on_line[-1][0]["p"], "exponent": on_line[-1][1].fit.estimate},
@@ -272,22 +282,3 @@ def open_questions(results: Results) -> Finding:
     return Finding(
         unchecked="These are questions, and predict nothing. hedge-cover measures the cost of sampling."
     )
-
-
-@table(
-    "hedge-cover-costs",
-    caption=r"The continuum and a cover with $d_T = 1/\sqrt{T}$. Regrets are evaluated against the funnel; work "
-    "is counted for a round of random quadratics.",
-)
-def costs(results: Results) -> list[Record]:
-    return [
-        {
-            "$n$": run["dimension"],
-            "Regret, continuum": float(run["continuum_regret"][0]),
-            "Regret, cover": run["cover_regret"],
-            "Proposals": run["proposals"],
-            "Work, continuum": run["work"],
-            "Work, cover": run["cells"],
-        }
-        for run in results["covers"].where(kind="comparison")
-    ]

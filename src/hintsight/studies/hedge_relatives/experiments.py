@@ -78,8 +78,9 @@ def exp_concave(horizon: int, seed: int, seeds: int) -> Iterator[Record]:
     simplex = Simplex(1)
     winner, turns = (portfolios.log_wealth(sequences.market(2, winners, horizon)) for winners in (1, 2))
     yield record(play(simplex, point_learners.ewoo(simplex, 1 / MISTUNING), winner), "one winner", "slow")
-    constants = (simplex, 1.0, turns.lipschitz(simplex).max())
-    yield record(play(simplex, point_learners.GradientDescent(simplex), turns), "turns", "gradient descent")
+    lipschitz = turns.lipschitz(simplex).max()
+    constants, descent = (simplex, 1.0, lipschitz), point_learners.GradientDescent(simplex, 1 / lipschitz)
+    yield record(play(simplex, descent, turns), "turns", "gradient descent")
     leader = play(simplex, point_learners.FollowTheApproximateLeader(*constants), turns)
     yield record(leader, "turns", "approximate leader")
     newton = play(simplex, point_learners.OnlineNewtonStep(*constants), turns)
@@ -208,7 +209,7 @@ def _update(domain: Domain, side: int, p: float, program: float) -> Record:
 
 def regularisers(norms: list[float], horizon: int, seed: int, seeds: int) -> Iterator[Record]:
     side, short = math.ceil(horizon / SIDE_SHARE), math.ceil(horizon / BENIGN_SHARE)
-    for p in (ENTROPY, *norms):
+    for p in norms:
         yield from (_update(LINE, 256, p, p), _update(l_shape(), 32, p, p))
         learner, forcing = DualAveraging(p), {"zigzag": sequences.zigzag, "corner": sequences.corner}
         for (kind, losses), (n, rounds) in product(forcing.items(), ((1, horizon), (2, side))):
@@ -219,6 +220,7 @@ def regularisers(norms: list[float], horizon: int, seed: int, seeds: int) -> Ite
             domain, rng = LINE if run else s_shape(), generator(seed, "relatives", "densities", run)
             losses = adversaries.random_quadratics(domain, short, rng, *PAPER_CONSTANTS)
             yield _record(play(domain, learner, losses), kind="benign", p=p)
-    yield _update(LINE, 256, ENTROPY, 2)
-    leader = play(LINE, point_learners.FollowTheLeader(), sequences.zigzag(1, horizon))
-    yield _record(leader, DualAveraging(2).bound(leader.setting), kind="leader")
+    if ENTROPY in norms:  # the controls, which one job is enough for
+        yield _update(LINE, 256, ENTROPY, 2)
+        leader = play(LINE, point_learners.FollowTheLeader(), sequences.zigzag(1, horizon))
+        yield _record(leader, DualAveraging(2).bound(leader.setting), kind="leader")

@@ -14,8 +14,8 @@ REGRET_AXES = {"xlabel": "rounds $t$", "ylabel": "regret"}
     claims=["hedge-table-convex", "hedge-table-expconcave"],
     caption=r"The other two columns of the poster's table, on $[0, 1]$. Left: alternating slopes. Middle: a loss "
     r"with two valleys, where gradient descent stays in the wrong one. Right: log-wealth of two assets that take "
-    r"turns to fall. The dashed bounds are those of gradient descent and, on the right, of EWOO. The games are "
-    r"deterministic, so there are no bands.",
+    r"turns to fall, where Hedge has $\eta = \alpha$. The black bounds are those of gradient descent and, on the "
+    r"right, of EWOO. The games are deterministic, so there are no bands.",
     aspect=0.42,
 )
 def learners(results: Results, canvas: Figure) -> None:
@@ -44,7 +44,8 @@ def learners(results: Results, canvas: Figure) -> None:
     claims=["hedge-cover-printed", "hedge-cover"],
     caption=r"Hedge on a cover. Left: ten cells against $\ell(s) = s$. Middle: regret against the funnel in the unit "
     r"cube, evaluated from formulas, with $d_T = 1/\sqrt{T}$. Right: work a round, as cells updated, or as "
-    r"coefficients updated plus proposals for one exact draw.",
+    r"coefficients updated plus proposals for one exact draw. Proposals are counted on the quadratics, and are "
+    r"an expected number in the funnel.",
     aspect=0.34,
 )
 def cover(results: Results, canvas: Figure) -> None:
@@ -86,11 +87,11 @@ def regularisers(results: Results, canvas: Figure) -> None:
         label = "entropy" if update["p"] == 1 else f"$p = {update['p']:g}$"
         look, game = style.series(index) | {"label": label}, runs.one(kind="corner", p=update["p"])
         density.plot(update["points"], update["played"], **look)
-        dots, marked = style.series(index, markers=True) | {"linestyle": "none"}, slice(4 * index, None, 16)
+        dots, marked = style.series(index, markers=True) | {"linestyle": "none"}, slice(6 * index, None, 24)
         density.plot(update["points"][marked], update["solved"][marked], label=f"{label}, cvxpy", **dots)
         regret.loglog(game["rounds"], game["regret"], **look)
         ratio.semilogx(game["rounds"], game["regret"] / game["bound"], **look)
-    density.set(xlabel="$s$", ylabel="density")
+    density.set(xlabel="$s$", ylabel="density", yscale="log", ylim=(1e-4, 5))
     regret.set(**REGRET_AXES)
     ratio.set(xlabel="rounds $t$", ylabel="regret / bound", ylim=(0, None))
     canvas.legend(*regret.get_legend_handles_labels(), loc="outside upper center", ncols=6)

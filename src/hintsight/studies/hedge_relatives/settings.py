@@ -10,7 +10,7 @@ from hintsight.study import Count, Job, Real, Record, StudySettings, Sweep
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
-        "quick": {"horizon": 2**10, "seeds": 2, "norms": [1.5, 2]},
+        "quick": {"horizon": 2**10, "seeds": 2, "norms": [2], "dimensions": [1, 3, 6]},
         "long": {"horizon": 100 * 2**13, "seeds": 128, "cover_horizon": 2**16},
     }
 
@@ -28,9 +28,12 @@ class Settings(StudySettings):
 
     def jobs(self) -> Iterator[Job]:
         game = {"horizon": self.horizon, "seed": self.seed, "seeds": self.seeds}
-        benign = self.seeds / 10
-        yield Job("convex", game, self.horizon * 2e-4 + benign)
-        yield Job("exp_concave", game, self.horizon * 1e-3 + benign)
+        benign = self.horizon * self.seeds * 3e-6
+        yield Job("convex", game, self.horizon * 1e-4 + benign)
+        yield Job("exp_concave", game, 1 + self.horizon * 1e-3 + benign)
         comparison = {"dimensions": self.dimensions, "cover_horizon": self.cover_horizon}
-        yield Job("covers", comparison | {"horizon": self.horizon, "seed": self.seed}, 3)
-        yield Job("regularisers", game | {"norms": self.norms}, (self.horizon * 3e-4 + 1) * len(self.norms))
+        yield Job("covers", comparison | {"horizon": self.horizon, "seed": self.seed}, 2)
+        # A job costs a process, so the regularisers share one unless they are long. The entropy is p = 1.
+        cost, every = self.horizon * 1e-4 + benign / 3, [1.0, *self.norms]
+        for norms in [[p] for p in every] if cost > 5 else [every]:
+            yield Job("regularisers", game | {"norms": norms}, 2 + cost * len(norms))
