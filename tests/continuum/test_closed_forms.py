@@ -21,7 +21,7 @@ def test_the_harmonic_sum(count):
     assert abs(value - digamma(count + 1) + digamma(1)) <= min(error + 1e-14, 1e-8)
 
 
-@pytest.mark.parametrize(("dimension", "horizon"), [(1, 1), (2, 101), (3, 30_000), (10, 5000)])
+@pytest.mark.parametrize(("dimension", "horizon"), [(1, 1), (2, 101), (3, 30_000), (10, 5000), (30, 5000)])
 def test_the_funnel_formula_agrees_with_play(dimension, horizon):
     played = play(unit_cube(dimension), Hedge(power(9, 0.4)), alternate_then_funnel(horizon))
     value, error = alternate_then_funnel_regret(dimension, horizon, lambda t: 9 * t**-0.4)

@@ -32,8 +32,10 @@ def smooth_sum(term: Callable[[Array], Array], count: int) -> Array:
 
 def _moment(power: int, a: Array) -> Array:
     """∫ u^power·exp(−au) du over [0, 1]."""
-    a = np.maximum(a, 1e-17)
-    return gammainc(power + 1, a) * np.exp(gammaln(power + 1) - (power + 1) * np.log(a))
+    # Near 0 a high power of a would overflow, and two terms of the series are enough.
+    safe = np.maximum(a, 1e-7)
+    exact = gammainc(power + 1, safe) * np.exp(gammaln(power + 1) - (power + 1) * np.log(safe))
+    return np.where(a < safe, 1 / (power + 1) - a / (power + 2), exact)
 
 
 def step_integrals(a: Array) -> tuple[Array, Array]:

@@ -221,7 +221,7 @@ def table_rate(results: Results) -> Finding:
     )
     played = replace(played, family=rates.family(late["rounds"], late["regret"]))
     evaluated = replace(evaluated, family=rates.family(far["rounds"], far["regret"]))
-    case = {
+    case: Record = {
         "rounds": int(late["rounds"][-1]),
         "quiet_rounds": int(late["quiet_rounds"][-1]),
         "schedule": "table",

@@ -32,7 +32,8 @@ class Settings(StudySettings):
         share = max(ROUNDS_A_JOB // (5 * self.horizon), 1)
         for some in (games[first : first + share] for first in range(0, len(games), share)):
             yield Job("forced", far | {"horizon": self.horizon, "games": some}, 2 + len(some) * cost)
-        yield Job("short_games", game, 2 + 5 * cost)
+        shorter = min(self.horizon, LONGEST // 4)  # checking the proof's steps holds several games at once
+        yield Job("short_games", game | {"horizon": shorter}, 2 + 5e-5 * shorter)
         longest = min(10 * self.horizon, LONGEST)
         yield Job("table_rate", far | {"horizon": longest}, 2 + 4e-6 * longest)
         share = ROUNDS_A_JOB // self.horizon

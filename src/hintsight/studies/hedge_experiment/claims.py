@@ -21,7 +21,8 @@ STANDARD_ERRORS = 8  # sampled means; wide, since a handful of runs estimates it
 
 def mean_slope(runs: Records) -> rates.Fit:
     estimate, low, high = rates.bootstrap(runs.column("slope"), lambda means: means)
-    return rates.Fit("loglog_slope", estimate, low, high, "bootstrap", *map(int, runs[0]["window"]))
+    first, last = map(int, runs[0]["window"])
+    return rates.Fit("loglog_slope", estimate, low, high, "bootstrap", first, last)
 
 
 def _matches(runs: Records, decay: float) -> Check:

@@ -55,14 +55,14 @@ def _density(axes: Axes, run: Record, frame: int) -> QuadMesh:
         x, y, np.exp(exponent.min() - exponent).round(3), vmin=0, vmax=1, rasterized=True, gid="density"
     )
     axes.plot(*OUTLINE, "k-", linewidth=0.6, gid="outline", clip_on=False)
-    dots = {
+    dots: Record = {
         "markersize": 1.8,
         "markerfacecolor": "white",
         "markeredgecolor": "black",
         "markeredgewidth": 0.25,
     }
     axes.plot(*run["actions"][frame].T, "o", linestyle="none", gid="actions", **dots)
-    star = {"markersize": 6, "markerfacecolor": style.COLOURS[5], "markeredgecolor": "black"}
+    star: Record = {"markersize": 6, "markerfacecolor": style.COLOURS[5], "markeredgecolor": "black"}
     axes.plot(*run["best_points"][frame], "*", gid="best point", **star)
     axes.set(aspect="equal", xticks=[], yticks=[], frame_on=False, xlabel=f"$t$ = {run['rounds'][frame]:,}")
     return mesh
@@ -77,7 +77,7 @@ def _density(axes: Axes, run: Record, frame: int) -> QuadMesh:
 )
 def panels(results: Results, canvas: Figure) -> None:
     run = results["illustrations"].one(kind="densities")
-    frames = np.flatnonzero(np.isin(run["rounds"], PANEL_ROUNDS))
+    frames = np.flatnonzero(np.isin(run["rounds"], PANEL_ROUNDS)).tolist()
     grid = canvas.subplots(1, len(frames))
     meshes = [_density(axes, run, frame) for axes, frame in zip(grid, frames, strict=True)]
     canvas.colorbar(meshes[0], ax=grid, label="density / its peak", shrink=0.85)
