@@ -27,7 +27,7 @@ from hintsight.studies.hedge_bound.checks import (
     log_power,
     play_matches_formula,
 )
-from hintsight.study import Results
+from hintsight.study import Record, Results
 
 DEPENDENCE_TOLERANCE = 0.05
 ROUNDING = 1e-9  # on a convex set, two steps of the proof are equalities
