@@ -26,6 +26,7 @@ def test_the_witness_replays_and_can_be_checked_by_pythagoras():
     assert {name: again[name] for name in witness.numbers} == witness.numbers
     x, y = (complex(again[f"{point}1"], again[f"{point}2"]) for point in "xy")
     assert [abs(x), abs(y), abs(x - y), abs(x + y) / 2] == pytest.approx([1, 1, 1, math.sqrt(3) / 2])
+    assert again["depth"] == pytest.approx(1 - abs(x + y) / 2)
 
 
 def test_the_printed_modulus_over_eight_is_supported(monkeypatch):

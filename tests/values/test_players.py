@@ -1,4 +1,5 @@
-from itertools import product
+from itertools import cycle, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -46,6 +47,14 @@ def test_the_minimax_adversary_holds_every_learner_to_the_value(action_set, loss
     )
     assert optimal == pytest.approx(minimax(action_set, losses, horizon).value, abs=1e-7)
     assert min(others) >= optimal - 1e-7
+
+
+def test_a_learner_cannot_bait_the_minimax_adversary_into_alternating():
+    # An adversary that looked only at this round would follow the leaning, and the regret would be tiny.
+    leanings = cycle([1e-6, -1e-6])
+    baiting = SimpleNamespace(act=lambda hint: DISC.argmin([1, next(leanings)]), update=lambda loss: None)
+    (game,) = face_minimax_adversary(DISC, [baiting], PAIR, 20)
+    assert game.regret[-1] >= minimax(DISC, PAIR, 20).value
 
 
 @pytest.mark.parametrize("scale", [0, 1e-8, 1e8])
