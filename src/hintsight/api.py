@@ -3,6 +3,7 @@
 It is not in `hintsight` itself, where it would make every module import, and depend on, all the others.
 """
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,7 @@ def hedge(
     losses: Losses | Sequence[Function],
     *,
     lipschitz: float | None = None,
+    curvature: float = math.inf,
     loss_bound: float | None = None,
     rate: float | Schedule = anytime,
     log_prior: Function | None = None,
@@ -84,14 +86,15 @@ def hedge(
     """Hedge on `domain`, with its regret, error and bound at every round.
 
     `losses` comes from `affine`, `quadratic`, `polynomial` or `functions`, or is a list of one function a
-    round, from points (m, n) to losses (m,). Such a list needs `lipschitz` (L). A declared L or `loss_bound`
-    (M) is checked. `runs` also draws that many sequences of real actions.
+    round, from points (m, n) to losses (m,). Such a list needs `lipschitz` (L), and if it is smooth,
+    `curvature`, a bound on the Hessians' norm, makes the error much smaller. What is declared, `loss_bound`
+    (M) too, is checked. `runs` also draws that many sequences of real actions.
     """
     if not isinstance(domain, Domain):
         raise InputError("the domain must come from box, Boxes, Ball or Simplex")
     if not isinstance(losses, Losses):
         if callable(losses) or lipschitz is None:
             raise InputError("give your functions as a list with one a round, and declare lipschitz")
-        losses = functions(list(losses), lipschitz)
+        losses = functions(list(losses), lipschitz, curvature)
     learner, rng = Hedge(rate, log_prior), seeds.generator(seed, "hedge")
     return play(domain, learner, losses, loss_bound=loss_bound, lipschitz=lipschitz, runs=runs, rng=rng)

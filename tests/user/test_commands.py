@@ -90,6 +90,7 @@ def test_hedge_on_a_function_has_the_closed_forms_regret():
         ([np.sum], {}, "declare lipschitz"),
         ([np.sum], {"lipschitz": 1}, "must map points"),
         ([lambda points: 2 * points[:, 0]], {"lipschitz": 1}, "needs lipschitz ≥ 2"),
+        ([lambda points: points[:, 0] ** 2], {"lipschitz": 2, "curvature": 1}, "needs curvature ≥ "),
         ([lambda points: points[:, 0]], {"lipschitz": 1, "loss_bound": 0.5}, "above loss_bound"),
     ],
 )
