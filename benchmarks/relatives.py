@@ -1,7 +1,7 @@
 """Hedge's relatives, beside plain NumPy loops, a cvxpy solve a round, and `universal-portfolios` if installed.
 
-Our side is the whole game: it checks the losses, and finds the best point and the error of every round.
-The baselines only play.
+The baselines only play. But for "EWOO's plays", our side is the whole game: it also checks the losses, and
+finds the best point and the error of every round.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ from hintsight.continuum.cover import Cover, CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.dual_program import solve_update
 from hintsight.continuum.game import play
-from hintsight.continuum.losses import Losses
+from hintsight.continuum.losses import Loss, Losses
 from hintsight.continuum.portfolios import log_wealth
 from hintsight.continuum.quadratic import Quadratic
 from hintsight.geometry.domains import Ball, Domain, Simplex, s_shape, unit_cube
@@ -97,6 +97,13 @@ def cvxpy_loop(domain: Domain, losses: Quadratic, learner: str) -> None:
         point = s.value
 
 
+def invest(returns: Array) -> None:
+    losses, learner = log_wealth(returns), points.ewoo(Simplex(returns.shape[1] - 1), 1)
+    for row in losses.coefficients:
+        learner.act()
+        learner.update(Loss(losses, row))
+
+
 def portfolio_loop(returns: Array) -> None:
     nodes, wealth = gauss_grid(Simplex(returns.shape[1] - 1))
     portfolios = np.column_stack([nodes, 1 - nodes.sum(axis=1)])
@@ -144,9 +151,9 @@ def point_cases() -> Iterator[Case]:
 
 
 def portfolio_cases() -> Iterator[Case]:
-    for assets, horizon in ((2, 250), (2, 2000), (3, 1000), (4, 250)):
+    for assets, horizon in ((2, 2000), (3, 1000), (4, 250)):
         returns, domain = generator(0, "market").lognormal(0, 0.05, (horizon, assets)), Simplex(assets - 1)
-        ours = game(f"EWOO, {assets} assets", domain, partial(points.ewoo, domain, 1), log_wealth(returns))
+        ours = Work(f"EWOO's plays, {assets} assets, T = {horizon:,}", partial(invest, returns), horizon)
         yield Case(ours, Work("NumPy, fixed nodes", partial(portfolio_loop, returns), horizon))
         if find_spec("universal"):
             import pandas as pd
@@ -154,6 +161,9 @@ def portfolio_cases() -> Iterator[Case]:
 
             prices = pd.DataFrame(returns.cumprod(axis=0))
             yield Case(ours, Work("universal-portfolios", partial(UP().run, prices), horizon))
+    yield Case(
+        game("EWOO and its regret, 4 assets", domain, partial(points.ewoo, domain, 1), log_wealth(returns))
+    )
 
 
 def cases() -> Iterator[Case]:

@@ -148,6 +148,15 @@ def test_the_default_rate_keeps_the_bound(p):
     assert 0 < ratio + error < 1
 
 
+@pytest.mark.parametrize("domain", [l_shape(), Horn()], ids=["L", "horn"])
+def test_zero_losses_and_extreme_scales_are_played(domain):
+    assert not play(domain, DualAveraging(1.5), late_slope(2, 3, quiet_rounds=3)).regret.any()
+    plain = play(domain, DualAveraging(1.5), late_slope(2, 6)).regret
+    for scale in (1e-8, 1e8):
+        scaled = play(domain, DualAveraging(1.5), late_slope(2, 6).scaled(scale)).regret
+        np.testing.assert_allclose(scaled / scale, plain, rtol=1e-6)
+
+
 def test_no_bound_is_claimed_where_the_theorem_gives_none():
     assert DualAveraging(2, 0.1).bound(Setting(Horn(), 10, 1, 1)) is None
     assert DualAveraging(2, power(1, -0.5)).bound(Setting(LINE, 10, 1, 1)) is None

@@ -16,7 +16,7 @@ from numpy.polynomial.legendre import leggauss
 from hintsight.arrays import Array
 from hintsight.compiled import kernel
 from hintsight.continuum.losses import Estimate, Losses, blocks
-from hintsight.continuum.search import DEPTH, Cells, _halve, _stencil
+from hintsight.continuum.search import DEPTH, Cells, halve, stencil
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 
@@ -189,7 +189,7 @@ class LevelSetDensities:
             live = floors <= ceilings[pool.row]
             cells = pool.select(live)
             rows, starts = np.unique(cells.row, return_index=True)
-            points, shares = self._place(cells, _stencil(n)[0])
+            points, shares = self._place(cells, stencil(n)[0])
             features = exponents.features(points)
             heights, values = (
                 np.einsum("cmk,ck->cm", features, part.coefficients[cells.row])
@@ -210,7 +210,7 @@ class LevelSetDensities:
             errors = np.maximum(np.maximum(change, earlier / 64), allowed / 2)
             levels[rows], means[rows], changes[rows] = level, mean, change
 
-            halves = _halve(domain, cells, lambda *_: heights, slopes, curvatures)  # noqa: B023
+            halves = halve(domain, cells, points, heights, slopes, curvatures)
             ceilings[rows] = level + np.abs(level - np.minimum.reduceat(heights.min(axis=1), starts)) / 16
             # Cells above the ceiling are kept, since the level may yet rise.
             missed = np.isin(rows, pool.row[~live & (floors < levels[pool.row])])
@@ -244,7 +244,7 @@ class LevelSetDensities:
         """By rejection from a ceiling on each cell."""
         (settled,) = self._passes(exponent, exponent)
         n, level, gaps = self.domain.dimension, settled.levels[0], settled.levels[0] - settled.floors
-        widest = 1.5 * self._place(settled.cells, _stencil(n)[0])[1].max(axis=1)
+        widest = 1.5 * self._place(settled.cells, stencil(n)[0])[1].max(axis=1)
         masses, drawn = widest * (gaps / gaps.max()) ** self.power, np.empty((0, n))
         while len(drawn) < count:
             chosen = rng.choice(len(masses), 4 * count + 16, p=masses / masses.sum())

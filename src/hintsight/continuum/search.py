@@ -50,7 +50,7 @@ def _locate(domain: Domain, cells: Cells, offsets: Array) -> Array:
 
 
 @cache
-def _stencil(dimension: int) -> tuple[Array, Array]:
+def stencil(dimension: int) -> tuple[Array, Array]:
     """The 3ⁿ corners of a cell's halves, and which of them belong to each half."""
     grid = np.indices((3,) * dimension).reshape(dimension, -1).T
     halves = np.indices((2,) * dimension).reshape(dimension, -1).T
@@ -66,11 +66,11 @@ class Halves(NamedTuple):
     dip: Array
 
 
-def _halve(domain: Domain, cells: Cells, evaluate: Evaluate, lipschitz: Array, curvature: Array) -> Halves:
-    """Split every cell in every coordinate."""
-    grid, corners = _stencil(domain.dimension)
-    points = _locate(domain, cells, grid)
-    values = evaluate(cells.row, points)
+def halve(
+    domain: Domain, cells: Cells, points: Array, values: Array, lipschitz: Array, curvature: Array
+) -> Halves:
+    """Split every cell in every coordinate, given its stencil's points and its function's values there."""
+    grid, corners = stencil(domain.dimension)
     lowest = corners[np.arange(len(corners)), values[:, corners].argmin(axis=2)].ravel()
     parent = np.repeat(np.arange(len(values)), len(corners))
     corner = cells.corner[:, None] + cells.side[:, None, None] * grid[corners[:, 0]]
@@ -110,7 +110,9 @@ def branch_and_bound(
         row, chart = np.indices((min(batch, count - start), len(domain.charts))).reshape(2, -1)
         cells = Cells(start + row, chart, np.zeros((len(row), domain.dimension)), np.ones(len(row)))
         for depth in range(DEPTH):
-            cells, value, where, dip = _halve(domain, cells, evaluate, lipschitz, curvature)
+            places = _locate(domain, cells, stencil(domain.dimension)[0])
+            values = evaluate(cells.row, places)
+            cells, value, where, dip = halve(domain, cells, places, values, lipschitz, curvature)
             row, floor = cells.row, value - dip
             np.minimum.at(upper, row, value)
             best = value == upper[row]

@@ -53,10 +53,10 @@ def convex(horizon: int, seed: int, seeds: int) -> Iterator[Record]:
     yield record(play(LINE, Hedge(), zigzag), "zigzag", "Hedge")
     yield record(play(LINE, descent(LINE), valleys), "two valleys")
     yield record(play(LINE, Hedge(), valleys), "two valleys", "Hedge")
-    for run, domain in zip(range(seeds), cycle((unit_cube(3), disc, Simplex(2))), strict=False):
-        rng = generator(seed, "relatives", "convex", run)
-        losses = adversaries.random_quadratics(domain, math.ceil(horizon / BENIGN_SHARE), rng, 1, 1)
-        yield record(play(domain, descent(domain), losses), "benign")
+    for run in range(seeds):
+        shape, rng = (unit_cube(3), disc, Simplex(2))[run % 3], generator(seed, "relatives", "convex", run)
+        losses = adversaries.random_quadratics(shape, math.ceil(horizon / BENIGN_SHARE), rng, 1, 1)
+        yield record(play(shape, descent(shape), losses), "benign")
 
 
 def exp_concave(horizon: int, seed: int, seeds: int) -> Iterator[Record]:
@@ -171,9 +171,9 @@ def covers(dimensions: list[int], cover_horizon: int, horizon: int, seed: int) -
     yield from (_against_dimension(n, cover_horizon, seed) for n in dimensions)
     horizon = min(horizon, COVER_ROUNDS)  # the cost grows as T^(1 + n/2)
     for n in (1, 2, 3):
-        funnel, constants = adversaries.alternate_then_funnel(horizon), {"lipschitz": adversaries.STEEPNESS}
+        funnel = adversaries.alternate_then_funnel(horizon)
         outcome, hedge = (
-            play(unit_cube(n), learner, funnel, loss_bound=1, **constants)
+            play(unit_cube(n), learner, funnel, loss_bound=1, lipschitz=adversaries.STEEPNESS)
             for learner in (CoverHedge(), Hedge(tuned))
         )
         formulas = _funnel_on_cover(outcome.setting), _funnel_on_continuum(outcome.setting)[0]
@@ -192,7 +192,8 @@ def _update(domain: Domain, side: int, p: float, program: float) -> Record:
 
     n, rate = domain.dimension, 0.5
     points = Cover(domain, math.sqrt(n) / side / domain.diameter).points
-    losses = quadratic([np.array([[90, 20], [20, -12]])[:n, :n], np.eye(n) * 2 / n], [[0.3] * n, [1] * n])
+    hessians = np.array([[[90, 20], [20, -12]], np.eye(2) * 2 / n])[:, :n, :n]
+    losses = quadratic(hessians, np.outer([0.3, 1], np.ones(n)))
     past, probe = losses[:1], losses[1:]
     solved, error = solve_update(rate * past(points)[0], program)
     densities = DualAveraging(p, rate).densities(Setting(domain, 2, 1, 1), np.array([2]), past)
@@ -212,8 +213,8 @@ def regularisers(norms: list[float], horizon: int, seed: int, seeds: int) -> Ite
     for p in norms:
         yield from (_update(LINE, 256, p, p), _update(l_shape(), 32, p, p))
         learner, forcing = DualAveraging(p), {"zigzag": sequences.zigzag, "corner": sequences.corner}
-        for (kind, losses), (n, rounds) in product(forcing.items(), ((1, horizon), (2, side))):
-            outcome = play(unit_cube(n), learner, losses(n, rounds))
+        for (kind, adversary), (n, rounds) in product(forcing.items(), ((1, horizon), (2, side))):
+            outcome = play(unit_cube(n), learner, adversary(n, rounds))
             yield _record(outcome, kind=kind, p=p, theory=1 - rate_decay(p, n))
         yield _record(play(LINE, learner, adversaries.alternate_then_funnel(short)), kind="funnel", p=p)
         for run in range(seeds):
