@@ -32,6 +32,6 @@ def cases() -> Iterator[Case]:
         yield snakemake("Default run, cold")
         yield snakemake("Nothing to do")
         yield snakemake("A change of venue", "--config", "venue=icml")
-        yield snakemake("One claim at a new horizon", "thm-4.2", "--config", "horizon=1e7")
+        yield snakemake("One claim at a new horizon", "thm-4.2", "--config", "thm_4_2={horizon: 4e6}")
         yield snakemake("Quick preset, compiled", *quick)
         yield snakemake("Quick preset, cold", *quick, remove=(folder / "results", cache))

@@ -35,7 +35,7 @@ def test_a_studys_section_overrides_the_shared_keys_which_override_the_preset():
         ({"thm_4_2": 3}, "thm_4_2 must be a mapping"),
         ({"horizon": 2.5}, "horizon = 2.5"),
         ({"horizon": "nan"}, "horizon = nan"),
-        ({"horizon": 1e9}, "horizon"),
+        ({"horizon": 1e9}, "a top-level horizon reaches every study"),
         ({"seeds": True}, "seeds = True"),
         ({"venue": "nature"}, "'neurips' or 'icml'"),
     ],

@@ -21,6 +21,7 @@ FAMILY_DOUBLINGS = 5
 FAMILY_RESOLUTION = 0.02  # a relative misfit this small is what lower-order terms leave
 SHAPES: dict[str, Callable[[Array], Array]] = {
     "log T": np.log,
+    "T^b": np.sqrt,  # at long horizons the next two come close to this power, and must beat it
     "sqrt(T log T)": lambda t: np.sqrt(t * np.log(t)),
     "sqrt(T) log T": lambda t: np.sqrt(t) * np.log(t),
 }

@@ -33,7 +33,7 @@ def validate(raw: Record) -> Config:
     """A study's own section overrides the shared keys, which override the preset."""
     names = catalogue.study_names()
     _refuse_unknown(raw, [*Run.model_fields, *SHARED_KEYS, *names], "")
-    run, studies = _parse(Run, raw, {}), {}
+    run, studies = _parse(Run, raw), {}
     for name in names:
         model, own = catalogue.settings_class(name), {} if raw.get(name) is None else raw[name]
         if not isinstance(own, dict):
@@ -43,7 +43,7 @@ def validate(raw: Record) -> Config:
             key: raw[key] for key in SHARED_KEYS if raw.get(key) is not None and key in model.model_fields
         }
         values = model.presets.get(run.preset, {}) | shared | own
-        studies[name] = _parse(model, values, {key: f"{name}.{key}" for key in ["", *own]})
+        studies[name] = _parse(model, values, name, shared.keys() - own.keys())
     return Config(run.preset, run.venue, studies)
 
 
@@ -56,13 +56,17 @@ def _refuse_unknown(given: Record, known: Iterable[str], prefix: str) -> None:
             raise InputError(f"config: unknown key {prefix}{key}; {advice}")
 
 
-def _parse(model: type[Model], values: Record, full_names: dict[str, str]) -> Model:
+def _parse(model: type[Model], values: Record, study: str = "", shared: Iterable[str] = ()) -> Model:
+    """`shared` are the keys whose values came from the top level."""
     try:
         return model.model_validate(values)
     except ValidationError as error:
         first = error.errors()[0]
-        key = str(first["loc"][0]) if first["loc"] else ""
-        shown = full_names.get(key, key) + (f" = {first['input']!r}" if key else "")
-        raise InputError(
-            f"config: {shown.rstrip('.')}: {first['msg'].removeprefix('Value error, ')}"
-        ) from None
+        key, cause = str(first["loc"][0]) if first["loc"] else "", first["msg"].removeprefix("Value error, ")
+        shown = ".".join(filter(None, (study, key))) + (f" = {first['input']!r}" if key else "")
+        advice = (
+            f" (a top-level {key} reaches every study; 'STUDY={{{key}: …}}' sets one)"
+            if key in shared
+            else ""
+        )
+        raise InputError(f"config: {shown}: {cause}{advice}") from None
