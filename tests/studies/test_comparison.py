@@ -61,13 +61,16 @@ def test_the_interval_is_the_paired_t_tests(results):
 
 def test_adding_or_editing_a_learner_plans_only_its_own_simulation(learners):
     def recipes(**config):
-        for cached in (fingerprint.syntax_tree, fingerprint._file_hash):
+        for cached in (fingerprint.syntax_tree, fingerprint.imported_names, fingerprint._file_hash):
             cached.cache_clear()
         return {step.name: step.recipe for study in Plan(validate(config)).studies for step in study.steps}
 
     plans = [recipes(), recipes(learners=learners)]
-    Path("mine.py").write_text(LEADER.format(0.5))
-    plans.append(recipes(learners=learners))
+    Path("mine.py").write_text("import my_tuning\n" + LEADER.format("my_tuning.FACTOR"))
+    for factor in (0.5, 0.25):
+        Path("my_tuning.py").write_text(f"FACTOR = {factor}")
+        plans.append(recipes(learners=learners))
+    assert catalogue.compute("comparison", learners=learners, horizon=8, seeds=1)["own"]
     for before, after in pairwise(plans):
         changed = sorted(name.split("-")[0] for name in after if before.get(name) != after[name])
         assert changed == ["draw/comparison", "judge/comparison", "simulate/comparison/own"]

@@ -15,7 +15,8 @@ from hintsight.pipeline.plan import Plan
 from hintsight.study import Record
 
 _PYTHON = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
-COMMAND = f"{_PYTHON} -m hintsight.pipeline.steps {{params.order:q}} >{{log:q}} 2>&1"
+# -P keeps the project's folder off the import path, where no seal would watch it.
+COMMAND = f"{_PYTHON} -P -m hintsight.pipeline.steps {{params.order:q}} >{{log:q}} 2>&1"
 NO_TEX = (
     "No TeX, so {} is skipped: install latexmk and LaTeX (Debian: texlive-latex-recommended latexmk lmodern)."
 )

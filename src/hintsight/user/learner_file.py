@@ -9,8 +9,19 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from hintsight.errors import InputError
+from hintsight.fingerprint import imported_names
 
 METHODS = ("act", "update")
+
+
+def source_files(path: Path | str) -> list[Path]:
+    """The file, and the modules and packages beside it that it imports, directly or not."""
+    found, folder = [Path(path)], Path(path).parent
+    for file in found:
+        for top in sorted({name.partition(".")[0] for name in imported_names(file)}):
+            beside = [*folder.glob(f"{top}.py"), *sorted(folder.glob(f"{top}/**/*.py"))]
+            found += [other for other in beside if other not in found]
+    return found
 
 
 def load_class(path: Path | str) -> type:
@@ -21,6 +32,7 @@ def load_class(path: Path | str) -> type:
         raise InputError(f"cannot read the learner {path}: {error.strerror}") from error
     module = ModuleType(f"learner in {path}")
     module.__file__, sys.modules[module.__name__] = str(path), module
+    sys.path.append(str(Path(path).resolve().parent))  # like a script, it may import its neighbours
     with running(path):
         try:
             # Not importlib: its bytecode goes stale when an edit keeps the file's size and second.

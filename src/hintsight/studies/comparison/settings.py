@@ -1,13 +1,12 @@
 """Who meets which adversaries in the comparison."""
 
-import ast
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from hintsight.study import Count, Job, Margin, Real, Record, StudySettings, Sweep
+from hintsight.user.learner_file import source_files
 
 RANDOM_SHARE = 8  # each random run is this much shorter than the other games
 LONGEST_NAME = 40
@@ -29,7 +28,7 @@ def _name(name: str) -> str:
 def _python_file(path: str) -> str:
     """Planning hashes the file's syntax tree, and never runs it."""
     try:
-        ast.parse(Path(path).read_bytes(), path)
+        source_files(path)
     except OSError as error:
         raise ValueError(f"cannot read the file ({error.strerror})") from error
     except SyntaxError as error:
@@ -81,4 +80,5 @@ class Settings(StudySettings):
             seconds = 2 + rounds * INTEGRATING_SECONDS * len(INTEGRATING & set(names))
             yield Job("built_in", {"names": names} | games, seconds)
         for name, path in self.learners.items():
-            yield Job("own", {"name": name, "path": path} | games, 2 + rounds * PYTHON_SECONDS, (path,))
+            sources = tuple(map(str, source_files(path)))
+            yield Job("own", {"name": name, "path": path} | games, 2 + rounds * PYTHON_SECONDS, sources)
