@@ -78,6 +78,22 @@ def test_one_hint_on_an_lp_ball_agrees_with_the_integral_over_chords(p, directio
     assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
 
 
+def test_random_hints_on_an_lp_ball_agree_with_a_fine_grid():
+    ball, adversary = LpBall(1.5), adversaries.benign(0.5, 2, (0, 0))
+    regret, error = regret_and_error(ball, adversary, 6)
+    exact = regret_on_a_grid(ball, adversary, 6, *polar_grid(ball, 200, 200))
+    assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
+
+
+@pytest.mark.parametrize("p", [1.001, 1.5])
+@pytest.mark.parametrize("angle", [0, 1e-9, 0.3, np.pi / 2, 4])
+def test_the_table_of_a_virtual_loss_agrees_with_the_push(p, angle):
+    ball, (hint, loss) = LpBall(p), adversaries.planar([angle, angle + 1])
+    points = polar_grid(ball, 30, 12)[0]
+    tabulated = VirtualLoss(ball, hint[None], loss[None])(points)
+    assert 0 < abs(tabulated - ball.push(points, hint) @ loss).max() < 1e-11
+
+
 def test_random_hints_in_three_dimensions_agree_with_a_fine_grid():
     ball, adversary = LpBall(2, 3), adversaries.benign(0.5, 3, (0, 0))
     grids = [gauss(0, np.pi / 2, 1, 24), gauss(-1, 1, 1, 40), gauss(0, 2 * np.pi, 8, 8)]
@@ -148,6 +164,14 @@ def test_extremes():
     assert error < 1e-6 * regret
 
 
+def test_a_ball_near_l1_plays_as_a_learner_that_does_not_learn():
+    # β is 4e-7, so EWOO stays at the centre, and each push ends on the face x·(∓1, 1) = -1.
+    sine, cosine = 0.5, np.sqrt(3) / 2
+    regret, error = regret_and_error(LpBall(1 + 1e-6), adversaries.mirror(0.5), 4, coarseness=100)
+    assert regret == pytest.approx(4 * (cosine - 0.5 / (sine + cosine)), abs=1e-4)
+    assert error < 1e-4
+
+
 @pytest.mark.parametrize(
     ("action_set", "margin", "message"),
     [
@@ -156,6 +180,7 @@ def test_extremes():
         (LpBall(2, 21), 0.5, "up to 20"),
         (LpBall(2), 0, "0 < α"),
         (LpBall(2), 1e-12, "too small"),
+        (LpBall(1 + 1e-12), 0.5, "too small"),
     ],
 )
 def test_refusals(action_set, margin, message):
@@ -176,3 +201,8 @@ def test_doubling_settles_on_the_largest_valid_guess(margin, guess):
     assert outcome.worst_ratio < 1
     halvings = -np.log2(guess)
     assert outcome.bound[-1] == pytest.approx((2 / guess - 1) * 2 * (1 + np.log(201)) + 2 * halvings)
+
+
+def test_doubling_names_a_hint_without_a_margin():
+    with pytest.raises(InputError, match="positive margin"):
+        play(LpBall(2), DoublingAlgorithmOne(LpBall(2)), adversaries.periodic([1, 0], [0, 1], -1), 2)

@@ -85,7 +85,7 @@ class Quadrature:
         self.rate, self.tolerance, self.focus, self.calibrated = float(rate), tolerance, focus, calibrated
         self.rounds = self.version = 0
         self._next_calibration = 1 if calibrated else np.inf
-        self._lean_size, self._lean_round = np.inf, 0
+        self._lean_size, self._lean_round, self._lean_tolerance = np.inf, 0, tolerance
         self._adopt(self.mesher.roots())
         self.drift = 0.0
         self.refine()
@@ -122,7 +122,9 @@ class Quadrature:
             focus = np.column_stack([points, self.mesher.potential(points)])
         rounding = 4 * np.finfo(float).eps * abs(self.rate * self.values.min())
         # Aiming below the tolerance makes changes rare, and each one replays the history.
-        trigger, target = max(self.tolerance, 2 * rounding), max(self.tolerance / 8, rounding)
+        # Along creases the nodes grow almost as fast as the error falls, so there we aim less far.
+        aim = 4 if self.calibrated and not self.mesher.smooth else 8
+        trigger, target = max(self.tolerance, 2 * rounding), max(self.tolerance / aim, rounding)
         assess = partial(self.mesher.assess, rate=self.rate, focus=focus, integrand=integrand)
         if self.rounds >= self._next_calibration:
             self._next_calibration = 2 * self.rounds
@@ -137,7 +139,8 @@ class Quadrature:
                 self.mesher.calibrate(panels, self.rate)
                 found = None
 
-        if len(panels.chart) > 2 * self._lean_size + 8 or self.rounds > 4 * self._lean_round + 32:
+        outgrown = len(panels.chart) > 2 * self._lean_size + 8 or self.rounds > 4 * self._lean_round + 32
+        if outgrown or self.tolerance > 3 * self._lean_tolerance:
             # Coarsen by starting afresh, unless that loses mass which the old panels had found.
             mesher = replace(self.mesher, max_nodes=panels.values.size)
             fresh, refound = mesher.refine(self.mesher.roots(), assess, target, target)
@@ -145,6 +148,7 @@ class Quadrature:
             if agree and len(fresh.chart) < len(panels.chart):
                 panels, found = fresh, refound
             self._lean_size, self._lean_round = len(panels.chart), self.rounds
+            self._lean_tolerance = self.tolerance
         if panels is not self.panels:
             before = self.log_partition
             self._adopt(panels)

@@ -10,6 +10,11 @@ from hintsight.geometry.action_sets import LpBall
 from hintsight.geometry.oracles import dot
 
 BLOCK = 256  # points handled at once: few enough to stay in the processor's cache
+CELLS, DEGREE = 32, 8  # of each of a table's three pieces, and of its polynomials
+_NODES = (1 - np.cos(np.pi * (np.arange(DEGREE + 1) + 0.5) / (DEGREE + 1))) / 2
+_UNIFORM = (np.arange(CELLS)[:, None] + _NODES) / CELLS
+_GRID = _UNIFORM**4 / (_UNIFORM**4 + (1 - _UNIFORM) ** 4)
+_TO_POWERS = np.linalg.inv(np.vander(2 * _NODES - 1)).T
 
 
 @dataclass
@@ -25,10 +30,41 @@ class VirtualLoss:
         if self.ball.p == 2:
             scratch = np.empty((self.ball.dimension + 2, BLOCK))
             _add_euclidean(np.ascontiguousarray(points), self.hints, self.losses, scratch, total)
-        else:
-            for hint, loss in zip(self.hints, self.losses, strict=True):
+            return total
+        for hint, loss in zip(self.hints, self.losses, strict=True):
+            if self.ball.dimension == 2 and len(points) > 6 * _GRID.size:
+                _add_tabulated(np.ascontiguousarray(points), *self._tabulate(hint, loss), total)
+            else:
                 total += self.ball.push(points, hint) @ loss
         return total
+
+    def _tabulate(self, hint: Array, loss: Array) -> tuple[Array, Array, Array]:
+        """In the plane ĉ depends only on x·`across`, so a table can spare most points a root finding.
+
+        ĉ is smooth but at the two tangent chords and the two that end on an axis. These are the table's knots,
+        and its grid crowds towards them.
+        """
+        across = np.array([hint[1], -hint[0]])
+        widest = self.ball.argmin(-across)
+        reach = widest @ across
+        knots = np.sort([-reach, reach, *(-np.sign(hint) * across)])
+        chords = knots[:-1, None, None] + np.multiply.outer(np.diff(knots), _GRID)
+        return across, knots, self.ball.push(chords[..., None] * widest / reach, hint) @ loss @ _TO_POWERS
+
+
+@kernel()
+def _add_tabulated(points: Array, across: Array, knots: Array, table: Array, total: Array) -> None:
+    """Inverts the grid's map, and evaluates the polynomial of the cell that it lands in."""
+    for i in range(len(points)):
+        y = points[i, 0] * across[0] + points[i, 1] * across[1]
+        piece = int(y > knots[1]) + int(y > knots[2])
+        past, before = np.sqrt(np.sqrt(abs(y - knots[piece]))), np.sqrt(np.sqrt(abs(knots[piece + 1] - y)))
+        position = CELLS * past / (past + before + 1e-300)
+        cell = min(int(position), CELLS - 1)
+        inside, value = 2 * (position - cell) - 1, 0.0
+        for power in range(DEGREE + 1):
+            value = value * inside + table[piece, cell, power]
+        total[i] += value
 
 
 @kernel()
