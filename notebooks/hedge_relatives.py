@@ -40,7 +40,9 @@ show_claim("hedge-table-expconcave")
 # If one asset always wins, the peak sits at a vertex of the simplex, with a volume of order $t^{-n}$. That should
 # force the bound's own slope, $n \ln t$. If the assets take turns, the peak is inside, with a volume of order
 # $t^{-n/2}$. The poster's game charges the mean loss of a draw, and not the loss of the mean, so we play both:
-# the series named Hedge draw, and those named EWOO play the mean.
+# the series named Hedge draw, and those named EWOO play the mean. Online Newton Step and
+# Follow-the-Approximate-Leader are there for comparison. They see only gradients, and assume the worst-case
+# curvature $\beta = \min(1/(4LD), \alpha)/2$, which is small on these markets.
 #
 # ### The result
 
