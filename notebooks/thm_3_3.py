@@ -83,7 +83,8 @@ show_table("ewoo-sampler")
 # %% [markdown]
 # ## Limits
 #
-# The sets are ellipsoids and $L_p$ balls. The search covers short periodic sequences on the disc, so the slack that
-# it reports is an upper estimate. Under one hint a slope takes a multiple of $1/\alpha^2$ rounds to settle, so
-# fits at small margins may be undecided. Minimax slopes near their limit slowly; their exponents compare games
+# The sets are ellipsoids and $L_p$ balls. The search covers short periodic sequences on the disc, and need not
+# find one as bad as the mirror. The slack is over all games, and shrinks as they grow longer: it is an upper
+# estimate. Under one hint a slope takes a multiple of $1/\alpha^2$ rounds to settle, so fits at small
+# margins may be undecided. Minimax slopes near their limit slowly; their exponents compare games
 # that are equally far along. Sampled games are short, and have a standard error in place of an error estimate.

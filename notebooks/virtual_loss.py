@@ -37,8 +37,8 @@ show_figure("ewoo-density")
 #   $\hat{c}'' / \hat{c}'^2$. We search over chords, hints and losses, and check the search against a closed form on
 #   the disc. In higher dimensions we test midpoints. The control takes $C$ from the paper's printed modulus.
 # - **Lemma 3.2.** It speaks of single paths, so we solve for the virtual comparator after every round, with a
-#   certified bracket. Under one hint the two comparators agree and the lemma is an equality; several hints part
-#   them. The control leaves out the push.
+#   certified bracket. Where no hint can push the best point further, the lemma is an equality; hints from all
+#   round the disc part the two regrets. The control leaves out the push.
 # - **Proposition 2.2.** The mirror adversary comes nearest to its bound. The control claims a far larger $\beta$.
 #
 # ## The result

@@ -19,6 +19,7 @@ from hintsight.hints.virtual_regret import best_virtual_losses, largest_exp_conc
 from hintsight.study import Record
 
 OVERCONFIDENCE = 32  # the control runs EWOO with β this many times too large
+BENIGN_ROUNDS = 32
 CHORDS = 1000
 PORTRAIT_ROUNDS = (2, 16, 128, 2048)
 
@@ -51,7 +52,6 @@ def _path(ball: LpBall, adversary: Adversary, horizon: int, overconfidence: floa
     bound, saved = ball.dimension / rate * (1 + np.log(rounds + 1)), checkpoints(horizon) - 1
     return {
         "set": ball.name,
-        "d": ball.dimension,
         "rounds": rounds[saved],
         "regret": real[saved],
         "virtual_regret": virtual[saved],
@@ -74,19 +74,31 @@ def _staircase(margin: float, horizon: int) -> Adversary:
     return adversaries.recorded(hints, losses, margin)
 
 
-def games(margin: float, margins: list[float], horizon: int, seed: int, seeds: int) -> Iterator[Record]:
-    disc, short, mirror = LpBall(2), max(horizon // 4, 1), adversaries.mirror(margin)
-    yield {"kind": "path", "adversary": "mirror"} | _path(disc, mirror, horizon)
-    yield {"kind": "path", "adversary": "fixed hint"} | _path(disc, adversaries.fixed_hint(margin), horizon)
-    yield {"kind": "overconfident"} | _path(disc, mirror, short, OVERCONFIDENCE)
-    for run in range(seeds):
-        for ball in (disc, LpBall(1.5), LpBall(2, 3)):
+def games(margin: float, margins: list[float], horizon: int, seed: int, runs: list[int]) -> Iterator[Record]:
+    """These runs against random hints. The games that need no seed go with run 0, which saves a process."""
+    if 0 in runs:
+        yield from _forced_paths(margin, horizon)
+        yield from _doubling(margin, margins, horizon)
+    for run in runs:
+        # Hints all round the disc part the two regrets most. Each is a term of the program, so they are few.
+        spread = adversaries.benign(margin, 2, (seed, run))
+        yield {"kind": "path", "adversary": "benign"} | _path(LpBall(2), spread, min(horizon, BENIGN_ROUNDS))
+        for ball, share in ((LpBall(2), 4), (LpBall(1.5), 32), (LpBall(2, 3), 32)):
             rng = streams.generator(seed, "virtual hints", ball.name, ball.dimension, run)
             hints = adversaries.unit(rng.normal(size=(3, ball.dimension)) + np.eye(ball.dimension)[1])
             random = adversaries.greedy(adversaries.benign(margin, ball.dimension, (seed, run), hints))
-            length = short if ball is disc else max(short // 8, 1)
-            yield {"kind": "path", "adversary": "random hints"} | _path(ball, random, length)
+            yield {"kind": "path", "adversary": "greedy"} | _path(ball, random, max(horizon // share, 1))
 
+
+def _forced_paths(margin: float, horizon: int) -> Iterator[Record]:
+    disc, mirror = LpBall(2), adversaries.mirror(margin)
+    yield {"kind": "path", "adversary": "mirror"} | _path(disc, mirror, horizon)
+    yield {"kind": "path", "adversary": "fixed hint"} | _path(disc, adversaries.fixed_hint(margin), horizon)
+    yield {"kind": "overconfident"} | _path(disc, mirror, max(horizon // 4, 1), OVERCONFIDENCE)
+
+
+def _doubling(margin: float, margins: list[float], horizon: int) -> Iterator[Record]:
+    disc, mirror = LpBall(2), adversaries.mirror(margin)
     least = margins[0]
     against = [("mirror", adversaries.mirror(other)) for other in margins]
     for name, adversary in [*against, ("staircase", _staircase(least, horizon))]:

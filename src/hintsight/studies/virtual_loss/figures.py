@@ -39,8 +39,9 @@ def _set(axes: Axes, shape: Record) -> None:
     "virtual-loss",
     claims=["lemma-3.1", "lemma-3.2"],
     caption=r"The paper's Figures 2 and 3, computed. Left: $\hat{c}(x)$ is the loss $c \cdot w$ of the point $w$ that "
-    r"$x$ reaches along $-v$. Middle: the midpoint of two pushed points can be pushed further by $\delta$, since "
-    r"the set is curved. Right: so the virtual loss is convex across the hint, and straight where the set is flat.",
+    r"$x$ reaches along $-v$. Middle: the midpoint $z$ of $x$ and $y$ is pushed further than the midpoint of "
+    r"$w_x$ and $w_y$, by $\delta$, since the set is curved. Right: so the virtual loss is convex across the hint, "
+    r"and straight where the set is flat.",
     aspect=0.3,
 )
 def construction(results: Results, canvas: Figure) -> None:
@@ -68,7 +69,7 @@ def construction(results: Results, canvas: Figure) -> None:
         _point(midpoint, points[row], f"${name}$", (0, 7), 0)
         _point(midpoint, pushed[row], f"$w_{name}$", (8 * side, -6), 1)
     _arrow(midpoint, points[2], middle, style.COLOURS[0])
-    _point(midpoint, points[2], "$(x+y)/2$", (0, 9), 0)
+    _point(midpoint, points[2], "$z$", (0, 7), 0)
     midpoint.plot(*np.transpose([middle, pushed[2]]), color="black", linewidth=1.8, gid="further push")
     midpoint.text(*(middle + pushed[2]) / 2 + [0.06, 0], r"$\delta$", va="center")
 
@@ -126,10 +127,9 @@ def audit(results: Results, canvas: Figure) -> None:
     style.sweep(parameter, results.settings.margins)
     parameter.legend(ncols=2, loc="upper left", columnspacing=0.6, handlelength=1.4)
 
-    paths = results["games"].where(kind="path", set="l2", d=2)
+    paths = results["games"].where(kind="path")
     regrets.semilogx(paths[0]["rounds"], paths[0]["bound"], label="bound", **style.BOUND)
-    loosest = max(paths[2:], key=lambda run: run["virtual_regret"][-1] - run["regret"][-1])
-    for index, run in enumerate([*paths[:2], loosest]):
+    for index, run in enumerate(paths[:3]):
         regrets.plot(run["rounds"], run["regret"], label=run["adversary"], **style.series(index))
         look = style.series(index, markers=True) | {
             "linestyle": "none",
@@ -137,7 +137,7 @@ def audit(results: Results, canvas: Figure) -> None:
             "markevery": 2,
         }
         regrets.plot(run["rounds"], run["virtual_regret"], gid=f"{run['adversary']}, virtual", **look)
-    regrets.set(xlabel="rounds $T$", ylabel="regret", ylim=(None, 1.7 * paths[0]["bound"][-1]))
+    regrets.set(xlabel="rounds $T$", ylabel="regret", ylim=(None, 2 * paths[0]["bound"][-1]))
     regrets.legend(loc="upper left")
 
     for index, run in enumerate(results["games"].where(kind="doubling", margin=results.settings.margins[0])):

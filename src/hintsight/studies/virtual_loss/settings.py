@@ -7,6 +7,7 @@ from pydantic import Field
 
 from hintsight.study import Count, Job, Margin, Record, StudySettings, Sweep
 
+RUNS_A_JOB = 2
 Playable = Annotated[Margin, Field(ge=1e-4)]
 
 
@@ -27,9 +28,8 @@ class Settings(StudySettings):
 
     def jobs(self) -> Iterator[Job]:
         game = {"margin": self.margin, "margins": self.margins, "seed": self.seed}
-        yield Job(
-            "games",
-            game | {"horizon": self.horizon, "seeds": self.seeds},
-            self.horizon * (3 + self.seeds) / 2000,
-        )
-        yield Job("shapes", game, 2)
+        for first in range(0, self.seeds, RUNS_A_JOB):
+            runs = list(range(self.seeds))[first : first + RUNS_A_JOB]
+            seconds = 1 + self.horizon * (len(runs) + 3 * (first == 0)) / 2000
+            yield Job("games", game | {"horizon": self.horizon, "runs": runs}, seconds)
+        yield Job("shapes", game)
