@@ -1,7 +1,8 @@
 # Simulate, judge, draw, then report. docs/architecture.md describes each stage.
 
 from hintsight.pipeline.config import CONFIG_FILE
-from hintsight.pipeline.start import COMMAND, start
+from hintsight.pipeline.start import start
+from hintsight.pipeline.workers import perform
 
 
 configfile: CONFIG_FILE

@@ -44,6 +44,12 @@ def test_each_family_is_recognised(name, offset):
     assert rates.family(T, offset + 2 * CURVES[name](T)) == name
 
 
+@pytest.mark.parametrize(("power", "doublings"), [(0.5, 40), (0.58, 20), (0.625, 14)])
+def test_an_exact_power_is_not_taken_for_a_logarithmic_factor(power, doublings):
+    rounds = 2 ** np.arange(doublings + 1)
+    assert rates.family(rounds, rounds**power) == "T^b"
+
+
 def test_a_square_root_has_no_logarithm():
     assert rates.family(T, np.sqrt(T)) == "T^b"
 

@@ -1,31 +1,57 @@
 """Numba compilation with a cache that cannot go stale."""
 
-import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numba
+import numpy as np
 from platformdirs import user_cache_path
 
-from hintsight.fingerprint import code_hash
+from hintsight.fingerprint import code_hash, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+TOOLS = (sys.version, numba.__version__, np.__version__)
+
+
+class CacheFolder:
+    """Tells Numba to keep a kernel in a folder named after the hash of all the code that its file imports.
+
+    Numba's own rule looks at the file's path and time, so it misses an edit to a callee, and compiles again
+    after a comment or in a second checkout.
+    """
+
+    def __init__(self, file: str) -> None:
+        self.folder = user_cache_path("hintsight") / digest(code_hash(Path(file)), *TOOLS)
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> Self:
+        return cls(file)
+
+    def get_cache_path(self) -> str:
+        return str(self.folder)
+
+    def ensure_cache_path(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> str:
+        return self.folder.name
+
+    def get_disambiguator(self) -> str:
+        return "kernel"
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
-    """`numba.njit`, cached in a folder named after the hash of all the code that the file imports.
-
-    Numba itself notices only edits to the function's own file, not to what it calls.
-    """
+    """`numba.njit`, cached in a `CacheFolder`. A user's own Numba code is cached as usual."""
 
     def decorate(function: Function) -> Function:
-        folder = user_cache_path("hintsight") / code_hash(Path(inspect.getfile(function)))
-        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
+        config: Any = numba.config
+        default, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.CacheFolder"
         try:
             return numba.njit(cache=True, error_model="numpy", **options)(function)
         finally:
-            numba.config.CACHE_DIR = default  # type: ignore[attr-defined]
+            config.CACHE_LOCATOR_CLASSES = default
 
     return decorate
 

@@ -113,7 +113,9 @@ def family(rounds: Array, regret: Array) -> str:
     power, offset = np.polyfit(x, y, 1)
     misfits = {name: np.std(y - np.log(np.diff(shape(t)))) for name, shape in SHAPES.items()}
     best = min(misfits, key=misfits.__getitem__)
-    if misfits[best] <= max(FAMILY_RESOLUTION, 2 * np.std(y - power * x - offset)):
+    bend = np.std(y - power * x - offset)
+    # Over a few doublings √T·log T passes for T^0.6, unless the curve is a power to many more digits.
+    if misfits[best] <= max(2 * bend, min(FAMILY_RESOLUTION, 30 * bend), 1e-6):
         return best
     # Increments that shrink like a power have a finite sum.
     return "T^b" if power > 0 else "constant" if power < -0.25 else "unclear"

@@ -36,6 +36,13 @@ def test_a_second_run_at_the_same_time_is_refused(fresh):
         first.communicate()
 
 
+def test_code_edited_during_a_run_leaves_no_result(fresh):
+    edit = "    open(__file__, 'a').write('EDITED = True\\n')\n    if power < 0:"
+    fresh.edit("src/hintsight/studies/toy/experiments.py", "    if power < 0:", edit)
+    assert "the code was edited during the run" in fresh.run(succeeds=False)
+    assert not list(fresh.folder.glob("results/raw/toy/*.npz"))
+
+
 def test_a_truncated_result_is_named_and_made_again(built, original):
     result = min(built.folder.glob("results/raw/toy/*.npz"))
     result.write_bytes(result.read_bytes()[:200])

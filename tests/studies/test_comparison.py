@@ -63,7 +63,9 @@ def test_adding_or_editing_a_learner_plans_only_its_own_simulation(learners):
     def recipes(**config):
         for cached in (fingerprint.syntax_tree, fingerprint.imported_names, fingerprint._file_hash):
             cached.cache_clear()
-        return {step.name: step.recipe for study in Plan(validate(config)).studies for step in study.steps}
+        return {
+            step.name: step.recipe.hash for study in Plan(validate(config)).studies for step in study.steps
+        }
 
     plans = [recipes(), recipes(learners=learners)]
     Path("mine.py").write_text("import my_tuning\n" + LEADER.format("my_tuning.FACTOR"))

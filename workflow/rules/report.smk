@@ -11,8 +11,8 @@ for step in PLAN.reports:
             step.log,
         localrule: True
         params:
-            order=step.order,
+            step=step.name,
         message:
             "{rule}"
-        shell:
-            COMMAND
+        run:
+            perform(PLAN.by_name[params.step])

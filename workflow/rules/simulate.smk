@@ -1,7 +1,3 @@
-def simulation(wildcards):
-    return PLAN.simulations[wildcards.job]
-
-
 rule simulate:
     output:
         f"{PLAN.layout.results}/raw/{{job}}.npz",
@@ -9,13 +5,11 @@ rule simulate:
     log:
         f"{PLAN.layout.results}/logs/simulate/{{job}}.log",
     # The longest jobs go first, so that no core idles at the end.
-    priority: lambda wildcards: simulation(wildcards)[1].seconds
+    priority: lambda wildcards: PLAN.simulations[wildcards.job].seconds
     resources:
         mem_mb=1000,
-        runtime=lambda wildcards: 5 + round(simulation(wildcards)[1].seconds / 15),
-    params:
-        order=lambda wildcards: simulation(wildcards)[0].order,
+        runtime=lambda wildcards: 5 + round(PLAN.simulations[wildcards.job].seconds / 15),
     message:
         "simulate {wildcards.job}"
-    shell:
-        COMMAND
+    run:
+        perform(PLAN.by_name[f"simulate/{wildcards.job}"])

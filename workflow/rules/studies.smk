@@ -24,11 +24,11 @@ for study in PLAN.studies:
                 mem_mb=1000,
                 runtime=10,
             params:
-                order=step.order,
+                step=step.name,
             message:
                 "{rule}"
-            shell:
-                COMMAND
+            run:
+                perform(PLAN.by_name[params.step])
 
     # A target for the study, and one for each of its claims.
     for target in [study.name, *study.claims]:

@@ -8,7 +8,7 @@ from hintsight import catalogue
 from hintsight.fingerprint import PACKAGE
 from hintsight.layout import Layout
 from hintsight.pipeline.config import Config
-from hintsight.pipeline.steps import NUMERICAL, Step, recipe, recipe_hash
+from hintsight.pipeline.steps import NUMERICAL, Recipe, Step
 from hintsight.study import Job, Record, StudySettings
 
 DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc")
@@ -25,9 +25,9 @@ class StudyPlan:
         data = [step.outputs[0] for step, _ in self.simulations]
         shared = {"study": name, "settings": settings.model_dump(mode="json"), "data": list(map(str, data))}
         findings = layout.findings(name)
-        judging = recipe("hintsight.pipeline.judge", shared, self._code("settings", "claims"), NUMERICAL)
-        self.fingerprint = recipe_hash(judging)
-        judging["arguments"] = shared | {"fingerprint": self.fingerprint, "output": str(findings)}
+        judging = Recipe("hintsight.pipeline.judge", shared, self._code("settings", "claims"), NUMERICAL)
+        self.fingerprint = judging.hash
+        judging.labels.update(fingerprint=judging.hash, output=str(findings))
         self.judge = Step(f"judge/{name}", layout.results, judging, data, [findings])
         self.figures = [
             layout.figure(figure, extension)
@@ -36,10 +36,10 @@ class StudyPlan:
             for extension in extensions
         ]
         style = shared | {"preset": layout.preset, "venue": venue}
-        drawing = recipe("hintsight.pipeline.draw", style, self._code("settings", "figures"), DRAWING)
+        drawing = Recipe("hintsight.pipeline.draw", style, self._code("settings", "figures"), DRAWING)
         self.draw = Step(f"draw/{name}", layout.results, drawing, data, self.figures)
         self.tables = _table_files(layout, catalogue.declared(name, "claims", "table"))
-        writing = recipe(
+        writing = Recipe(
             "hintsight.report.study_tables", {"preset": layout.preset, "study": name}, (), ("pylatexenc",)
         )
         self.tabulate = Step(f"tabulate/{name}", layout.results, writing, [findings], self.tables)
@@ -59,12 +59,11 @@ class StudyPlan:
         """Its file is named by the hash of its recipe, so a result for other inputs is never mistaken for it."""
         call = {"study": self.name, "experiment": job.experiment, "parameters": job.parameters}
         code = [*self._code("experiments"), *map(Path, job.sources)]
-        content = recipe("hintsight.pipeline.simulate", call, code, NUMERICAL)
-        name = f"{self.name}/{job.experiment}-{recipe_hash(content)}"
+        recipe = Recipe("hintsight.pipeline.simulate", call, code, NUMERICAL)
+        name = f"{self.name}/{job.experiment}-{recipe.hash}"
         output = self.layout.results / "raw" / f"{name}.npz"
-        provenance = {key: content[key] for key in ("code_hash", "libraries")}
-        content["arguments"] = call | {"provenance": provenance, "output": str(output)}
-        return Step(f"simulate/{name}", self.layout.results, content, [], [output])
+        recipe.labels.update(provenance=recipe.provenance, output=str(output))
+        return Step(f"simulate/{name}", self.layout.results, recipe, [], [output])
 
 
 class Plan:
@@ -74,7 +73,7 @@ class Plan:
         self.layout = layout = Layout(config.preset)
         self.studies = [StudyPlan(*study, layout, config.venue) for study in config.studies.items()]
         self.simulations = {
-            step.name.removeprefix("simulate/"): (step, job)
+            step.name.removeprefix("simulate/"): job
             for study in self.studies
             for step, job in study.simulations
         }
@@ -121,12 +120,13 @@ class Plan:
         )
         self.paper = self._report("paper", [layout.bundle], [layout.paper], ())
         self.has_tex = all(map(shutil.which, ("latexmk", "pdflatex")))
+        self.by_name = {step.name: step for step in self.steps}
         self._seals = {path: step.seal for step in self.steps for path in step.outputs}
 
     def needs(self, step: Step) -> list[Path]:
         """What the step reads, and the seals that vouch for it, so that no target is made from stale files."""
         seals = dict.fromkeys(self._seals[path] for path in step.inputs if path in self._seals)
-        return [*step.inputs, *seals, step.order]
+        return [*step.inputs, *seals, step.stamp]
 
     @property
     def reports(self) -> list[Step]:
@@ -145,8 +145,8 @@ class Plan:
         **more: object,
     ) -> Step:
         arguments: Record = {"preset": self.layout.preset, **more}
-        content = recipe(f"hintsight.report.{name}", arguments, (), libraries)
-        return Step(name, self.layout.results, content, inputs, outputs)
+        recipe = Recipe(f"hintsight.report.{name}", arguments, (), libraries)
+        return Step(name, self.layout.results, recipe, inputs, outputs)
 
 
 def _table_files(layout: Layout, names: list[str]) -> list[Path]:

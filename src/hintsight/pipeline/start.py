@@ -1,7 +1,6 @@
 """What the Snakefile does before its rules: validate, plan, lock, and break stale seals."""
 
 import os
-import shlex
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -14,9 +13,6 @@ from hintsight.pipeline.config import validate
 from hintsight.pipeline.plan import Plan
 from hintsight.study import Record
 
-_PYTHON = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
-# -P keeps the project's folder off the import path, where no seal would watch it.
-COMMAND = f"{_PYTHON} -P -m hintsight.pipeline.steps {{params.order:q}} >{{log:q}} 2>&1"
 NO_TEX = (
     "No TeX, so {} is skipped: install latexmk and LaTeX (Debian: texlive-latex-recommended latexmk lmodern)."
 )

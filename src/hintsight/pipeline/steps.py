@@ -3,14 +3,14 @@
 import importlib
 import json
 import platform
-import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
 from hintsight import files
+from hintsight.errors import InputError
 from hintsight.fingerprint import code_hash, digest, source_file
 from hintsight.study import Record
 
@@ -22,21 +22,35 @@ def _versions(libraries: tuple[str, ...]) -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in libraries}
 
 
-def recipe(
-    module: str, arguments: Record, code: Sequence[Path] = (), libraries: tuple[str, ...] = ()
-) -> Record:
-    """All that decides what `module.run(**arguments)` makes, apart from the files that it reads."""
-    sources = [file for file in (source_file(module), *code) if file and file.exists()]
-    return {
-        "module": module,
-        "arguments": arguments,
-        "code_hash": code_hash(*sources),
-        "libraries": _versions(libraries),
-    }
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides what `module.run(**arguments)` makes, apart from the files that it reads.
 
+    `code` is what the module loads by name, without importing it. `labels` are more arguments, which only
+    name the result, and so may hold the recipe's own hash.
+    """
 
-def recipe_hash(content: Record) -> str:
-    return digest(json.dumps(content, sort_keys=True))
+    module: str
+    arguments: Record
+    code: Sequence[Path] = ()
+    libraries: tuple[str, ...] = ()
+    labels: Record = field(default_factory=dict)
+
+    @cached_property
+    def provenance(self) -> Record:
+        return {"code_hash": self._code_hash(), "libraries": _versions(self.libraries)}
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(json.dumps([self.module, self.arguments, self.provenance], sort_keys=True))
+
+    def follow(self) -> None:
+        importlib.import_module(self.module).run(**self.arguments, **self.labels)
+        if self._code_hash() != self.provenance["code_hash"]:
+            raise InputError("the code was edited during the run: run again")
+
+    def _code_hash(self) -> str:
+        return code_hash(*(file for file in (source_file(self.module), *self.code) if file and file.exists()))
 
 
 @dataclass(frozen=True)
@@ -49,14 +63,14 @@ class Step:
 
     name: str
     folder: Path
-    recipe: Record
+    recipe: Recipe
     inputs: Sequence[Path]
     outputs: Sequence[Path]
 
     @cached_property
-    def order(self) -> Path:
-        """The file that tells the job what to do."""
-        return self.folder / "steps" / f"{self.name}.json"
+    def stamp(self) -> Path:
+        """An input that changes with the recipe, for when a single file is asked for and not the seal."""
+        return self.folder / "steps" / f"{self.name}.stamp"
 
     @cached_property
     def seal(self) -> Path:
@@ -71,11 +85,9 @@ class Step:
         return [*self.outputs, self.seal]
 
     def prepare(self) -> list[Path]:
-        """Writes the order, and breaks the seal if anything has changed. Returns the altered outputs."""
-        paths = {"inputs": list(map(str, self.inputs)), "outputs": list(map(str, self.outputs))}
-        text = json.dumps({"name": self.name, "folder": str(self.folder), "recipe": self.recipe, **paths})
-        if not self.order.exists() or self.order.read_bytes() != text.encode():
-            files.write(self.order, text)
+        """Writes the stamp, and breaks the seal if anything has changed. Returns the altered outputs."""
+        if not self.stamp.exists() or self.stamp.read_bytes() != self.recipe.hash.encode():
+            files.write(self.stamp, self.recipe.hash)
         if not self.seal.exists():
             return []
         sealed = self.seal.read_text("ascii", "replace").split()
@@ -89,27 +101,12 @@ class Step:
     def perform(self) -> None:
         # Inputs are hashed first, so that an edit made while the job runs breaks the seal.
         cause = self._cause()
-        importlib.import_module(self.recipe["module"]).run(**self.recipe["arguments"])
+        self.recipe.follow()
         files.write(self.seal, "\n".join([cause, *_hashes(self.outputs)]))
 
     def _cause(self) -> str:
-        return digest(recipe_hash(self.recipe), *_hashes(self.inputs))
+        return digest(self.recipe.hash, *_hashes(self.inputs))
 
 
 def _hashes(paths: Sequence[Path]) -> list[str]:
     return [digest(path.name, path.read_bytes() if path.exists() else b"") for path in paths]
-
-
-def main(order: str) -> None:
-    content = files.read_json(order)
-    inputs, outputs = ([Path(path) for path in content[key]] for key in ("inputs", "outputs"))
-    Step(content["name"], Path(content["folder"]), content["recipe"], inputs, outputs).perform()
-
-
-if __name__ == "__main__":
-    from hintsight.errors import InputError
-
-    try:
-        main(sys.argv[1])
-    except InputError as error:
-        sys.exit(f"hintsight: {error}")
