@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 
 from hintsight import seeds
 from hintsight.arrays import Array
+from hintsight.continuum import game
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.functions import Function, functions
-from hintsight.continuum.game import Outcome, play
+from hintsight.continuum.game import DensityLearner, Outcome, PointLearner
 from hintsight.continuum.hedge import Hedge, Schedule, anytime, power, tuned
 from hintsight.continuum.losses import Losses
 from hintsight.continuum.point_learners import (
@@ -71,6 +72,33 @@ def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values
         return values.minimax(sets.action_set(action_set, table.shape[1]), table, horizon, progress)
 
 
+def play(
+    domain: Domain,
+    learner: DensityLearner | PointLearner,
+    losses: Losses,
+    *,
+    loss_bound: float | None = None,
+    lipschitz: float | None = None,
+    runs: int = 0,
+    seed: int = 0,
+) -> Outcome:
+    """Any learner on `domain`, with its regret and error at every round. The options are those of `hedge`."""
+    if not isinstance(domain, Domain):
+        raise InputError("the domain must come from box, Boxes, Ball or Simplex")
+    rng = seeds.generator(seed, "hedge")
+    with progress_bar(type(learner).__name__, PATIENCE) as progress:
+        return game.play(
+            domain,
+            learner,
+            losses,
+            loss_bound=loss_bound,
+            lipschitz=lipschitz,
+            runs=runs,
+            rng=rng,
+            progress=progress,
+        )
+
+
 def hedge(
     domain: Domain,
     losses: Losses | Sequence[Function],
@@ -90,11 +118,9 @@ def hedge(
     `curvature`, a bound on the Hessians' norm, makes the error much smaller. What is declared, `loss_bound`
     (M) too, is checked. `runs` also draws that many sequences of real actions.
     """
-    if not isinstance(domain, Domain):
-        raise InputError("the domain must come from box, Boxes, Ball or Simplex")
     if not isinstance(losses, Losses):
         if callable(losses) or lipschitz is None:
             raise InputError("give your functions as a list with one a round, and declare lipschitz")
         losses = functions(list(losses), lipschitz, curvature)
-    learner, rng = Hedge(rate, log_prior), seeds.generator(seed, "hedge")
-    return play(domain, learner, losses, loss_bound=loss_bound, lipschitz=lipschitz, runs=runs, rng=rng)
+    learner = Hedge(rate, log_prior)
+    return play(domain, learner, losses, loss_bound=loss_bound, lipschitz=lipschitz, runs=runs, seed=seed)

@@ -17,17 +17,18 @@ def alternating_rounds(horizon: int) -> int:
     return 2 * int((1 - FUNNEL_SHARE) * horizon / 2)
 
 
-def alternate_then_funnel(horizon: int) -> Ramps:
+def alternate_then_funnel(horizon: int, rows: slice = slice(None)) -> Ramps:
     """Forces both terms of Hedge's bound in the unit cube, with M = 1 and L = STEEPNESS.
 
     A steep step in s₁ alternates with its mirror image, which costs about η/8 a round. The last rounds play
-    min(1, 10‖s‖∞), and Hedge pays ln(1/volume)/η to find the corner.
+    min(1, 10‖s‖∞), and Hedge pays ln(1/volume)/η to find the corner. `rows` selects some of the rounds.
     """
-    check_size(horizon, 3)
-    slopes, offsets, switch = np.zeros((horizon, 2)), np.zeros(horizon), alternating_rounds(horizon)
-    slopes[:switch:2, 0], slopes[1:switch:2, 0], offsets[1:switch:2] = STEEPNESS, -STEEPNESS, 1
-    slopes[switch:, 1] = STEEPNESS
-    return ramps([STEP, Ramp(RADIUS, 0, 1 / STEEPNESS)], slopes, offsets)
+    check_size(len(range(horizon)[rows]), 3)
+    rounds = np.arange(*rows.indices(horizon))
+    funnel = rounds >= alternating_rounds(horizon)
+    mirrored = (rounds % 2 == 1) & ~funnel
+    slopes = STEEPNESS * np.column_stack([~funnel - 2 * mirrored, funnel])
+    return ramps([STEP, Ramp(RADIUS, 0, 1 / STEEPNESS)], slopes, 1.0 * mirrored)
 
 
 def island(dimension: int, share: float) -> Boxes:

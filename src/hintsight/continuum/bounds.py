@@ -25,10 +25,13 @@ def poster_basic_bound(loss_bound: float, rates: Array, entropy: Array | float) 
     return loss_bound**2 / 2 * np.cumsum(rates[1:]) + entropy / rates[1:]
 
 
-def final_bound(setting: Setting, rates: Array, poster: bool = False) -> Array:
-    """The basic bound with ψ = B, plus L·D for the distance from the shrunken set to the best point."""
+def final_bound(setting: Setting, rates: Array, poster: bool = False, first: int = 1) -> Array:
+    """The basic bound with ψ = B, plus L·D for the distance from the shrunken set to the best point.
+
+    If the rates start at a round `first` > 1, the earlier rates' part of the sum is left to add.
+    """
     basic = poster_basic_bound if poster else paper_basic_bound
-    entropy = complexity(setting, np.arange(1, len(rates)))
+    entropy = complexity(setting, first + np.arange(len(rates) - 1))
     return basic(setting.loss_bound, rates, entropy) + setting.lipschitz * setting.domain.diameter
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from hintsight.arrays import Array
 from hintsight.continuum.game import Setting
 from hintsight.continuum.integration import MAX_VALUES
-from hintsight.continuum.losses import MAX_COEFFICIENTS, Estimate, Losses, blocks
+from hintsight.continuum.losses import MAX_COEFFICIENTS, Estimate, Losses, Progress, blocks, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain
 
@@ -68,9 +68,11 @@ class CellWeights:
         np.subtract(scores.min(axis=1, keepdims=True), scores, out=scores)
         return np.exp(np.maximum(scores, -200, out=scores), out=scores)
 
-    def expect(self, losses: Losses) -> Estimate:
-        batches = blocks(len(losses), MAX_VALUES // len(self.points))
-        moments = np.vstack([self._weights(rows) @ self._features.T for rows in batches])
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
+        moments = np.empty(losses.coefficients.shape)
+        for rows in blocks(len(losses), MAX_VALUES // len(self.points)):
+            progress(rows.start / len(losses))
+            moments[rows] = self._weights(rows) @ self._features.T
         terms = losses.coefficients * moments / moments[:, :1]
         return Estimate(terms.sum(axis=1), 1e-13 * np.abs(terms).sum(axis=1))
 

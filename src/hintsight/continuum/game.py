@@ -1,14 +1,16 @@
 """The game on a continuum, for learners that play densities and learners that play points."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from hintsight.arrays import Array
 from hintsight.checkpoints import checkpoints
-from hintsight.continuum.losses import Estimate, Loss, Losses, blocks
+from hintsight.continuum.losses import Estimate, Loss, Losses, Progress, blocks, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 
@@ -30,7 +32,7 @@ class Setting:
 class Densities(Protocol):
     """One distribution on the domain for each round of a block."""
 
-    def expect(self, losses: Losses) -> Estimate: ...
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate: ...
 
     def sample(self, rng: np.random.Generator, count: int) -> Array: ...
 
@@ -83,11 +85,16 @@ def _refuse_first(violated: Array, values: Array, start: int, message: str) -> N
 
 
 def check_assumptions(
-    domain: Domain, losses: Losses, loss_bound: float | None = None, lipschitz: float | None = None
+    domain: Domain,
+    losses: Losses,
+    loss_bound: float | None = None,
+    lipschitz: float | None = None,
+    earlier: int = 0,
 ) -> Setting:
     """Check a declared M or L on every loss, and compute the ones that are not declared.
 
     A shift changes no regret, so without a declared M a loss may be negative: M is then its range.
+    Messages count `earlier` rounds before these.
     """
     if not isinstance(losses, Losses):
         raise InputError("losses must come from affine, quadratic, polynomial, ramps or functions")
@@ -106,18 +113,18 @@ def check_assumptions(
         steepest = max(steepest, slopes.max())
         if loss_bound is not None:
             slack = 1e-12 * loss_bound + _rounding(block, low.point)
-            _refuse_first(low.upper < -slack, low.upper, rows.start, "falls to {:.6g}, below 0")
+            _refuse_first(low.upper < -slack, low.upper, earlier + rows.start, "falls to {:.6g}, below 0")
             _refuse_first(
                 -high.upper > loss_bound + slack,
                 -high.upper,
-                rows.start,
+                earlier + rows.start,
                 f"reaches {{:.6g}}, above loss_bound = {loss_bound:g}",
             )
         if lipschitz is not None:
             _refuse_first(
                 slopes > lipschitz * (1 + 1e-9),
                 slopes,
-                rows.start,
+                earlier + rows.start,
                 f"has slopes of up to {{:.6g}}, above lipschitz = {lipschitz:g}",
             )
     return Setting(
@@ -133,24 +140,92 @@ def _rounding(losses: Losses, points: Array) -> Array:
     return 8 * np.finfo(float).eps * np.abs(losses.coefficients * losses.features(points)).sum(axis=1)
 
 
-def _play_points(domain: Domain, learner: PointLearner, losses: Losses, first_round: int) -> Estimate:
-    actions = np.empty((len(losses), domain.dimension))
+def _play_points(
+    domain: Domain, learner: PointLearner, losses: Losses, first_round: int, progress: Progress
+) -> Array:
+    actions, shape = np.empty((len(losses), domain.dimension)), (domain.dimension,)
     name = type(learner).__name__
     for index, coefficients in enumerate(losses.coefficients):
-        action = learner.act()
-        if np.shape(action) != actions.shape[1:] or not np.isfinite(action).all():
+        action = np.asarray(learner.act())
+        if action.shape != shape or not math.isfinite(sum(action.tolist())):
             raise InputError(
-                f"{name} played {np.ravel(action).tolist()} in round {first_round + index}, "
+                f"{name} played {action.ravel().tolist()} in round {first_round + index}, "
                 f"not a finite point of dimension {domain.dimension}"
             )
         actions[index] = action
         learner.update(Loss(losses, coefficients))
+        if not index % 16:
+            progress(index / len(actions))
     if not (inside := domain.contains(actions)).all():
         first = int(inside.argmin())
         raise InputError(
             f"{name} played {actions[first].tolist()} in round {first_round + first}, outside the domain"
         )
-    return Estimate(losses.at(actions), np.zeros(len(losses)))
+    return losses.at(actions)
+
+
+def _stretches(
+    setting: Setting,
+    learner: DensityLearner | PointLearner,
+    losses_of: Callable[[slice], Losses],
+    runs: int = 0,
+    rng: np.random.Generator | None = None,
+    progress: Progress = silent,
+) -> Iterator[tuple[Array, Outcome]]:
+    domain, saved = setting.domain, checkpoints(setting.horizon)
+    # Extended precision keeps the sums' rounding from growing with t.
+    earlier, paid = np.zeros(1, np.longdouble), np.zeros(1, np.longdouble)
+    paid_error, sampled_total = 0.0, np.zeros(runs)
+
+    def report(rows: slice, share: float) -> None:
+        progress((rows.start + share * (rows.stop - rows.start)) / setting.horizon)
+
+    for rows in blocks(setting.horizon, min(BLOCK, MAX_DRAWS // max(runs, 1))):
+        block, rounds = losses_of(rows), np.arange(rows.start, rows.stop) + 1
+        sums = np.cumsum(
+            np.vstack([earlier + np.zeros(block.coefficients.shape[1]), block.coefficients]), axis=0
+        )
+        earlier, totals = sums[-1], block.with_coefficients(sums.astype(float))
+        marked = saved[(saved > rows.start) & (saved <= rows.stop)] - rounds[0]
+        sampled = np.zeros((len(marked), runs))
+
+        if isinstance(learner, DensityLearner):
+            densities = learner.densities(setting, rounds, totals[:-1])
+            incurred, errors = densities.expect(block, partial(report, rows))
+            errors = paid_error + np.cumsum(errors)
+            if runs and rng is not None:
+                paths = sampled_total + np.cumsum(block.at(densities.sample(rng, runs)), axis=0)
+                sampled, sampled_total = paths[marked], paths[-1]
+        else:
+            incurred = _play_points(domain, learner, block, rounds[0], partial(report, rows))
+            errors = np.full(len(block), getattr(learner, "error", 0.0))
+        paid, paid_error = paid[-1] + np.cumsum(incurred, dtype=np.longdouble), errors[-1]
+
+        lower, best, points = (np.array(part) for part in totals[1:].minimum(domain, COARSE))
+        if (loose := marked[lower[marked] < best[marked]]).size:
+            lower[loose], best[loose], points[loose] = totals[loose + 1].minimum(domain)
+        regret, error = (paid - best).astype(float), errors + (best - lower) + _rounding(totals[1:], points)
+        report(rows, 1)
+        yield (
+            rounds,
+            Outcome(setting, incurred, regret, error, points[-1], None, sampled - best[marked, None]),
+        )
+
+
+def stream(
+    setting: Setting, learner: DensityLearner | PointLearner, losses_of: Callable[[slice], Losses]
+) -> Iterator[tuple[Array, Outcome]]:
+    """A game in memory that does not grow with T: the numbers of each block of rounds, and their outcome.
+
+    `losses_of(rows)` makes each block's losses in turn, with the same features. They are checked against M and L.
+    """
+
+    def checked(rows: slice) -> Losses:
+        losses = losses_of(rows)
+        check_assumptions(setting.domain, losses, setting.loss_bound, setting.lipschitz, rows.start)
+        return losses
+
+    return _stretches(setting, learner, checked)
 
 
 def play(
@@ -162,6 +237,7 @@ def play(
     lipschitz: float | None = None,
     runs: int = 0,
     rng: np.random.Generator | None = None,
+    progress: Progress = silent,
 ) -> Outcome:
     """Play all the losses, after checking the assumptions on each.
 
@@ -176,36 +252,9 @@ def play(
     if runs and (rng is None or not isinstance(learner, DensityLearner)):
         raise InputError("sampled runs need a random generator and a learner of densities")
     setting = check_assumptions(domain, losses, loss_bound, lipschitz)
-    saved = checkpoints(setting.horizon) - 1
-    incurred, incurred_error, best, best_error = np.zeros((4, setting.horizon))
-    realised, sampled_total = np.zeros((len(saved), runs)), np.zeros(runs)
-    earlier, learner_error = np.zeros(losses.coefficients.shape[1], np.longdouble), 0.0
-
-    for rows in blocks(setting.horizon, min(BLOCK, MAX_DRAWS // max(runs, 1))):
-        block, rounds = losses[rows], np.arange(rows.start, rows.stop) + 1
-        # Extended precision keeps the sums' rounding from growing with t.
-        sums = np.cumsum(np.vstack([earlier, block.coefficients]), axis=0)
-        earlier, totals = sums[-1], losses.with_coefficients(sums.astype(float))
-        here = (saved >= rows.start) & (saved < rows.stop)
-        marked = saved[here] - rows.start
-
-        if isinstance(learner, DensityLearner):
-            densities = learner.densities(setting, rounds, totals[:-1])
-            incurred[rows], incurred_error[rows] = densities.expect(block)
-            if runs and rng is not None:
-                paths = sampled_total + np.cumsum(block.at(densities.sample(rng, runs)), axis=0)
-                realised[here], sampled_total = paths[marked], paths[-1]
-        else:
-            incurred[rows], incurred_error[rows] = _play_points(domain, learner, block, rounds[0])
-            previous, learner_error = learner_error, getattr(learner, "error", 0.0)
-            incurred_error[rows.start] += learner_error - previous
-
-        lower, upper, points = (np.array(part) for part in totals[1:].minimum(domain, COARSE))
-        if (loose := marked[lower[marked] < upper[marked]]).size:
-            lower[loose], upper[loose], points[loose] = totals[loose + 1].minimum(domain)
-        best[rows], best_error[rows] = upper, upper - lower + _rounding(totals[1:], points)
-
-    regret = (np.cumsum(incurred, dtype=np.longdouble) - best).astype(float)
-    bound = learner.bound(setting) if hasattr(learner, "bound") else None
-    error = np.cumsum(incurred_error) + best_error
-    return Outcome(setting, incurred, regret, error, points[-1], bound, realised - best[saved, None])
+    parts = [part for _, part in _stretches(setting, learner, losses.__getitem__, runs, rng, progress)]
+    joined = {
+        name: np.concatenate([getattr(part, name) for part in parts])
+        for name in ("incurred", "regret", "error", "realised")
+    }
+    return replace(parts[-1], **joined, bound=learner.bound(setting) if hasattr(learner, "bound") else None)

@@ -9,7 +9,7 @@ from hintsight.arrays import Array
 from hintsight.continuum.bounds import complexity, final_bound
 from hintsight.continuum.game import Setting
 from hintsight.continuum.integration import LogPrior, adaptive_means
-from hintsight.continuum.losses import Estimate, Losses
+from hintsight.continuum.losses import Estimate, Losses, Progress, silent
 from hintsight.continuum.sampling import draw
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
@@ -47,13 +47,15 @@ class HedgeDensities:
     exponents: Losses
     log_prior: LogPrior | None = None
 
-    def expect(self, losses: Losses) -> Estimate:
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
         """Each loss's mean under its row's density: in closed form where there is one, else by quadrature."""
         if self.log_prior is not None:
-            return adaptive_means(self.domain, self.exponents, losses, self.log_prior)
+            return adaptive_means(self.domain, self.exponents, losses, self.log_prior, progress)
         value, error = self.exponents.closed_form(self.domain, losses)
         if (rest := np.flatnonzero(np.isnan(value))).size:
-            value[rest], error[rest] = adaptive_means(self.domain, self.exponents[rest], losses[rest], None)
+            value[rest], error[rest] = adaptive_means(
+                self.domain, self.exponents[rest], losses[rest], None, progress
+            )
         return Estimate(value, error)
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:

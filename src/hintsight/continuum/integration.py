@@ -7,7 +7,9 @@ from functools import partial
 import numpy as np
 
 from hintsight.arrays import Array
-from hintsight.continuum.losses import Estimate, Losses
+from hintsight.continuum.iterated import iterated_mean
+from hintsight.continuum.losses import Estimate, Losses, Progress, silent
+from hintsight.continuum.quadratic import Quadratic
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.gibbs.lobatto import LobattoRule
@@ -23,9 +25,9 @@ MAX_FEATURE_VALUES = 20_000_000
 MAX_VALUES = 2**19  # nodes times rounds at a time, which stays in the processor's cache
 
 
-def weighted_charts(domain: Domain, log_prior: LogPrior | None) -> Sequence[Chart]:
+def weighted_charts(charts: Sequence[Chart], log_prior: LogPrior | None) -> Sequence[Chart]:
     if log_prior is None:
-        return domain.charts
+        return charts
 
     def weighted(chart: Chart, cube_points: Array) -> tuple[Array, Array]:
         points, log_jacobians = chart(cube_points)
@@ -34,7 +36,7 @@ def weighted_charts(domain: Domain, log_prior: LogPrior | None) -> Sequence[Char
             raise InputError("log_prior must map points of shape (m, n) to m numbers below infinity")
         return points, log_jacobians + log_densities
 
-    return [partial(weighted, chart) for chart in domain.charts]
+    return [partial(weighted, chart) for chart in charts]
 
 
 def check_integrable(domain: Domain, task: str = "gives the expected loss") -> None:
@@ -63,7 +65,7 @@ class _Sweep:
         rule = LobattoRule(domain.dimension, SMOOTH_ORDER[domain.dimension] if smooth else ROUGH_ORDER)
         self.anchor = 0
         nodes = min(MAX_NODES, MAX_FEATURE_VALUES // exponents.coefficients.shape[1])
-        self.mesher = Mesher(weighted_charts(domain, log_prior), self._exponent, rule, smooth, nodes)
+        self.mesher = Mesher(weighted_charts(domain.charts, log_prior), self._exponent, rule, smooth, nodes)
         self.panels, self.lean_size = self.mesher.roots(), 0
         if self.panels.log_jacobian.max() <= -1e30:
             raise InputError("the prior has no mass on the domain, or too little of it to find")
@@ -80,7 +82,10 @@ class _Sweep:
         self.lows, self.highs = on_panels.min(axis=2), on_panels.max(axis=2)
 
     def fit(self, rows: slice) -> tuple[Assessment, float]:
-        """Resolve the first row's density, times a generic mix of the features that the rows ask for."""
+        """Resolve the first row's density, times a generic mix of the features that the rows ask for.
+
+        Also returns the tolerance that rounding allowed it to aim at.
+        """
         self.anchor = rows.start
         exponent = self.exponents[rows.start : rows.start + 1]
         used = self.integrands.coefficients[rows].any(axis=0) & (self.spreads > 0)
@@ -107,7 +112,7 @@ class _Sweep:
             self.lean_size = len(self.panels.chart)
         if self.panels is not old:
             self._tabulate()
-        return found, max(tolerance, 2 * found.errors.sum())
+        return found, tolerance
 
     def integrate(self, rows: slice, found: Assessment) -> tuple[Array, Array, Array]:
         """Means and their errors from the fitted mesh, and the share of each density that is in doubt."""
@@ -134,8 +139,26 @@ class _Sweep:
         return (means * weights).sum(axis=1), (errors * np.abs(weights)).sum(axis=1), doubts.sum(axis=1)
 
 
+def _line_by_line(
+    domain: Domain, exponent: Losses, integrand: Losses, log_prior: LogPrior | None, tolerance: float
+) -> tuple[float, float]:
+    spread = integrand.lipschitz(domain)[0] * domain.diameter or 1.0
+    pair = exponent.with_coefficients(np.vstack([exponent.coefficients, integrand.coefficients / spread]))
+    pair.coefficients[:, 0] = 0
+    charts, closed = (
+        weighted_charts(domain.chords, log_prior),
+        log_prior is None and isinstance(pair, Quadratic),
+    )
+    mean, error = iterated_mean(charts, domain.dimension, pair, tolerance, closed)
+    return integrand.coefficients[0, 0] + spread * mean, spread * (error + 1e-14 * abs(mean))
+
+
 def adaptive_means(
-    domain: Domain, exponents: Losses, integrands: Losses, log_prior: LogPrior | None
+    domain: Domain,
+    exponents: Losses,
+    integrands: Losses,
+    log_prior: LogPrior | None,
+    progress: Progress = silent,
 ) -> Estimate:
     """The mean of each integrand under the density ∝ prior·exp(−exponent) of the same row."""
     sweep, count = _Sweep(domain, exponents, integrands, log_prior), len(exponents)
@@ -143,8 +166,18 @@ def adaptive_means(
     done = 0
     while done < count:
         end = min(count, done + 16 + done // 2)
-        found, allowed = sweep.fit(slice(done, end))
+        found, tolerance = sweep.fit(slice(done, end))
+        if sweep.mesher.smooth and found.errors.sum() > tolerance:  # the mesh ran out of nodes
+            for row in range(done, end):
+                one = slice(row, row + 1)
+                values[row], errors[row] = _line_by_line(
+                    domain, exponents[one], integrands[one], log_prior, tolerance / 16
+                )
+                progress((row + 1) / count)
+            done = end
+        allowed = max(tolerance, 2 * found.errors.sum())
         while done < end:
+            progress(done / count)
             batch = min(2 + done - sweep.anchor, max(MAX_VALUES // sweep.panels.values.size, 1))
             rows = slice(done, min(done + batch, end))
             values[rows], errors[rows], doubts = sweep.integrate(rows, found)

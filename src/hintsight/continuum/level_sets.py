@@ -15,7 +15,7 @@ from numpy.polynomial.legendre import leggauss
 
 from hintsight.arrays import Array
 from hintsight.compiled import kernel
-from hintsight.continuum.losses import Estimate, Losses, blocks
+from hintsight.continuum.losses import Estimate, Losses, Progress, blocks, silent
 from hintsight.continuum.search import DEPTH, Cells, halve, stencil
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
@@ -145,10 +145,11 @@ class LevelSetDensities:
                 f"not {self.domain.dimension}"
             )
 
-    def expect(self, losses: Losses) -> Estimate:
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
         means, errors = np.empty((2, len(losses)))
         per_row = MAX_CELLS[self.domain.dimension] * 3**self.domain.dimension * losses.coefficients.shape[1]
         for rows in blocks(len(losses), MAX_VALUES // per_row):
+            progress(rows.start / len(losses))
             for settled in self._passes(self.exponents[rows], losses[rows]):
                 means[rows][settled.rows], errors[rows][settled.rows] = settled.means, settled.errors
         return Estimate(means, errors + 1e-14 * np.abs(means))

@@ -5,7 +5,7 @@ Sums of losses are then sums of coefficients, so the cost of a round does not gr
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, Self
@@ -22,6 +22,13 @@ from hintsight.geometry.domains import Domain
 MAX_COEFFICIENTS = 30_000_000
 
 gauss_rule = cache(leggauss)
+
+# Is told the share of some work that is done.
+Progress = Callable[[float], object]
+
+
+def silent(share: float) -> None:
+    """The `Progress` that shows nothing."""
 
 
 class Estimate(NamedTuple):
@@ -155,7 +162,7 @@ class Losses(ABC):
         return coefficients @ self.feature_gradients(points)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Loss:
     """One round's loss, as a learner of points sees it. Both methods take a point or an array of points."""
 

@@ -13,7 +13,7 @@ from scipy.optimize import lsq_linear, nnls
 
 from hintsight.arrays import Array
 from hintsight.continuum.game import Setting
-from hintsight.continuum.losses import Estimate, Loss, Losses
+from hintsight.continuum.losses import Estimate, Loss, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Domain, Simplex
 from hintsight.gibbs.ewoo import EWOO
@@ -38,7 +38,7 @@ def _start(domain: Domain, **constants: float) -> Array:
 class PointMasses:
     points: Array
 
-    def expect(self, losses: Losses) -> Estimate:
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
         return Estimate(losses.at(self.points), np.zeros(len(losses)))
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:

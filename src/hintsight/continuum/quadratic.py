@@ -68,6 +68,8 @@ class Quadratic(Losses):
         return at_corners.swapaxes(0, 1).reshape(self.coefficients.shape[1], -1)
 
     def gradient_of(self, coefficients: Array, points: Array) -> Array:
+        if len(coefficients) == points.size + 1 and points.ndim == 1:  # affine, at one point
+            return coefficients[1:].copy()
         parts = coefficients.dot(self._gradient_table).reshape(-1, points.shape[-1])
         return parts[0] + points.dot(parts[1:])
 

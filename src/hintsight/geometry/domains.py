@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
@@ -51,6 +51,11 @@ class Domain(ABC):
     @property
     def convex(self) -> bool:
         return self.fatness == 1
+
+    @property
+    def chords(self) -> Sequence[Callable[[Array], tuple[Array, Array]]]:
+        """Charts whose last coordinate runs along straight lines, at a constant speed and Jacobian."""
+        return self.charts
 
     @property
     def rounding(self) -> float:
@@ -155,7 +160,9 @@ class Boxes(Domain):
         return box
 
     def project(self, points: Array) -> Array:
-        return np.clip(points, self.lower, self.upper) if self.convex else super().project(points)
+        return (
+            np.minimum(np.maximum(points, self.lower), self.upper) if self.convex else super().project(points)
+        )
 
     def contains(self, points: Array) -> Array:
         inside, slack = np.zeros(np.shape(points)[:-1], dtype=bool), self.rounding
@@ -226,6 +233,17 @@ class Ball(Domain):
             points[..., axis], length = length * np.cos(angle), length * np.sin(angle)
         points[..., -1] = length
         return self.centre + points, log_jacobian
+
+    @property
+    def chords(self) -> Sequence[Callable[[Array], tuple[Array, Array]]]:
+        return [self._slices]
+
+    def _slices(self, cube_points: Array) -> tuple[Array, Array]:
+        angles, radii = np.pi * cube_points[..., :-1], np.full_like(cube_points, self.radius)
+        radii[..., 1:] *= np.cumprod(np.sin(angles), axis=-1)
+        shares = np.concatenate([np.cos(angles), 2 * cube_points[..., -1:] - 1], axis=-1)
+        log_jacobian = np.log(np.pi * radii[..., 1:]).sum(axis=-1) + np.log(2 * radii[..., -1])
+        return self.centre + radii * shares, log_jacobian
 
     def project(self, points: Array) -> Array:
         offsets = points - self.centre

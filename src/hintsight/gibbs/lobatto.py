@@ -48,20 +48,23 @@ class LobattoRule:
             errors[:, axis] = high * decay ** (self.order / 3) if smooth else np.maximum(high, middle / 4)
         return errors
 
-    def overshoots(self, values: Array) -> Array:
-        """How far a concave function can rise above its largest node value, along each axis.
+    def ceilings(self, lines: Array) -> Array:
+        """How high a concave function can be between each two nodes, which lie along the first axis.
 
-        Between two nodes it stays below the secants of the two neighbouring intervals.
+        It stays below the secants of the two neighbouring intervals.
         """
+        gaps = np.diff(self.line_nodes).reshape(-1, *[1] * (lines.ndim - 1))
+        slopes = np.diff(lines, axis=0) / gaps
+        ceiling = np.full(slopes.shape, np.inf)
+        ceiling[1:] = lines[1:-1] + np.maximum(slopes[:-1], 0) * gaps[1:]
+        np.minimum(ceiling[:-1], lines[1:-1] - np.minimum(slopes[1:], 0) * gaps[:-1], out=ceiling[:-1])
+        return ceiling
+
+    def overshoots(self, values: Array) -> Array:
+        """How far a concave function can rise above its largest node value, along each axis."""
         overshoots = np.empty((len(values), self.dimension))
-        gaps = np.diff(self.line_nodes)[:, None, None]
         for axis in range(self.dimension):
-            lines = self.lines(values, axis)
-            slopes = np.diff(lines, axis=0) / gaps
-            ceiling = np.full(slopes.shape, np.inf)
-            ceiling[1:] = lines[1:-1] + np.maximum(slopes[:-1], 0) * gaps[1:]
-            np.minimum(ceiling[:-1], lines[1:-1] - np.minimum(slopes[1:], 0) * gaps[:-1], out=ceiling[:-1])
-            overshoots[:, axis] = ceiling.max(axis=0).max(axis=1)
+            overshoots[:, axis] = self.ceilings(self.lines(values, axis)).max(axis=0).max(axis=1)
         return np.maximum(overshoots - values.max(axis=1, keepdims=True), 0)
 
     def interpolate(self, values: Array, positions: Array) -> Array:

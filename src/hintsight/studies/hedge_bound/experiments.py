@@ -11,7 +11,7 @@ from scipy.optimize import minimize_scalar
 from hintsight.arrays import Array
 from hintsight.checkpoints import checkpoints
 from hintsight.continuum import adversaries, bounds, closed_forms
-from hintsight.continuum.game import Outcome, Setting, play
+from hintsight.continuum.game import Outcome, Setting, play, stream
 from hintsight.continuum.hedge import Hedge, HedgeDensities, Schedule, anytime, power, tuned
 from hintsight.continuum.losses import Losses
 from hintsight.geometry.domains import Boxes, box, l_shape, unit_cube
@@ -37,27 +37,34 @@ def _rates(hedge: Hedge, setting: Setting) -> Array:
     return hedge.rates(setting, np.arange(1, setting.horizon + 2))
 
 
-def _audit(hedge: Hedge, outcome: Outcome) -> Record:
-    """The regret and both forms of the bound at the horizon, and their worst ratios over all rounds."""
-    poster = bounds.final_bound(outcome.setting, _rates(hedge, outcome.setting), poster=True)
-    paper = bounds.final_bound(outcome.setting, _rates(hedge, outcome.setting))
-    return {
-        "regret": outcome.regret[-1],
-        "error": outcome.error[-1],
-        "poster_bound": poster[-1],
-        "paper_bound": paper[-1],
-        "poster_ratio": outcome.worst_ratio(poster),
-        "paper_ratio": outcome.worst_ratio(paper),
-    }
+def _audit(hedge: Hedge, setting: Setting, losses_of: Callable[[slice], Losses], **others: float) -> Record:
+    """One game: the regret's `curve` at the checkpoints, and the rest at the horizon.
+
+    Each form of the bound, and each constant in `others`, gets its worst ratio over all rounds, with its error.
+    """
+    saved, curve, spent = checkpoints(setting.horizon), [], dict.fromkeys(("poster", "paper"), 0.0)
+    highest = {name: np.full(2, -np.inf) for name in (*spent, *others)}
+    for rounds, part in stream(setting, hedge, losses_of):
+        rates = hedge.rates(setting, np.append(rounds, rounds[-1] + 1))
+        limits = {name: np.array([bound]) for name, bound in others.items()}
+        for form, basic_bound in (("poster", bounds.poster_basic_bound), ("paper", bounds.paper_basic_bound)):
+            limits[form] = spent[form] + bounds.final_bound(setting, rates, form == "poster", rounds[0])
+            spent[form] += basic_bound(setting.loss_bound, rates, 0)[-1]
+        for name, limit in limits.items():
+            highest[name] = np.maximum(highest[name], np.cumsum(part.worst_ratio(limit)))
+        curve += part.regret[np.isin(rounds, saved)].tolist()
+    record = {"curve": np.array(curve), "regret": part.regret[-1], "error": part.error[-1]}
+    for name, (worst, at_most) in highest.items():
+        record |= {f"{name}_bound": limits[name][-1], f"{name}_ratio": (worst, at_most - worst)}
+    return record
+
+
+def _at_horizon(record: Record) -> Record:
+    return {name: value for name, value in record.items() if name != "curve"}
 
 
 def _columns(rows: list[Record]) -> Record:
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
-
-
-def _funnel_game(domain: Boxes, hedge: Hedge, horizon: int) -> Outcome:
-    losses = adversaries.alternate_then_funnel(horizon)
-    return play(domain, hedge, losses, loss_bound=1, lipschitz=adversaries.STEEPNESS)
 
 
 def _real_rates(schedule: Schedule, setting: Setting, rounds: Array) -> Array:
@@ -65,14 +72,13 @@ def _real_rates(schedule: Schedule, setting: Setting, rounds: Array) -> Array:
 
 
 def _funnel_row(domain: Boxes, hedge: Hedge, rounds: int) -> Record:
-    outcome = _funnel_game(domain, hedge, rounds)
-    tuned_bound = bounds.tuned_bound(outcome.setting)
-    row = {
-        "rounds": rounds,
-        "tuned_bound": tuned_bound,
-        "tuned_ratio": outcome.worst_ratio(np.array(tuned_bound)),
-    }
-    return row | _audit(hedge, outcome)
+    setting, losses_of = (
+        Setting(domain, rounds, 1, adversaries.STEEPNESS),
+        partial(adversaries.alternate_then_funnel, rounds),
+    )
+    return {"rounds": rounds} | _at_horizon(
+        _audit(hedge, setting, losses_of, tuned=bounds.tuned_bound(setting))
+    )
 
 
 def _evaluated_row(dimension: int, schedule: Schedule, rounds: int) -> Record:
@@ -107,30 +113,33 @@ def _mistuned(horizon: int) -> list[Record]:
     return [row | {"poster_over_tuned": (least - reach) / (row["tuned_bound"] - reach)}]
 
 
+def _random_affine(domain: Boxes, rng: np.random.Generator, rows: slice) -> Losses:
+    return adversaries.random_affine(domain, rows.stop - rows.start, rng)
+
+
 def benign(horizon: int, runs: list[int], seed: int) -> Iterator[Record]:
     """Independent random affine losses in the plane, shared between the domains."""
-    saved, hedge = checkpoints(horizon), Hedge(anytime)
     for shape, run in product(DOMAINS, runs):
-        domain = DOMAINS[shape](2)
-        losses = adversaries.random_affine(domain, horizon, generator(seed, "random affine", run))
-        outcome = play(domain, hedge, losses, loss_bound=1, lipschitz=1)
-        yield _audit(hedge, outcome) | {"shape": shape, "rounds": saved, "regret": outcome.regret[saved - 1]}
+        domain, rng = DOMAINS[shape](2), generator(seed, "random affine", run)
+        record = _audit(Hedge(anytime), Setting(domain, horizon, 1, 1), partial(_random_affine, domain, rng))
+        yield _at_horizon(record) | {
+            "shape": shape,
+            "rounds": checkpoints(horizon),
+            "regret": record["curve"],
+        }
 
 
 def _islands() -> Iterator[Record]:
     """The best points form a component with a small share of the volume."""
-    hedge = Hedge(ISLAND_RATE)
+    hedge, losses = Hedge(ISLAND_RATE), adversaries.favour_island(ISLAND_ROUNDS)
     for share in ISLAND_SHARES:
         domain = adversaries.island(2, share)
-        outcome = play(domain, hedge, adversaries.favour_island(ISLAND_ROUNDS), loss_bound=1, lipschitz=1)
-        as_if_convex = hedge.bound(replace(outcome.setting, domain=box(domain.lower, domain.upper)))
-        row = {
-            "rate": ISLAND_RATE,
-            "rounds": ISLAND_ROUNDS,
-            "fatness": domain.fatness,
-            "convex_ratio": outcome.worst_ratio(as_if_convex),
-        }
-        yield row | _audit(hedge, outcome)
+        setting, around = (
+            Setting(shape, ISLAND_ROUNDS, 1, 1) for shape in (domain, box(domain.lower, domain.upper))
+        )
+        as_if_convex = bounds.final_bound(around, _rates(hedge, around))[-1]
+        row = {"rate": ISLAND_RATE, "rounds": ISLAND_ROUNDS, "fatness": domain.fatness}
+        yield row | _at_horizon(_audit(hedge, setting, losses.__getitem__, convex=as_if_convex))
 
 
 def _horn(horizon: int) -> list[Record]:
@@ -178,7 +187,7 @@ def _basic(horizon: int, seed: int) -> list[Record]:
     records, losses = [], adversaries.alternate_then_funnel(horizon)
     for schedule in SCHEDULES:
         hedge = Hedge(SCHEDULES[schedule])
-        outcome = _funnel_game(unit_cube(2), hedge, horizon)
+        outcome = play(unit_cube(2), hedge, losses, loss_bound=1, lipschitz=adversaries.STEEPNESS)
         rates, paid = _rates(hedge, outcome.setting), np.cumsum(outcome.incurred)
         record = {"adversary": "funnel", "schedule": schedule} | _steps(hedge, outcome, losses)
         for form, basic_bound, used in (
@@ -219,11 +228,16 @@ def _unstated_assumptions() -> list[Record]:
 
 def late_slope(rounds: int, quiet_rounds: int, schedule: str) -> list[Record]:
     """One game on [0, 1]: zero losses, then ℓ(s) = s."""
-    hedge, losses = Hedge(TABLE_SCHEDULES[schedule]), adversaries.late_slope(1, rounds, quiet_rounds)
-    outcome = play(unit_cube(1), hedge, losses, loss_bound=1, lipschitz=1)
-    over_claimed_rate = outcome.regret[-1] / np.sqrt(rounds * np.log(max(rounds, 2)))
-    record = {"rounds": rounds, "quiet_rounds": quiet_rounds, "over_claimed_rate": over_claimed_rate}
-    return [record | _audit(hedge, outcome)]
+    record = _audit(
+        Hedge(TABLE_SCHEDULES[schedule]),
+        Setting(unit_cube(1), rounds, 1, 1),
+        lambda rows: adversaries.late_slope(1, rows.stop - rows.start, quiet_rounds - rows.start),
+    )
+    over_claimed_rate = record["regret"] / np.sqrt(rounds * np.log(max(rounds, 2)))
+    return [
+        {"rounds": rounds, "quiet_rounds": quiet_rounds, "over_claimed_rate": over_claimed_rate}
+        | _at_horizon(record)
+    ]
 
 
 def table_rate(horizon: int, evaluated_horizon: int) -> Iterator[Record]:
