@@ -1,6 +1,8 @@
 """Means under the density exp(−quadratic), of any sign and width, on intervals and on rectangles."""
 
 import math
+from collections import Counter
+from itertools import product
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
@@ -11,6 +13,7 @@ from hintsight.compiled import kernel, round_kernel
 INTERVAL_ERROR = 1e-12  # of a mean on [0, 1]; the tests hold it to high-precision closed forms
 TOLERANCE = 1e-9
 _DROP = 36.0  # a density this far below its peak, in logarithm, adds nothing in double precision
+_CORNER_ERROR = 1e-12  # of eight Gauss nodes over correlations of up to ½
 _MAX_PANELS = 4096
 
 # Gauss rules on [0, 1] of rising order: rule r is the rows _FIRST[r] to _FIRST[r + 1].
@@ -111,12 +114,77 @@ def _next_crossing(a: float, b: float, c: float, after: float, before: float) ->
     return before
 
 
+@round_kernel
+def _normal_density(h: float, k: float, rho: float) -> float:
+    rest = 1 - rho * rho
+    return math.exp((rho * h * k - (h * h + k * k) / 2) / rest) / (2 * math.pi * math.sqrt(rest))
+
+
+@kernel(_nrt=False)
+def _gaussian_mean(f: Array, loss: Array, centre: Array, corners: Array) -> tuple[float, float]:
+    """The mean and its error, from the moments of a weakly correlated Gaussian below and left of each corner.
+
+    These cancel if little of the Gaussian lies in the domain, and the error then says so.
+    """
+    rho = -f[3] / (2 * math.sqrt(f[2] * f[4])) if f[2] > 0 and f[4] > 0 else 1.0
+    if not abs(rho) <= 0.5:
+        return 0.0, math.inf
+    rest = 1 - rho * rho
+    sx, sy = 1 / math.sqrt(2 * f[2] * rest), 1 / math.sqrt(2 * f[4] * rest)
+    mx, my = -sx * (sx * f[0] + rho * sy * f[1]), -sy * (sy * f[1] + rho * sx * f[0])
+    mass = of_a = of_b = of_ha = of_kb = of_c = 0.0
+    for i in range(len(corners)):
+        h, k, sign = (
+            (corners[i, 0] - centre[0] - mx) / sx,
+            (corners[i, 1] - centre[1] - my) / sy,
+            corners[i, 2],
+        )
+        if min(h, k) < -9:
+            continue
+        mass += sign * math.erfc(-h / math.sqrt(2)) * math.erfc(-k / math.sqrt(2)) / 4
+        # The density's integrals along the two edges that end at the corner.
+        edge, width = sign / math.sqrt(8 * math.pi), math.sqrt(2 * rest)
+        a = edge * math.exp(-h * h / 2) * math.erfc((rho * h - k) / width) if h < 9 else 0.0
+        b = edge * math.exp(-k * k / 2) * math.erfc((rho * k - h) / width) if k < 9 else 0.0
+        of_a, of_b, of_ha, of_kb = of_a + a, of_b + b, of_ha + h * a, of_kb + k * b
+        if h * h + k * k < 2 * _DROP * (1 + abs(rho)):
+            of_c += sign * rest * _normal_density(h, k, rho)
+            # Plackett's identity: the mass's derivative in the correlation is the density at the corner.
+            for node in range(_FIRST[1], _FIRST[2]):
+                mass += sign * rho * _WEIGHTS[node] * _normal_density(h, k, rho * _NODES[node])
+    u, v = -(of_a + rho * of_b) / mass, -(of_b + rho * of_a) / mass
+    uu, vv = (
+        1 + rho * (of_c - rho * of_kb) / mass - of_ha / mass,
+        1 + rho * (of_c - rho * of_ha) / mass - of_kb / mass,
+    )
+    uv = rho + (of_c - rho * (of_ha + of_kb)) / mass
+    x, y = mx + sx * u, my + sy * v
+    xx, yy = x * x + sx * sx * (uu - u * u), y * y + sy * sy * (vv - v * v)
+    xy = x * y + sx * sy * (uv - u * v)
+    far_x, far_y = abs(mx) + 3 * sx, abs(my) + 3 * sy
+    size = (abs(loss[0]) + abs(loss[2]) * far_x + abs(loss[3]) * far_y) * far_x + (
+        abs(loss[1]) + abs(loss[4]) * far_y
+    ) * far_y
+    mean = loss[0] * x + loss[1] * y + loss[2] * xx + loss[3] * xy + loss[4] * yy
+    return mean, _CORNER_ERROR * len(corners) * size / mass if mass > 1e-6 else math.inf
+
+
 @kernel(_nrt=False)
 def _rectangle_means(
-    exponents: Array, losses: Array, centres: Array, cuts: Array, pieces: Array, panels: Array, out: Array
+    exponents: Array,
+    losses: Array,
+    centres: Array,
+    cuts: Array,
+    pieces: Array,
+    corners: Array,
+    panels: Array,
+    out: Array,
 ) -> None:
     for t in range(len(exponents)):
         f, loss, cut = exponents[t], losses[t], cuts[t]
+        out[0, t], out[1, t] = _gaussian_mean(f, loss, centres[t], corners)
+        if out[1, t] <= TOLERANCE:
+            continue
         count, scale = 0, 0.0
         for piece in range(len(pieces)):
             x, x_end = pieces[piece, 0, 0] - centres[t, 0], pieces[piece, 1, 0] - centres[t, 0]
@@ -170,6 +238,14 @@ def _rectangle_means(
         out[1, t] = (total_error + abs(total / mass) * mass_error) / mass
 
 
+def _signed_corners(pieces: Array) -> Array:
+    """Rows (x, y, sign): the rectangles are the signed sum of the quadrants below and left of these points."""
+    signs: Counter[tuple[float, float]] = Counter()
+    for piece, i, j in product(pieces, (0, 1), (0, 1)):
+        signs[piece[i, 0], piece[j, 1]] += (-1) ** (i + j)
+    return np.array([(*corner, sign) for corner, sign in signs.items() if sign], dtype=float)
+
+
 def rectangle_means(pieces: Array, exponents: Array, losses: Array, centres: Array) -> tuple[Array, Array]:
     """The mean of each loss under exp(−exponent) on disjoint rectangles, and its error.
 
@@ -182,6 +258,13 @@ def rectangle_means(pieces: Array, exponents: Array, losses: Array, centres: Arr
     cuts = 25 + np.log1p(np.abs(exponents) @ extent)
     out, panels = np.empty((2, len(losses))), np.empty((_MAX_PANELS + 8 * len(pieces), 7))
     _rectangle_means(
-        exponents, losses / spread[:, None], np.ascontiguousarray(centres), cuts, pieces, panels, out
+        exponents,
+        losses / spread[:, None],
+        np.ascontiguousarray(centres),
+        cuts,
+        pieces,
+        _signed_corners(pieces),
+        panels,
+        out,
     )
     return spread * out[0], spread * (out[1] + INTERVAL_ERROR + math.exp(-25))
