@@ -12,7 +12,7 @@ from hintsight import catalogue, fingerprint
 from hintsight.errors import InputError
 from hintsight.pipeline.config import validate
 from hintsight.pipeline.plan import Plan
-from hintsight.report import cards, ledger, site
+from hintsight.report import cards, site, tables
 from hintsight.studies.comparison import claims, figures, settings
 from hintsight.user.registry import LEARNERS
 
@@ -92,10 +92,10 @@ def test_a_name_stays_text_everywhere(learners):
     odd = r"_$\x$<b>"
     results = catalogue.compute("comparison", learners=learners | {odd: "mine.py"}, **SMALL)
     rows = claims.differences.rows(results)
-    assert r"a\_b\&c\% &" in ledger._booktabs(rows)
+    assert r"a\_b\&c\% &" in tables.booktabs(rows)
     html = site.MARKDOWN.render(cards.markdown_table(rows))
     assert "<td>a_b&amp;c%</td>" in html and r"<td>_$\x$&lt;b&gt;</td>" in html
-    assert [row["Learner"] for row in csv.DictReader(io.StringIO(ledger._csv(rows)))][-2:] == [NAME, odd]
+    assert [row["Learner"] for row in csv.DictReader(io.StringIO(tables.as_csv(rows)))][-2:] == [NAME, odd]
     drawn = csv.DictReader(io.StringIO(figures.regrets.render(results, "neurips")["csv"]))
     assert {NAME, odd} <= {row["series"].strip() for row in drawn}
 

@@ -38,9 +38,10 @@ class StudyPlan:
         style = shared | {"preset": layout.preset, "venue": venue}
         drawing = Recipe("hintsight.pipeline.draw", style, self._code("settings", "figures"), DRAWING)
         self.draw = Step(f"draw/{name}", layout.results, drawing, data, self.figures)
-        self.tables = _table_files(layout, catalogue.declared(name, "claims", "table"))
+        rates = [f"rates-{name}"] if self.claims else []
+        self.tables = _table_files(layout, [*catalogue.declared(name, "claims", "table"), *rates])
         writing = Recipe(
-            "hintsight.report.study_tables", {"preset": layout.preset, "study": name}, (), ("pylatexenc",)
+            "hintsight.report.tables", {"preset": layout.preset, "study": name}, (), ("pylatexenc",)
         )
         self.tabulate = Step(f"tabulate/{name}", layout.results, writing, [findings], self.tables)
 

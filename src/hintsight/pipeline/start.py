@@ -1,5 +1,6 @@
 """What the Snakefile does before its rules: validate, plan, lock, and break stale seals."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -20,6 +21,7 @@ NO_TEX = (
 
 def start(config: Record, in_charge: bool, log: Callable[[str], None]) -> Plan:
     """A cluster's jobs read the Snakefile too. They are not `in_charge`, and change nothing here."""
+    gc.freeze()  # planning makes many syntax trees, and the collector would walk all of Snakemake for each
     try:
         plan = Plan(validate(config))
         if in_charge:

@@ -30,7 +30,7 @@ def summary(claim: Record) -> str:
 def ledger_row(claim: Record) -> Record:
     return {
         "Claim": claim["id"],
-        "Where": claim["location"],
+        "Where": claim["location"].partition(";")[0],
         "Verdict": claim["verdict"],
         "Regret/bound": claim["worst_ratio"],
         "Rate": ATTAINMENT.get(claim["attained"]),

@@ -68,13 +68,21 @@ def cell(value: Any, digits: int = 4) -> str:
         return "yes" if value else "no"
     if isinstance(value, int | float):
         whole = abs(value) < 1e7 and (abs(value) >= 10**digits or value == int(value))
-        return f"{round(value):,}" if whole else f"{value:.{digits}g}"
+        short = f"{value:.{digits}g}"
+        # A measured 0.49998 keeps its zeros, so that it does not pass for an exact half.
+        return (
+            f"{round(value):,}" if whole else short if float(short) == value else _with_zeros(value, digits)
+        )
     return str(value)
 
 
-def latex_cell(value: Any) -> str:
+def _with_zeros(value: float, digits: int) -> str:
+    return f"{value:#.{digits}g}".removesuffix(".")
+
+
+def latex_cell(value: Any, digits: int = 4) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return latex(cell(value))
-    number = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", cell(value).replace(",", "{,}"))
+    number = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", cell(value, digits).replace(",", "{,}"))
     number = re.sub(r"^1\\times", "", number)
     return rf"\ensuremath{{{number}}}"
