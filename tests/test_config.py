@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 from projects import ROOT
@@ -59,3 +61,12 @@ def test_each_claim_is_in_its_notebook_and_points_to_code_that_exists(study):
     assert [claim.id for claim in claims] == catalogue.declared(study, "claims", "claim")
     assert [claim.id for claim in claims if f'show_claim("{claim.id}")' not in story] == []
     assert [name for claim in claims for name in claim.code if not locate(name)] == []
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_the_manual_lists_each_studys_claims_and_keys(study):
+    (row,) = re.findall(rf"^\| `{study}` \|.*", (ROOT / "docs/running.md").read_text("utf-8"), re.MULTILINE)
+    assert set(re.findall(r"`(\w+)`", row)) == {study, *catalogue.settings_class(study).model_fields} - {
+        "seed"
+    }
+    assert [name for name in catalogue.declared(study, "claims", "claim") if name not in row] == []

@@ -1,6 +1,7 @@
 """The step that writes the site: the ledger, a page for each claim, the notebooks, and the code."""
 
 import importlib.util
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,9 @@ TEMPLATES = PACKAGE / "report" / "templates"
 
 def _mathml(formula: str, options: dict[str, Any]) -> str:
     """Browsers draw MathML themselves, so the pages need neither scripts nor a network."""
+    formula = re.sub(
+        r"(\\(?:ln|log|sin|cos|arccos|arcsin)) (?=[\w\\])", r"\1\\, ", formula
+    )  # it omits TeX's thin space
     return convert(formula, display="block" if options["display_mode"] else "inline")
 
 

@@ -41,7 +41,18 @@ def write_rates(layout: Layout, name: str, claims: list[Record], only_headline: 
     ]
     shown = [rate for rate in rates if not only_headline or (rate["headline"] and rate["decisive"])]
     full = [{key: rate[key] for key in RATE_COLUMNS} for rate in rates]
-    write(layout, name, full, list(map(cards.rate_row, shown)), [rate["claim"] for rate in shown])
+    write(
+        layout,
+        name,
+        full,
+        [_rounded(cards.rate_row(rate)) for rate in shown],
+        [rate["claim"] for rate in shown],
+    )
+
+
+def _rounded(row: Record) -> Record:
+    """Powers of ten would make a printed table too wide."""
+    return {key: round(value, 4) if isinstance(value, float) else value for key, value in row.items()}
 
 
 def write(

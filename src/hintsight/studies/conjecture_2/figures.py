@@ -55,6 +55,7 @@ def wrong_hints(results: Results, canvas: Figure) -> None:
         axes.set_yscale("asinh", linear_width=4)  # logarithmic, but with room for a negative start
         axes.set_yticks([0, *10.0 ** np.arange(1, np.log10(max(run["regret"].max() for run in games) + 10))])
         axes.set_yticks([], minor=True)
+        axes.set_ylim(bottom=min(run["regret"].min() for run in games) - 1)
     curves[0].set(ylabel="regret")
     canvas.legend(*curves[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     for index, (learner, games) in enumerate(runs.by("learner").items()):

@@ -92,7 +92,7 @@ def sequences(results: Results) -> list[Record]:
     "leader-steps",
     work=HINT_PAPER,
     location="Proof of Lemma 4.1",
-    title="The two steps of that lemma's proof",
+    title="The two steps of Lemma 4.1's proof",
     statement=r"Follow-the-Leader's regret is at most $\sum_t c_t \cdot (x_t - x_{t+1})$, and by equation (4) each of "
     r"these summands is at most the lemma's term for that round.",
     assumptions=["those of Lemma 4.1"],
