@@ -23,9 +23,8 @@ TEMPLATES = PACKAGE / "report" / "templates"
 
 def _mathml(formula: str, options: dict[str, Any]) -> str:
     """Browsers draw MathML themselves, so the pages need neither scripts nor a network."""
-    formula = re.sub(
-        r"(\\(?:ln|log|sin|cos|arccos|arcsin)) (?=[\w\\])", r"\1\\, ", formula
-    )  # it omits TeX's thin space
+    # The converter leaves out TeX's thin space after a function's name.
+    formula = re.sub(r"(\\(?:ln|log|sin|cos|arccos|arcsin)) (?=[\w\\])", r"\1\\, ", formula)
     return convert(formula, display="block" if options["display_mode"] else "inline")
 
 

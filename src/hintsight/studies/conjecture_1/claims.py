@@ -43,7 +43,7 @@ def in_dimension(run: Record) -> Rate:
 @claim(
     "conjecture-1",
     work=BEYOND,
-    location="the first conjecture of the hint paper's Section 6",
+    location="Section 6 of the hint paper",
     title="Theorem 4.2's rate is not optimal above $q = 2$",
     statement=r"For $q > 2$ the optimal regret grows more slowly than Theorem 4.2's $T^{(q-2)/(q-1)}$, and its rate "
     r"tends to $\sqrt{T}$ as $q \to \infty$. We find the exponent $(q-2)/(2(q-1))$, half the paper's.",
