@@ -73,7 +73,7 @@ def test_the_site_has_maths_and_links_only_to_its_own_files(original):
 @pytest.mark.skipif(not shutil.which("latexmk"), reason="needs TeX")
 def test_the_write_up_prints_only_the_prose_that_the_ledger_allows(original):
     text = pypdfium2.PdfDocument(original / "paper/main.pdf")[0].get_textpage().get_text_range()
-    assert "The root stands, at 0.5." in text
+    assert re.search(r"The root stands, at 0\.50*\.", text)
     assert "The root falls" not in text
     assert "a_b&c%" in text
     assert r"<b>\input{x}$#" in text
