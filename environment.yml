@@ -9,7 +9,10 @@ dependencies:
   - numpy
   - scipy
   - numba
+  - pandas
   - matplotlib-base
+  # Snakemake imports it first, and pip's build would load the system's C++ library in place of conda's.
+  - greenlet
   - pip
   - pip:
       - --editable .[dev]
