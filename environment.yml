@@ -12,7 +12,7 @@ dependencies:
   - pandas
   - matplotlib-base
   # Snakemake imports it first, and pip's build would load the system's C++ library in place of conda's.
-  - greenlet
+  - highspy
   - pip
   - pip:
       - --editable .[dev]
