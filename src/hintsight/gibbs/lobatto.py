@@ -16,7 +16,7 @@ class LobattoRule:
     def __init__(self, dimension: int, order: int) -> None:
         self.dimension, self.order = dimension, order
         last = legendre.Legendre.basis(order - 1)
-        roots = np.concatenate([[-1.0], last.deriv().roots(), [1.0]])
+        roots = np.concatenate([[-1.0], last.deriv().roots().real, [1.0]])
         self.line_nodes = (roots + 1) / 2
         self.line_weights = 1 / (order * (order - 1) * last(roots) ** 2)
         self.to_legendre = np.linalg.inv(legendre.legvander(roots, order - 1))
