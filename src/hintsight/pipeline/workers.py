@@ -6,6 +6,8 @@ Importing them costs more than most steps do.
 import multiprocessing
 import os
 import sys
+import threading
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from snakemake_interface_common.exceptions import WorkflowError
@@ -15,6 +17,8 @@ from hintsight.pipeline.steps import Step
 
 # A job has one core, and a sum split over threads would round differently on another machine.
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Starting a process reads the others' exit statuses, and one that two threads read at once comes out as 255.
+_EXIT_STATUSES = threading.Lock()
 
 
 def perform(step: Step) -> None:
@@ -22,8 +26,11 @@ def perform(step: Step) -> None:
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["hintsight.pipeline.libraries"])
     worker = context.Process(target=_perform_into_log, args=(step,))
-    worker.start()
-    worker.join()
+    with _EXIT_STATUSES:
+        worker.start()
+    wait([worker.sentinel])
+    with _EXIT_STATUSES:
+        worker.join()
     if worker.exitcode:
         ending = f"was ended by signal {-worker.exitcode}" if worker.exitcode < 0 else "failed"
         raise WorkflowError(f"{step.name} {ending}: see {step.log}")
