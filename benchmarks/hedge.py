@@ -122,6 +122,8 @@ def cases() -> Iterator[Case]:
         yield Case(ours("Table 2's problem", s_shape(), published[:horizon]), loop, target=target)
     sampled = partial(play, s_shape(), HEDGE, published[:1000], runs=500, rng=np.random.default_rng(0))
     yield Case(Work("Table 2's problem, sampled actions", sampled, 500 * 1000), unit="draws")
+    sheet, ball = quadratic(1e7 * np.ones((3, 3)), np.zeros((20, 3))), Ball([0] * 3)
+    yield Case(ours("a thin slanted ridge, ball, n = 3", ball, sheet))
     for name, domain, losses, accuracy in games():
         baseline = (
             scipy_rounds(domain, losses, min(accuracy, KINK_ACCURACY)) if domain.dimension <= 3 else None

@@ -126,6 +126,8 @@ def density_cases() -> Iterator[Case]:
             ours, Work("NumPy, fixed nodes", partial(grid_loop, *gauss_grid(domain), few, p), len(few))
         )
         if name == "S shape" and p == 2:
+            coarse = partial(DualAveraging, p, RATE, coarseness=20)
+            yield Case(game(f"dual averaging, p = {p}, {name}, coarseness 20", domain, coarse, losses))
             exponent = RATE * losses.cumulative()[-1:](Cover(shape, 0.02).points)[0]
             yield Case(ours, Work("cvxpy on a grid", partial(solve_update, exponent, p)))
     for fineness, horizon in ((0.1, 10_000), (0.01, 1000)):

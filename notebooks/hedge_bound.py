@@ -79,6 +79,6 @@ show_checks("hedge-table-rate")
 # %% [markdown]
 # ## Limits
 #
-# Points beyond the played horizon are evaluated from closed forms, which agree with every game that was played. The
+# Points beyond the played horizon are evaluated from closed forms, which are checked against the games on cubes. The
 # forcing adversary knows the horizon, so its curve joins separate games. That Hedge pays $\sqrt{T \log T}$ does not
 # show that every learner must.

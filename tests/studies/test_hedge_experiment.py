@@ -2,7 +2,7 @@ import pytest
 
 from hintsight.catalogue import compute
 from hintsight.continuum.hedge import HedgeDensities
-from hintsight.studies.hedge_experiment import claims, experiments
+from hintsight.studies.hedge_experiment import claims, experiments, theorems
 from hintsight.study import Results
 
 
@@ -53,6 +53,28 @@ def test_a_sampler_of_the_wrong_density_leaves_no_verdict(results, monkeypatch):
 
     monkeypatch.setattr(HedgeDensities, "sample", too_wide)
     assert claims.published_table.judge(with_new_illustrations(results)).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("claim", [claims.any_prior, claims.printed_rates], ids=lambda claim: claim.id)
+def test_the_full_papers_other_bounds_are_supported_by_long_games_only(results, claim):
+    assert claim.judge(results).verdict == "supported"
+    assert claim.judge(compute("hedge_experiment", horizon=40, seeds=1, runs=10)).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("claim", "name"), [(claims.any_prior, "paper_basic_bound"), (claims.printed_rates, "theorem_2_bound")]
+)
+def test_half_of_such_a_bound_is_refuted(monkeypatch, claim, name):
+    bound = getattr(theorems, name)
+    monkeypatch.setattr(theorems, name, lambda *given: bound(*given) / 2)
+    assert claim.judge(compute("hedge_experiment", horizon=2048, seeds=1, runs=10)).verdict == "refuted"
+
+
+def test_the_game_that_breaks_equation_10_replays(results):
+    witness = claims.printed_rates.judge(results).witness
+    (record,) = getattr(experiments, witness.experiment)(**witness.parameters)
+    assert {name: record[name] for name in witness.numbers} == witness.numbers
+    assert record["final_regret"] > record["printed_bound"]
 
 
 @pytest.mark.parametrize("settings", [{"horizon": 1}, {"horizon": 300}, {"seeds": 1}], ids=str)

@@ -82,8 +82,8 @@ def test_a_wasteful_sampler_refutes_the_saving(monkeypatch):
 
 
 def test_a_density_of_the_wrong_shape_refutes_dual_averaging(monkeypatch):
-    def steeper(domain, exponents, power):
-        return LevelSetDensities(domain, exponents, power + 0.5)
+    def steeper(domain, exponents, power, coarseness):
+        return LevelSetDensities(domain, exponents, power + 0.5, coarseness)
 
     monkeypatch.setattr(dual_averaging, "LevelSetDensities", steeper)
     assert verdict(claims.dual_averaging) == "refuted"

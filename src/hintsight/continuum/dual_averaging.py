@@ -27,14 +27,18 @@ class DualAveraging:
 
     Norms are taken against the uniform distribution. p = 2 is the L² regulariser, and p = `ENTROPY` is the
     limit ψ = ∫x·ln x, which makes this Hedge. `rate` is as for Hedge; by default it balances the bound.
+    A `coarseness` above 1 allows a p-norm's integrals that many times the error, and is faster.
     """
 
     p: float = 2.0
     rate: float | Schedule | None = None
+    coarseness: float = 1.0
 
     def __post_init__(self) -> None:
         if not (self.p == ENTROPY or SMALLEST_P <= self.p <= 2):
             raise InputError(f"p must be 1 (the entropy) or lie in [{SMALLEST_P}, 2], not {self.p}")
+        if not 1 <= self.coarseness <= 100:
+            raise InputError(f"coarseness must lie in [1, 100], not {self.coarseness}")
 
     def _balanced(self, setting: Setting, rounds: Array) -> Array:
         if self.p == ENTROPY:
@@ -49,7 +53,7 @@ class DualAveraging:
         entropic = self._hedge.densities(setting, rounds, past)
         if self.p == ENTROPY:
             return entropic
-        return LevelSetDensities(setting.domain, entropic.exponents, 1 / (self.p - 1))
+        return LevelSetDensities(setting.domain, entropic.exponents, 1 / (self.p - 1), self.coarseness)
 
     def regulariser(self, entropy: Array) -> Array:
         """ψ of the uniform density on a set whose share of the domain is exp(−entropy)."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, runtime_checkable
 
@@ -94,6 +94,7 @@ def check_assumptions(
     """Check a declared M or L on every loss, and compute the ones that are not declared.
 
     A shift changes no regret, so without a declared M a loss may be negative: M is then its range.
+    A declared L that can be neither refuted nor certified gives way to the certified one.
     Messages count `earlier` rounds before these.
     """
     if not isinstance(losses, Losses):
@@ -120,7 +121,8 @@ def check_assumptions(
                 earlier + rows.start,
                 f"reaches {{:.6g}}, above loss_bound = {loss_bound:g}",
             )
-        if lipschitz is not None:
+        if lipschitz is not None and slopes.max() > lipschitz * (1 + 1e-9):
+            slopes = block.slopes_reached(domain)
             _refuse_first(
                 slopes > lipschitz * (1 + 1e-9),
                 slopes,
@@ -131,7 +133,7 @@ def check_assumptions(
         domain,
         len(losses),
         float(widest if loss_bound is None else loss_bound),
-        float(steepest if lipschitz is None else lipschitz),
+        float(steepest if lipschitz is None or steepest > lipschitz * (1 + 1e-9) else lipschitz),
     )
 
 
@@ -253,8 +255,9 @@ def play(
         raise InputError("sampled runs need a random generator and a learner of densities")
     setting = check_assumptions(domain, losses, loss_bound, lipschitz)
     parts = [part for _, part in _stretches(setting, learner, losses.__getitem__, runs, rng, progress)]
-    joined = {
-        name: np.concatenate([getattr(part, name) for part in parts])
+    incurred, regret, error, realised = (
+        np.concatenate([getattr(part, name) for part in parts])
         for name in ("incurred", "regret", "error", "realised")
-    }
-    return replace(parts[-1], **joined, bound=learner.bound(setting) if hasattr(learner, "bound") else None)
+    )
+    bound = learner.bound(setting) if hasattr(learner, "bound") else None
+    return Outcome(setting, incurred, regret, error, parts[-1].best_point, bound, realised)

@@ -9,7 +9,6 @@ import numpy as np
 from hintsight.arrays import Array
 from hintsight.continuum.iterated import iterated_mean
 from hintsight.continuum.losses import Estimate, Losses, Progress, silent
-from hintsight.continuum.quadratic import Quadratic
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.gibbs.lobatto import LobattoRule
@@ -25,9 +24,9 @@ MAX_FEATURE_VALUES = 20_000_000
 MAX_VALUES = 2**19  # nodes times rounds at a time, which stays in the processor's cache
 
 
-def weighted_charts(charts: Sequence[Chart], log_prior: LogPrior | None) -> Sequence[Chart]:
+def weighted_charts(domain: Domain, log_prior: LogPrior | None) -> Sequence[Chart]:
     if log_prior is None:
-        return charts
+        return domain.charts
 
     def weighted(chart: Chart, cube_points: Array) -> tuple[Array, Array]:
         points, log_jacobians = chart(cube_points)
@@ -36,7 +35,7 @@ def weighted_charts(charts: Sequence[Chart], log_prior: LogPrior | None) -> Sequ
             raise InputError("log_prior must map points of shape (m, n) to m numbers below infinity")
         return points, log_jacobians + log_densities
 
-    return [partial(weighted, chart) for chart in charts]
+    return [partial(weighted, chart) for chart in domain.charts]
 
 
 def check_integrable(domain: Domain, task: str = "gives the expected loss") -> None:
@@ -65,7 +64,7 @@ class _Sweep:
         rule = LobattoRule(domain.dimension, SMOOTH_ORDER[domain.dimension] if smooth else ROUGH_ORDER)
         self.anchor = 0
         nodes = min(MAX_NODES, MAX_FEATURE_VALUES // exponents.coefficients.shape[1])
-        self.mesher = Mesher(weighted_charts(domain.charts, log_prior), self._exponent, rule, smooth, nodes)
+        self.mesher = Mesher(weighted_charts(domain, log_prior), self._exponent, rule, smooth, nodes)
         self.panels, self.lean_size = self.mesher.roots(), 0
         if self.panels.log_jacobian.max() <= -1e30:
             raise InputError("the prior has no mass on the domain, or too little of it to find")
@@ -139,20 +138,6 @@ class _Sweep:
         return (means * weights).sum(axis=1), (errors * np.abs(weights)).sum(axis=1), doubts.sum(axis=1)
 
 
-def _line_by_line(
-    domain: Domain, exponent: Losses, integrand: Losses, log_prior: LogPrior | None, tolerance: float
-) -> tuple[float, float]:
-    spread = integrand.lipschitz(domain)[0] * domain.diameter or 1.0
-    pair = exponent.with_coefficients(np.vstack([exponent.coefficients, integrand.coefficients / spread]))
-    pair.coefficients[:, 0] = 0
-    charts, closed = (
-        weighted_charts(domain.chords, log_prior),
-        log_prior is None and isinstance(pair, Quadratic),
-    )
-    mean, error = iterated_mean(charts, domain.dimension, pair, tolerance, closed)
-    return integrand.coefficients[0, 0] + spread * mean, spread * (error + 1e-14 * abs(mean))
-
-
 def adaptive_means(
     domain: Domain,
     exponents: Losses,
@@ -167,11 +152,12 @@ def adaptive_means(
     while done < count:
         end = min(count, done + 16 + done // 2)
         found, tolerance = sweep.fit(slice(done, end))
-        if sweep.mesher.smooth and found.errors.sum() > tolerance:  # the mesh ran out of nodes
+        # If the mesh ran out of nodes, lines take over. Not under a prior: one that jumps could hide from them.
+        if sweep.mesher.smooth and log_prior is None and found.errors.sum() > tolerance:
             for row in range(done, end):
                 one = slice(row, row + 1)
-                values[row], errors[row] = _line_by_line(
-                    domain, exponents[one], integrands[one], log_prior, tolerance / 16
+                values[row], errors[row] = iterated_mean(
+                    domain, exponents[one], integrands[one], tolerance / 16
                 )
                 progress((row + 1) / count)
             done = end

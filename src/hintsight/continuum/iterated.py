@@ -4,19 +4,22 @@ A mesh of boxes needs a box for every stretch of a thin slanted or curved ridge.
 few places, and what is left after integrating along it is wide again. Nothing is shared between rounds.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from hintsight.arrays import Array
 from hintsight.continuum.losses import Losses, blocks
+from hintsight.continuum.quadratic import Quadratic
 from hintsight.continuum.quadratic_integrals import INTERVAL_ERROR, interval_moments
+from hintsight.geometry.domains import Domain
 from hintsight.gibbs.lobatto import lobatto_rule
 from hintsight.gibbs.panels import INSET, NARROWEST, Chart
 
 ORDER = 24
 DROP = 45.0  # in logarithm: a plateau this far below a peak adds nothing, even if the peak is 10⁻⁹ wide
+POLE = 300.0  # a Jacobian that vanishes at a chart's edge looks like a hidden peak, but a lower one
 MAX_PANELS = 64  # of one line
 AT_A_TIME = 2**14  # points or lines
 
@@ -54,11 +57,20 @@ def _panels(section: Section, prefixes: Array, left: Array, width: Array) -> Arr
     top = scores.max(axis=1, keepdims=True)
     density, scale = np.exp(np.maximum(scores - top, -200)), width * np.exp(top[:, 0] - log_mass)
     of_mass, of_mean = (scale * rule.errors(density * f, True)[:, 0] for f in (1, means - mean[:, None]))
-    ceilings = np.maximum(rule.ceilings(scores.T).T, np.maximum(scores[:, 1:], scores[:, :-1])) - top
-    hidden = ceilings.max(axis=1)  # by how much a peak between the nodes could pass the highest node
+    # Secants bound a single peak between the nodes. Two peaks close together show only in the curvature.
+    secants, bent = rule.ceilings(scores.T).T - top, _bent_ceilings(scores, rule.line_nodes) - top
+    ceilings, hidden = np.maximum(secants, bent), np.maximum(secants, bent - POLE).max(axis=1)
     log_error = log_mass + np.where(hidden > 2, hidden + np.log(scale), np.log(of_mass + of_mean + 1e-300))
     cuts = left + width * _cuts(scores, ceilings > -DROP, rule.line_nodes)
     return np.array([log_mass, mean, mass_error + of_mass, mean_error + of_mean, log_error, width, *cuts])
+
+
+def _bent_ceilings(scores: Array, nodes: Array) -> Array:
+    """How high the scores can be between each two nodes, if they bend up to four times as much as at these."""
+    gaps = np.diff(nodes)
+    bends = np.maximum(-np.diff(np.diff(scores) / gaps) / (nodes[2:] - nodes[:-2]), 0)
+    bends = np.pad(bends, ((0, 0), (1, 1)), "edge")
+    return np.maximum(scores[:, 1:], scores[:, :-1]) + np.maximum(bends[:, 1:], bends[:, :-1]) * gaps**2
 
 
 def _cuts(scores: Array, alive: Array, nodes: Array) -> Array:
@@ -121,17 +133,17 @@ def _along_chords(chart: Chart, pair: Losses, prefixes: Array) -> Array:
 
 
 def iterated_mean(
-    charts: Sequence[Chart], dimension: int, pair: Losses, tolerance: float, quadratic: bool
+    domain: Domain, exponent: Losses, integrand: Losses, tolerance: float
 ) -> tuple[float, float]:
-    """The mean of pair[1], which varies by at most 1, under exp(−pair[0]), and its error.
-
-    `quadratic` says that both are quadratics in each chart's last coordinate, and its Jacobian is constant there.
-    """
-    parts = []
-    for chart in charts:
+    """The mean of one loss under the density ∝ exp(−exponent), and its error."""
+    spread = integrand.lipschitz(domain)[0] * domain.diameter or 1.0
+    pair = exponent.with_coefficients(np.vstack([exponent.coefficients, integrand.coefficients / spread]))
+    pair.coefficients[:, 0] = 0
+    parts, quadratic = [], isinstance(pair, Quadratic)
+    for chart in domain.chords:
         section: Section = partial(_along_chords if quadratic else _at_points, chart, pair)
-        for _ in range(dimension - quadratic):
+        for _ in range(domain.dimension - quadratic):
             section = partial(_integrate, section, tolerance)
         parts.append(section(np.empty((1, 0))))
     _, mean, _, error = _mix(np.hstack(parts), np.zeros(len(parts), int), 1)[:, 0]
-    return mean, error
+    return integrand.coefficients[0, 0] + spread * mean, spread * (error + 1e-14 * abs(mean))

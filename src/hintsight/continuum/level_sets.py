@@ -20,8 +20,8 @@ from hintsight.continuum.search import DEPTH, Cells, halve, stencil
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 
-TOLERANCE = {1: 1e-9, 2: 1e-6, 3: 1e-5}  # of the loss's range where the density lives
-MAX_CELLS = {1: 512, 2: 512, 3: 600}  # of one round in one pass
+TOLERANCE = {1: 5e-11, 2: 5e-8, 3: 1e-7}  # of the loss's range where the density lives
+MAX_CELLS = {1: 2048, 2: 10_240, 3: 24_000}  # of one round in one pass
 LINES_ACROSS = {1: 1, 2: 8, 3: 4}
 MAX_VALUES = 2**21  # of features at a time
 
@@ -137,6 +137,7 @@ class LevelSetDensities:
     domain: Domain
     exponents: Losses
     power: float
+    coarseness: float = 1.0  # multiplies the tolerance and divides the number of cells
 
     def __post_init__(self) -> None:
         if self.domain.dimension not in MAX_CELLS:
@@ -147,7 +148,8 @@ class LevelSetDensities:
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
         means, errors = np.empty((2, len(losses)))
-        per_row = MAX_CELLS[self.domain.dimension] * 3**self.domain.dimension * losses.coefficients.shape[1]
+        n = self.domain.dimension
+        per_row = int(MAX_CELLS[n] / self.coarseness * 3**n * losses.coefficients.shape[1])
         for rows in blocks(len(losses), MAX_VALUES // per_row):
             progress(rows.start / len(losses))
             for settled in self._passes(self.exponents[rows], losses[rows]):
@@ -178,6 +180,7 @@ class LevelSetDensities:
     def _passes(self, exponents: Losses, losses: Losses) -> Iterator[_Settled]:
         """Halves the cells that may meet a row's set, until its mean stops changing or cells run out."""
         domain, count, n = self.domain, len(exponents), self.domain.dimension
+        tolerance, most_cells = TOLERANCE[n] * self.coarseness, MAX_CELLS[n] / self.coarseness
         slopes, curvatures = exponents.lipschitz(domain), exponents.curvature(domain)
         row, chart = np.indices((count, len(domain.charts))).reshape(2, -1)
         pool, floors = (
@@ -199,11 +202,11 @@ class LevelSetDensities:
             lines, level, mean = _lines(n, np.array([heights, shares, values])), levels[rows], means[rows]
             edges = np.r_[starts, len(points)] * LINES_ACROSS[n] ** (n - 1)
             # The rule alternates, or its error would not show while a set is thinner than its cells.
-            _solve(lines, edges, self.power, _gauss(4 + depth % 2), TOLERANCE[n] / 32, level, mean)
+            _solve(lines, edges, self.power, _gauss(4 + depth % 2), tolerance / 32, level, mean)
             # Richardson's extrapolation: interpolation errs by the fourth power of a cell's side.
             plain[rows], mean = mean, mean + (mean - plain[rows]) / 15 * (depth > 0)
             change, earlier = np.abs(mean - means[rows]) if depth else np.inf, changes[rows]
-            allowed = TOLERANCE[n] * (
+            allowed = tolerance * (
                 np.maximum.reduceat(values.max(axis=1), starts)
                 - np.minimum.reduceat(values.min(axis=1), starts)
             )
@@ -217,9 +220,7 @@ class LevelSetDensities:
             missed = np.isin(rows, pool.row[~live & (floors < levels[pool.row])])
             pool = Cells(*map(np.concatenate, zip(pool.select(~live), halves.cells, strict=True)))
             floors = np.concatenate([floors[~live], halves.value - halves.dip])
-            crowded = (
-                np.bincount(pool.row[floors <= ceilings[pool.row]], minlength=count)[rows] > MAX_CELLS[n]
-            )
+            crowded = np.bincount(pool.row[floors <= ceilings[pool.row]], minlength=count)[rows] > most_cells
             done = (errors <= allowed + 1e-13 * np.abs(mean)) | crowded & (depth > 1)
             done = done & ~missed | (depth + 1 == DEPTH)
             leaving = np.isin(pool.row, rows[done])

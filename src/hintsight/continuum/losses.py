@@ -105,6 +105,10 @@ class Losses(ABC):
     def lipschitz(self, domain: Domain) -> Array:
         """For each loss, a Lipschitz constant on the domain."""
 
+    def slopes_reached(self, domain: Domain) -> Array:
+        """For each loss, a slope that it has somewhere. A family whose `lipschitz` is loose gives less."""
+        return self.lipschitz(domain)
+
     def curvature(self, domain: Domain) -> Array:
         """For each loss, a bound on the norm of its Hessian on the domain; infinite if there is none."""
         return np.full(len(self), np.inf)

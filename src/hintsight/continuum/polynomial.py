@@ -13,6 +13,7 @@ from hintsight.continuum.losses import Estimate, Losses, blocks, check_dimension
 from hintsight.continuum.search import Minimum, check_searchable
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain, box
+from hintsight.seeds import generator
 
 
 def _monomials(points: Array, powers: Array) -> Array:
@@ -71,12 +72,21 @@ class Polynomial(Losses):
         (chart,) = (domain if domain.convex and len(domain.charts) == 1 else around).charts
         steps = min(round(1000 ** (1 / n)), 100) - 1
         points, _ = chart(np.indices((steps + 1,) * n).reshape(n, -1).T / steps)
+        return self._steepest(points) + self.curvature(domain) * chart.stretch.sum() / (2 * steps)
+
+    def slopes_reached(self, domain: Domain) -> Array:
+        rng = generator(0, "slopes")
+        # A steep place is most often on the boundary, so a third of the coordinates lie at each end.
+        positions = rng.uniform(-1, 2, (1024, domain.dimension)).clip(0, 1)
+        return self._steepest(np.vstack([chart(positions)[0] for chart in domain.charts]))
+
+    def _steepest(self, points: Array) -> Array:
         gradients = self.feature_gradients(points).transpose(2, 1, 0).copy()
         squares = [
             ((self.coefficients[rows] @ gradients) ** 2).sum(axis=0).max(axis=1)
             for rows in blocks(len(self), 64)
         ]
-        return np.sqrt(np.concatenate(squares)) + self.curvature(domain) * chart.stretch.sum() / (2 * steps)
+        return np.sqrt(np.concatenate(squares))
 
     def _splits(self, domain: Domain) -> bool:
         """Whether the problem falls into one for each coordinate."""

@@ -88,7 +88,7 @@ def _draw_on_mesh(
     if log_prior is None and isinstance(domain, Boxes) and exponent.separable:
         return _draw_separable(domain, exponent, rng, count)
     check_integrable(domain, "draws actions")
-    charts = weighted_charts(domain.charts, log_prior)
+    charts = weighted_charts(domain, log_prior)
     return _mesh(charts, domain.dimension, exponent, lambda: peak(domain, exponent)).sample(rng, count)
 
 

@@ -111,7 +111,11 @@ class Mesher:
         log_error, axis = top + np.log(self.credit * errors.sum(axis=1) + 1e-300), errors.argmax(axis=1)
 
         # Where a peak could hide between the nodes, all that the panel might hold counts as error.
-        overshoots = self.rule.overshoots(scores)
+        # The edge of a prior's support is no sign of one.
+        widest = panels.log_jacobian.max(axis=1, keepdims=True)
+        overshoots = self.rule.overshoots(
+            np.where(panels.log_jacobian < -1e29, widest - rate * panels.values, scores)
+        )
         log_capacity = top + overshoots.sum(axis=1)
         blind = log_capacity > top + 2
         axis[blind] = overshoots[blind].argmax(axis=1)

@@ -42,7 +42,7 @@ ASSUMPTIONS = [
 @claim(
     "hedge-final",
     work=HEDGE_PAPER,
-    location="Final bound; Theorem 2 of the full paper",
+    location="Final bound; the proof of Theorem 2 in the full paper",
     title="Hedge on uniformly fat sets",
     statement=r"With $B = n \ln t + \ln(1/v)$, Hedge has regret at most "
     r"$\frac{M^2}{2} \sum_{\tau \leq t} \eta_{\tau+1} + B/\eta_{t+1} + LD$, which is $O(\sqrt{t \log t})$ at the "

@@ -1,11 +1,23 @@
-"""How the full paper's Table 2 is judged."""
+"""How the full paper's Table 2 is judged, and its two results that the poster leaves out."""
 
 import numpy as np
 
 from hintsight import rates
-from hintsight.evidence import HEDGE_PAPER, Check, Finding, Rate, at_least, at_most, claim, near, table
+from hintsight.evidence import (
+    HEDGE_PAPER,
+    Check,
+    Finding,
+    Rate,
+    Witness,
+    at_least,
+    at_most,
+    claim,
+    long_enough,
+    near,
+    table,
+)
 from hintsight.studies.hedge_bound.checks import ACCURACY, bound_holds
-from hintsight.studies.hedge_experiment.settings import PUBLISHED_HORIZON
+from hintsight.studies.hedge_experiment.settings import PUBLISHED_HORIZON, RISING_RATES
 from hintsight.study import Record, Records, Results
 
 PUBLISHED = {
@@ -47,7 +59,8 @@ def _sampling_gap(run: Record) -> float:
     r"$-0.173$ and $-0.397$, and tend to $-a$. A constant rate above the tuned ones beats them.",
     assumptions=[
         r"$M = 10$ and $L = 5$",
-        "the law of the losses and the window of the fit, the last 1,000 rounds, which the paper does not state",
+        "the law of the losses, which the paper does not state, is that of the authors' public code",
+        "the fit's window, also unstated, is the last 1,000 rounds; we inferred it from the published bound slopes",
     ],
     code=["hintsight.continuum.hedge.Hedge", "hintsight.continuum.adversaries.random_quadratics"],
     erratum=r"A loose reference in the full paper, not an error in its numbers: Table 2 attributes its bound slopes "
@@ -119,6 +132,71 @@ def published_table(results: Results) -> Finding:
         constants={"M": 10, "L": 5, "D": bounds[0]["D"], "v": bounds[0]["v"]},
         evidence=evidence,
         worst_ratio=holds.value,
+    )
+
+
+@claim(
+    "icml-lemma-2",
+    work=HEDGE_PAPER,
+    location="Lemma 2 of the full paper",
+    title="Any prior, on any compact set",
+    statement=r"For any sets $S_t$ that hold the best point and have the prior mass $V(S_t)$, Hedge has regret at "
+    r"most $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + t L D(S_t) - \ln V(S_t)/\eta_t$.",
+    assumptions=[r"losses lie in $[0, M]$ and are $L$-Lipschitz", "the rates never rise"],
+    code=["hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds.paper_basic_bound"],
+)
+def any_prior(results: Results) -> Finding:
+    runs = results["illustrations"].where(kind="any prior")
+    checks = [bound_holds(f"regret/bound at the best sets, {run['case']}", [run], "ratio") for run in runs]
+    tilted = runs.where(case="tilted prior")
+    return Finding(
+        checks=[*checks, long_enough(runs[0]["rounds"])],
+        controls=[bound_holds("regret/bound with the uniform prior's masses", tilted, "uniform_ratio")],
+        constants={"M": 1, "L": 1},
+        evidence={"prior_ratio": checks[0].value, "horn_ratio": checks[1].value},
+        worst_ratio=max(check.value for check in checks),
+    )
+
+
+@claim(
+    "icml-theorem-2",
+    work=HEDGE_PAPER,
+    location="Equations (8) and (10) of the full paper",
+    title="The bound at the theorems' own rates",
+    statement=r"With $\eta_t = \theta t^{-\alpha} \sqrt{\ln t}$, Hedge has regret at most "
+    r"$\frac{M^2 t \eta_t}{8 (1 - \alpha)} + LD + (n \ln t + \ln(1/v))/\eta_t$.",
+    assumptions=[
+        r"losses lie in $[0, M]$ and are $L$-Lipschitz, $S$ is $v$-uniformly fat, and the prior is uniform",
+        r"$\alpha < 1$ is not near 0, where the paper allows $\alpha = 0$; we play 0.15 to 0.75",
+    ],
+    code=["hintsight.continuum.bounds.theorem_2_bound"],
+    erratum=r"A small gap in the full paper, which leaves its $O(\sqrt{t \log t})$ intact. The proof needs rates that "
+    r"never rise, and these rise until $t_0 = e^{1/(2\alpha)}$. Holding $\eta_t$ at $\eta_{t_0}$ until then proves "
+    r"equation (10) for $t \geq t_0$. At $\alpha = 0$ they rise for ever and it can fail, though we broke it only "
+    r"with an extreme $v$: Hedge pays $\ln(1/v)/\eta$ to find an island, at an earlier and smaller $\eta$ than the "
+    r"bound's.",
+)
+def printed_rates(results: Results) -> Finding:
+    shown = results["illustrations"]
+    runs, rising = shown.where(kind="printed rates"), shown.one(kind="rising rates")
+    holds, broken = (
+        bound_holds("regret/bound", runs, "ratio"),
+        bound_holds("regret/bound at α = 0", [rising], "ratio"),
+    )
+    gap = max(run["gap"] for run in (*runs, rising) if "gap" in run)
+    return Finding(
+        checks=[holds, long_enough(runs[0]["rounds"])],
+        controls=[broken],
+        premises=[at_most("played less evaluated regret on islands, relative", gap, ACCURACY)],
+        constants={"M": 1},
+        evidence={"ratio": holds.value, "rising_ratio": broken.value},
+        worst_ratio=holds.value,
+        witness=Witness(
+            r"At $\alpha = 0$: a loss of 0 on a tiny island of the line, and of 1 on the rest.",
+            "island_game",
+            RISING_RATES,
+            {name: rising[name] for name in ("final_regret", "printed_bound")},
+        ),
     )
 
 

@@ -15,6 +15,7 @@ from hintsight.continuum.hedge import Hedge, power, tuned
 from hintsight.continuum.quadratic import Quadratic
 from hintsight.geometry.domains import s_shape
 from hintsight.seeds import generator
+from hintsight.studies.hedge_experiment.theorems import any_prior, island_game, printed_rates
 from hintsight.study import Record
 
 LOSS_BOUND, LIPSCHITZ, SCALE = 10.0, 5.0, 0.25
@@ -111,11 +112,14 @@ def _densities(horizon: int, seed: int) -> Iterator[Record]:
     }
 
 
-def illustrations(horizon: int, runs: int, seed: int) -> Iterator[Record]:
+def illustrations(horizon: int, runs: int, seed: int, rising_rates: Record) -> Iterator[Record]:
     """All that needs at most one sequence of losses; `kind` says which."""
     parts = {
         "bounds": _bound_slopes(horizon),
         "sampled": _sampled(horizon, runs, seed),
         "densities": _densities(horizon, seed),
+        "any prior": any_prior(horizon),
+        "printed rates": printed_rates(horizon),
+        "rising rates": iter(island_game(**rising_rates)),
     }
     return ({"kind": kind} | record for kind, records in parts.items() for record in records)

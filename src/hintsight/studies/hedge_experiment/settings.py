@@ -10,6 +10,8 @@ from hintsight.study import Count, Job, Record, StudySettings
 PUBLISHED_HORIZON = 10_000
 SHORTEST = 20  # the last tenth must hold two rounds to have a slope
 ROUNDS_A_JOB = 10**6
+# The game that breaks equation (10) at α = 0.
+RISING_RATES = {"scale": 0.005, "decay": 0.0, "share": 1e-200, "rounds": 150_000}
 
 
 class Settings(StudySettings):
@@ -31,4 +33,8 @@ class Settings(StudySettings):
         for first in range(0, self.seeds, share):
             sequences = list(range(first, min(first + share, self.seeds)))
             yield Job("slopes", game | {"sequences": sequences}, 3 + 3e-5 * horizon * len(sequences))
-        yield Job("illustrations", game | {"runs": self.runs}, 3 + 1e-6 * horizon * (100 + self.runs))
+        yield Job(
+            "illustrations",
+            game | {"runs": self.runs, "rising_rates": RISING_RATES},
+            3 + 1e-6 * horizon * (100 + self.runs),
+        )

@@ -26,6 +26,7 @@ PAPER_CONSTANTS = (10.0, 5.0)  # M and L of the full paper's random quadratics
 WITNESS = {"cells": 10, "rounds_played": 10_000}
 COVER_ROUNDS, DRAWN_ROUNDS, SUMMED_ROUNDS = 1024, 512, 256
 MISTUNING = 8
+COARSENESS = 20  # the fits need three digits, and the claim checks that they have them
 
 
 def _record(outcome: Outcome, bound: Array | None = None, **about: object) -> Record:
@@ -212,7 +213,10 @@ def regularisers(norms: list[float], horizon: int, seed: int, seeds: int) -> Ite
     side, short = math.ceil(horizon / SIDE_SHARE), math.ceil(horizon / BENIGN_SHARE)
     for p in norms:
         yield from (_update(LINE, 256, p, p), _update(l_shape(), 32, p, p))
-        learner, forcing = DualAveraging(p), {"zigzag": sequences.zigzag, "corner": sequences.corner}
+        learner, forcing = (
+            DualAveraging(p, coarseness=COARSENESS),
+            {"zigzag": sequences.zigzag, "corner": sequences.corner},
+        )
         for (kind, adversary), (n, rounds) in product(forcing.items(), ((1, horizon), (2, side))):
             outcome = play(unit_cube(n), learner, adversary(n, rounds))
             yield _record(outcome, kind=kind, p=p, theory=1 - rate_decay(p, n))
