@@ -106,3 +106,20 @@ def test_leaving_a_flat_polytope_is_infeasible():
 def test_bad_sets_and_vectors_are_refused(build):
     with pytest.raises(InputError):
         build()
+
+
+@pytest.mark.parametrize("shape", ["general", "flat", "thin", "lattice"])
+@pytest.mark.parametrize("dimension", [1, 2, 3, 6])
+def test_no_vertex_lies_beyond_the_projection_onto_a_polytope(shape, dimension):
+    rng = np.random.default_rng(dimension)
+    for count in (1, 2, dimension + 1, 4 * dimension):
+        vertices = rng.standard_normal((count, dimension))
+        if shape == "lattice":  # with repeated vertices, and many on one face
+            vertices = vertices.round().clip(-1, 1)
+        vertices[:, 0] *= {"flat": 0, "thin": 1e-6}.get(shape, 1)
+        polytope = Polytope(vertices @ np.linalg.qr(rng.standard_normal((dimension, dimension)))[0] + 1)
+        for size in np.repeat([0.1, 1, 10, 1e8], 25):
+            point = 1 + size * rng.standard_normal(dimension)
+            nearest = polytope.project(point)
+            assert polytope.gauge(nearest) <= 1 + 1e-8
+            assert ((polytope.vertices - nearest) @ (point - nearest)).max() <= 1e-12 * max(size, 1)

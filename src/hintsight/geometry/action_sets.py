@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 
 from hintsight.arrays import Array
 from hintsight.errors import InputError
-from hintsight.geometry import oracles, projection
+from hintsight.geometry import oracles
+from hintsight.geometry.hull_projection import project_onto_hull
 from hintsight.geometry.oracles import Body
+from hintsight.geometry.projection import project
 
 LARGEST_FINITE_P = 1000  # beyond it the constant 1/(p·2^p) underflows
 MOST_FACETS = 10**9  # of the upper bound theorem, which is far above what Qhull meets
@@ -47,7 +49,8 @@ class ActionSet:
     def project(self, point: ArrayLike) -> Array:
         """The nearest point of the set."""
         nearest = np.empty(self.dimension)
-        projection.project(self.body, self._vectors(point).reshape(self.dimension), nearest)
+        onto = project_onto_hull if self.body.kind == oracles.POLYTOPE else project
+        onto(self.body, self._vectors(point).reshape(self.dimension), nearest)
         return nearest
 
     def push(self, points: ArrayLike, hint: ArrayLike) -> Array:

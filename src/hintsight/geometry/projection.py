@@ -1,13 +1,10 @@
-"""Euclidean projection onto an action set."""
+"""Euclidean projection onto an L_p ball or an ellipsoid."""
 
 import math
 
-import numba
-import numpy as np
-
 from hintsight.arrays import Array
-from hintsight.compiled import kernel, round_kernel
-from hintsight.geometry.oracles import ELLIPSOID, POLYTOPE, Body, dot, dual_norm_and_direction, gauge
+from hintsight.compiled import round_kernel
+from hintsight.geometry.oracles import ELLIPSOID, Body, dot, dual_norm_and_direction, gauge
 
 
 @round_kernel
@@ -18,9 +15,7 @@ def project(body: Body, point: Array, out: Array) -> None:
         out[i] = point[i] / size
     if size <= 1 + 1e-15:
         return
-    if body.kind == POLYTOPE:
-        _onto_polytope(body.points, point, out)
-    elif body.kind == ELLIPSOID:
+    if body.kind == ELLIPSOID:
         _onto_ellipsoid(body, point, out)
     elif body.p == math.inf:
         for i in range(len(out)):
@@ -34,22 +29,6 @@ def project(body: Body, point: Array, out: Array) -> None:
         size = gauge(body, out)
         for i in range(len(out)):
             out[i] /= size
-
-
-def nearest_in_hull(vertices: Array, point: Array) -> Array:
-    """Lawson and Hanson's least-distance problem: non-negative least squares, up to the weights' sum."""
-    from scipy.optimize import nnls
-
-    offsets = vertices - point
-    system = np.vstack([offsets.T / np.abs(offsets).max(), np.ones(len(vertices))])
-    weights = nnls(system, np.eye(len(system))[-1])[0]
-    return weights @ vertices / weights.sum()
-
-
-@kernel(_nrt=True)
-def _onto_polytope(vertices: Array, point: Array, out: Array) -> None:
-    with numba.objmode():
-        out[:] = nearest_in_hull(vertices, point)
 
 
 @round_kernel

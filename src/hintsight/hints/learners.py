@@ -7,7 +7,8 @@ import numpy as np
 from hintsight.arrays import Array
 from hintsight.compiled import round_kernel
 from hintsight.errors import InputError
-from hintsight.geometry.action_sets import ActionSet
+from hintsight.geometry.action_sets import ActionSet, Polytope
+from hintsight.geometry.hull_projection import project_onto_hull
 from hintsight.geometry.oracles import Body, minimise
 from hintsight.geometry.projection import project
 from hintsight.hints.players import CompiledLearner, Memory
@@ -153,27 +154,47 @@ class GradientDescent(CompiledLearner):
         first_step = math.sqrt(2) * action_set.outer_radius / (loss_bound or 1.0)
         centre = action_set.argmin(np.zeros(action_set.dimension))
         scalars = [first_step, 1, guess_length]
-        super().__init__(action_set.body, _step_ahead, _descend, scalars, np.array([centre, centre]))
+        flat = isinstance(action_set, Polytope)
+        ahead, learn = (_step_ahead_on_hull, _descend_on_hull) if flat else (_step_ahead, _descend)
+        choose = ahead if guess_length else _stay
+        super().__init__(action_set.body, choose, learn, scalars, np.array([centre, centre]))
 
 
 @round_kernel
-def _step(body: Body, memory: Memory, direction: Array, length: float, out: Array) -> None:
+def _stay(body: Body, memory: Memory, hint: Array, action: Array) -> None:
+    for i in range(len(action)):
+        action[i] = memory.vectors[0, i]
+
+
+@round_kernel
+def _step(memory: Memory, direction: Array, length: float) -> None:
+    """Leaves the point before its projection in the second vector."""
     length *= memory.scalars[0] / math.sqrt(memory.scalars[1])
-    for i in range(len(out)):
+    for i in range(len(direction)):
         memory.vectors[1, i] = memory.vectors[0, i] - length * direction[i]
-    project(body, memory.vectors[1], out)
 
 
 @round_kernel
 def _step_ahead(body: Body, memory: Memory, hint: Array, action: Array) -> None:
-    if memory.scalars[2]:
-        _step(body, memory, hint, memory.scalars[2], action)
-    else:
-        for i in range(len(action)):
-            action[i] = memory.vectors[0, i]
+    _step(memory, hint, memory.scalars[2])
+    project(body, memory.vectors[1], action)
 
 
 @round_kernel
 def _descend(body: Body, memory: Memory, hint: Array, loss: Array) -> None:
-    _step(body, memory, loss, 1.0, memory.vectors[0])
+    _step(memory, loss, 1.0)
+    project(body, memory.vectors[1], memory.vectors[0])
+    memory.scalars[1] += 1
+
+
+@round_kernel
+def _step_ahead_on_hull(body: Body, memory: Memory, hint: Array, action: Array) -> None:
+    _step(memory, hint, memory.scalars[2])
+    project_onto_hull(body, memory.vectors[1], action)
+
+
+@round_kernel
+def _descend_on_hull(body: Body, memory: Memory, hint: Array, loss: Array) -> None:
+    _step(memory, loss, 1.0)
+    project_onto_hull(body, memory.vectors[1], memory.vectors[0])
     memory.scalars[1] += 1

@@ -1,0 +1,109 @@
+"""Euclidean projection onto a polytope, by Wolfe's algorithm (1976).
+
+It is slow to compile, so it is kept out of the kernels that the round sets use.
+"""
+
+import math
+
+import numpy as np
+
+from hintsight.arrays import Array
+from hintsight.compiled import kernel, round_kernel
+from hintsight.geometry.oracles import Body, dot, gauge
+
+
+@round_kernel
+def project_onto_hull(body: Body, point: Array, out: Array) -> None:
+    """Writes the polytope's nearest point to `point` into `out`, which is another array."""
+    if gauge(body, point) > 1:
+        _wolfe(body.points, point, out)
+    else:
+        for i in range(len(out)):
+            out[i] = point[i]
+
+
+@kernel(_nrt=True)
+def _wolfe(vertices: Array, point: Array, out: Array) -> None:
+    """Keeps `out` as the nearest point of a simplex of vertices, its corral."""
+    dimension = len(point)
+    corral, work = np.empty(dimension + 1, np.int64), np.empty((2 * dimension + 4, dimension + 1))
+    weights, wanted, factors = work[0], work[1], work[2:]
+    corral[0], weights[0], count = _furthest_towards(vertices, vertices[0], point)[0], 1.0, 1
+    for _ in range(100 * (dimension + 1)):
+        for i in range(dimension):
+            out[i] = 0.0
+            for k in range(count):
+                out[i] += weights[k] * vertices[corral[k], i]
+        entering, gain = _furthest_towards(vertices, out, point)
+        if count > dimension or gain <= 0:
+            return
+        corral[count], weights[count], factored, count = entering, 0.0, count, count + 1
+        # Only rounding can bring in a vertex that adds no direction, or that gets no weight.
+        if not _affine_weights(vertices, corral[:count], factored, point, factors, wanted):
+            return
+        if wanted[count - 1] <= 0:
+            return
+        while True:
+            # Move towards the nearest point of the corral's plane, until a weight reaches zero.
+            step, leaving = 1.0, -1
+            for k in range(count):
+                if wanted[k] < 0 and weights[k] <= step * (weights[k] - wanted[k]):
+                    step, leaving = weights[k] / (weights[k] - wanted[k]), k
+            for k in range(count):
+                weights[k] = max(weights[k] + step * (wanted[k] - weights[k]), 0.0)
+            if leaving < 0:
+                break
+            count -= 1
+            corral[leaving], weights[leaving] = corral[count], weights[count]
+            _affine_weights(vertices, corral[:count], leaving, point, factors, wanted)
+
+
+@round_kernel
+def _furthest_towards(vertices: Array, start: Array, point: Array) -> tuple[int, float]:
+    """The vertex with the largest (vertex - start)·(point - start), and that product."""
+    best, most = 0, -math.inf
+    for k in range(len(vertices)):
+        gain = 0.0
+        for i in range(len(point)):
+            gain += (vertices[k, i] - start[i]) * (point[i] - start[i])
+        if gain > most:
+            best, most = k, gain
+    return best, most
+
+
+@kernel(_nrt=False)
+def _affine_weights(
+    vertices: Array, corral: Array, factored: int, point: Array, factors: Array, weights: Array
+) -> bool:
+    """Writes the weights of the nearest point in the corral's plane; false if the corral is no simplex.
+
+    `factors` holds Q and Rᵀ for the edges from its first vertex, of which the rows below `factored` stand.
+    """
+    dimension, count, origin = len(point), len(corral), vertices[corral[0]]
+    basis, triangle = factors[: dimension + 1], factors[dimension + 1 :]
+    for k in range(max(factored, 1), count):
+        edge = basis[k, :dimension]
+        for i in range(dimension):
+            edge[i], triangle[k, i] = vertices[corral[k], i] - origin[i], 0.0
+        length = math.sqrt(dot(edge, edge))
+        for _ in range(2):  # the second pass removes what cancellation left
+            for j in range(1, k):
+                share = dot(basis[j], edge)
+                triangle[k, j] += share
+                for i in range(dimension):
+                    edge[i] -= share * basis[j, i]
+        triangle[k, k] = math.sqrt(dot(edge, edge))
+        if triangle[k, k] <= 1e-13 * length:
+            return False
+        for i in range(dimension):
+            edge[i] /= triangle[k, k]
+    weights[0] = 1.0
+    for k in range(count - 1, 0, -1):
+        rest = 0.0
+        for i in range(dimension):
+            rest += basis[k, i] * (point[i] - origin[i])
+        for j in range(k + 1, count):
+            rest -= triangle[j, k] * weights[j]
+        weights[k] = rest / triangle[k, k]
+        weights[0] -= weights[k]
+    return True
