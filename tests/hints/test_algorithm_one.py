@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ from hintsight.hints.bounds import exp_concavity
 from hintsight.hints.doubling import DoublingAlgorithmOne, doubling_bound
 from hintsight.hints.game import play
 from hintsight.hints.virtual_loss import VirtualHistory, VirtualLoss
+from hintsight.hints.virtual_regret import virtual_loss
 
 
 def regret_and_error(action_set, adversary, horizon, **options):
@@ -31,7 +34,7 @@ def regret_on_a_grid(action_set, adversary, horizon, points, measure):
     rate, scores, incurred = exp_concavity(action_set, adversary.margin), np.log(measure), 0.0
     for hint, loss in zip(hints, losses, strict=True):
         incurred += loss @ action_set.push(softmax(scores) @ points, hint)
-        scores -= rate * action_set.push(points, hint) @ loss
+        scores -= rate * virtual_loss(action_set, points, hint, loss)
     return incurred + action_set.support(-losses.sum(axis=0))
 
 
@@ -64,6 +67,14 @@ def test_random_hints_in_the_plane_agree_with_a_fine_grid(action_set, seed):
     regret, error = regret_and_error(action_set, adversary, 20)
     exact = regret_on_a_grid(action_set, adversary, 20, *polar_grid(action_set, 60, 64))
     assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
+
+
+def test_under_a_wrong_hint_the_virtual_loss_is_still_the_least_on_the_chord():
+    disc, (hints, losses) = LpBall(2), next(adversaries.mirror(0.5).blocks(3))
+    adversary = adversaries.periodic(hints * [[1], [1], [-1]], losses, -1)
+    regret = play(disc, AlgorithmOne(disc, 0.5), adversary, 12).regret[-1]
+    exact = regret_on_a_grid(disc, replace(adversary, margin=0.5), 12, *polar_grid(disc, 60, 64))
+    assert regret == pytest.approx(exact, rel=1e-6)
 
 
 @pytest.mark.parametrize(("p", "direction"), [(1.5, 0.4), (1.1, 0.0)])

@@ -104,7 +104,8 @@ class AlgorithmOne:
         self._incurred += loss @ self._action
         self._cumulative_loss += loss
         hint, loss = self._unframe @ self._hint, loss @ self._frame
-        hint /= np.sqrt(hint @ hint)
+        # ĉ is the least loss on a chord, which a hint that is wrong puts at the other end.
+        hint /= np.sqrt(hint @ hint) * (-1 if hint @ loss < 0 else 1)
         self.ewoo.update(VirtualLoss(self._ball, hint[None], loss[None]), self._at_nodes(hint, loss))
         if isinstance(density := self.ewoo.density, Quadrature) and density.rounds % 16 == 0:
             # The accuracy is relative to the regret, within limits, since a regret may shrink again.

@@ -1,6 +1,7 @@
 """The virtual losses of Section 3: ĉ(x) is the loss of x once it is pushed along −v to the boundary."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from hintsight.geometry.oracles import dot
 
 BLOCK = 256  # points handled at once: few enough to stay in the processor's cache
 CELLS, DEGREE = 32, 8  # of each of a table's three pieces, and of its polynomials
+TABLES_KEPT = 2**13  # of 7 kB each
 _NODES = (1 - np.cos(np.pi * (np.arange(DEGREE + 1) + 0.5) / (DEGREE + 1))) / 2
 _UNIFORM = (np.arange(CELLS)[:, None] + _NODES) / CELLS
 _GRID = _UNIFORM**4 / (_UNIFORM**4 + (1 - _UNIFORM) ** 4)
@@ -30,41 +32,56 @@ class VirtualLoss:
         if self.ball.p == 2:
             scratch = np.empty((self.ball.dimension + 2, BLOCK))
             _add_euclidean(np.ascontiguousarray(points), self.hints, self.losses, scratch, total)
-            return total
-        for hint, loss in zip(self.hints, self.losses, strict=True):
-            if self.ball.dimension == 2 and len(points) > 6 * _GRID.size:
-                _add_tabulated(np.ascontiguousarray(points), *self._tabulate(hint, loss), total)
-            else:
+        elif self.ball.dimension == 2:
+            columns, positions = points.T.copy(), np.empty(BLOCK)
+            for hint, loss in zip(self.hints, self.losses, strict=True):
+                _add_tabulated(columns, hint, loss, *_heights(self.ball.p, *hint.tolist()), positions, total)
+        else:
+            for hint, loss in zip(self.hints, self.losses, strict=True):
                 total += self.ball.push(points, hint) @ loss
         return total
 
-    def _tabulate(self, hint: Array, loss: Array) -> tuple[Array, Array, Array]:
-        """In the plane ĉ depends only on x·`across`, so a table can spare most points a root finding.
 
-        ĉ is smooth but at the two tangent chords and the two that end on an axis. These are the table's knots,
-        and its grid crowds towards them.
-        """
-        across = np.array([hint[1], -hint[0]])
-        widest = self.ball.argmin(-across)
-        reach = widest @ across
-        knots = np.sort([-reach, reach, *(-np.sign(hint) * across)])
-        chords = knots[:-1, None, None] + np.multiply.outer(np.diff(knots), _GRID)
-        return across, knots, self.ball.push(chords[..., None] * widest / reach, hint) @ loss @ _TO_POWERS
+@lru_cache(TABLES_KEPT)
+def _heights(p: float, *hint: float) -> tuple[Array, Array]:
+    """In the plane, v·(x pushed) depends only on x's part across v, so a table spares each point a root finding.
+
+    It is smooth but at the two tangent chords and the two that end on an axis. These are the table's knots,
+    and its grid crowds towards them. Each row of the table is one cell's polynomial.
+    """
+    ball, across = LpBall(p), np.array([hint[1], -hint[0]])
+    widest = ball.argmin(-across)
+    reach = widest @ across
+    knots = np.sort([-reach, reach, *(-np.sign(hint) * across)])
+    chords = knots[:-1, None, None] + np.multiply.outer(np.diff(knots), _GRID)
+    return knots, ball.push(chords.reshape(-1, DEGREE + 1, 1) * widest / reach, hint) @ hint @ _TO_POWERS
 
 
 @kernel()
-def _add_tabulated(points: Array, across: Array, knots: Array, table: Array, total: Array) -> None:
-    """Inverts the grid's map, and evaluates the polynomial of the cell that it lands in."""
-    for i in range(len(points)):
-        y = points[i, 0] * across[0] + points[i, 1] * across[1]
-        piece = int(y > knots[1]) + int(y > knots[2])
-        past, before = np.sqrt(np.sqrt(abs(y - knots[piece]))), np.sqrt(np.sqrt(abs(knots[piece + 1] - y)))
-        position = CELLS * past / (past + before + 1e-300)
-        cell = min(int(position), CELLS - 1)
-        inside, value = 2 * (position - cell) - 1, 0.0
-        for power in range(DEGREE + 1):
-            value = value * inside + table[piece, cell, power]
-        total[i] += value
+def _add_tabulated(
+    columns: Array, hint: Array, loss: Array, knots: Array, table: Array, positions: Array, total: Array
+) -> None:
+    """Inverts the grid's map, in a loop of its own that vectorises, and evaluates each cell's polynomial."""
+    first, second, third, last = knots
+    sine, cosine = hint[1], hint[0]
+    along, across = dot(hint, loss), sine * loss[0] - cosine * loss[1]
+    for start in range(0, len(total), BLOCK):
+        block = slice(start, start + BLOCK)
+        x1, x2, out = columns[0][block], columns[1][block], total[block]
+        for i in range(len(out)):
+            y = sine * x1[i] - cosine * x2[i]
+            low = third if y > third else second if y > second else first
+            high = last if y > third else third if y > second else second
+            piece = 2.0 if y > third else 1.0 if y > second else 0.0
+            odds = np.sqrt(np.sqrt((abs(high - y) + 1e-50) / (abs(y - low) + 1e-50)))
+            positions[i] = CELLS * (piece + 1 / (1 + odds))
+            out[i] += across * y
+        for i in range(len(out)):
+            cell = np.uint32(np.int32(positions[i]))
+            inside, height = 2 * (positions[i] - cell) - 1, table[cell, 0]
+            for power in range(1, DEGREE + 1):
+                height = height * inside + table[cell, power]
+            out[i] += along * height
 
 
 @kernel()
