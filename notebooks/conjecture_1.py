@@ -45,8 +45,9 @@ show_checks("conjecture-1")
 # ## The dimension matters
 #
 # Cycle the fair signs through $d - 1$ coordinates. Each is a walk of $T/(d-1)$ steps, and the same expansion gives
-# regret of order $(dT)^{(q-2)/(2(q-1))}$ for every learner. At $d = T + 1$ that is the paper's exponent again. So the
-# conjecture can hold only at a fixed dimension.
+# regret of order $(dT)^{(q-2)/(2(q-1))}$ for every learner. At $d = T + 1$ that is the paper's exponent again. So no
+# bound that is free of $d$ has a smaller one. That does not make Theorem 4.2 tight, nor count against the conjecture:
+# the theorem's own factor $R^{q/(q-1)}$ is the same power of $d$.
 
 # %%
 show_rates("conjecture-1")

@@ -54,7 +54,8 @@ show_rates("thm-3.3")
 # %% [markdown]
 # The bound is checked at every round of every game, on the disc, an ellipse, $L_p$ balls and Euclidean balls of
 # higher dimension. A seeded search over periodic sequences and their greedy variants also tries to break it.
-# Its worst sequence is stored, and must break a bound that is made too small.
+# It is not told of the mirror. Its best sequence is played for as long as the mirror, and must break a bound
+# that is made too small. The witness is the worst of these and the two adversaries above.
 
 # %%
 show_checks("thm-3.3")
@@ -83,8 +84,8 @@ show_table("ewoo-sampler")
 # %% [markdown]
 # ## Limits
 #
-# The sets are ellipsoids and $L_p$ balls. The search covers short periodic sequences on the disc, and need not
-# find one as bad as the mirror. The slack is over all games, and shrinks as they grow longer: it is an upper
+# The sets are ellipsoids and $L_p$ balls. The search covers short periodic sequences on the disc, and with few
+# evaluations it may miss the worst. The slack is over all games, and shrinks as they grow longer: it is an upper
 # estimate. Under one hint a slope takes a multiple of $1/\alpha^2$ rounds to settle, so fits at small
 # margins may be undecided. Minimax slopes near their limit slowly; their exponents compare games
 # that are equally far along. Sampled games are short, and have a standard error in place of an error estimate.

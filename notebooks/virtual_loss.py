@@ -14,6 +14,7 @@
 # %%
 from hintsight.notebook import show_checks, show_claim, show_figure, show_rates
 
+show_claim("virtual-curvature")
 show_claim("lemma-3.1")
 show_claim("lemma-3.2")
 show_claim("prop-2.2")
@@ -33,18 +34,21 @@ show_figure("ewoo-density")
 # %% [markdown]
 # ## Why these experiments
 #
+# - **Curvature.** We test midpoints of random pairs on $L_p$ balls, also for $p > 2$, where Section 6 would start
+#   from this property. The control is the cube.
 # - **Lemma 3.1.** In the plane $\hat{c}$ depends on one coordinate, so its true parameter is the least
 #   $\hat{c}'' / \hat{c}'^2$. We search over chords, hints and losses, and check the search against a closed form on
 #   the disc. In higher dimensions we test midpoints. The control takes $C$ from the paper's printed modulus.
 # - **Lemma 3.2.** It speaks of single paths, so we solve for the virtual comparator after every round, with a
 #   certified bracket. Where no hint can push the best point further, the lemma is an equality; hints from all
 #   round the disc part the two regrets. The control leaves out the push.
-# - **Proposition 2.2.** The mirror adversary comes nearest to its bound. The control claims a far larger $\beta$.
+# - **Proposition 2.2.** The mirror forces its rate. The control claims a far larger $\beta$.
 #
 # ## The result
 
 # %%
 show_figure("virtual-audit")
+show_checks("virtual-curvature")
 show_checks("lemma-3.1")
 show_checks("lemma-3.2")
 show_checks("prop-2.2")

@@ -80,3 +80,11 @@ def test_alternation_does_not_disturb_the_fit():
 def test_a_short_or_falling_curve_has_no_exponent():
     assert math.isnan(rates.exponent(checkpoints(20), np.sqrt(checkpoints(20))).estimate)
     assert math.isnan(rates.exponent(T, -np.sqrt(T)).estimate)
+
+
+def test_the_dependence_of_growth_ignores_constant_terms_and_reports_its_drift():
+    values = np.array([1.0, 2, 4])
+    settled = rates.growth_dependence("a", values, T, 100 + np.outer(values**0.5, np.log(T)))
+    assert (settled.estimate, settled.drift) == pytest.approx((0.5, 0), abs=1e-9)
+    assert rates.growth_dependence("a", values, T, np.outer(values, np.log(T)) + T**0.5 / 50).drift > 0.05
+    assert math.isnan(rates.growth_dependence("a", values, T[:2], np.ones((3, 2))).estimate)

@@ -7,7 +7,7 @@ row for each random run, of which the mean is fitted.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -75,6 +75,15 @@ def dependence(parameter: str, values: ArrayLike, regret: ArrayLike, horizon: in
     x, y = np.log(values), np.log(regret)
     local = np.diff(y) / np.diff(x)
     return Fit(quantity, float(np.polyfit(x, y, 1)[0]), local.min(), local.max(), "range", horizon, horizon)
+
+
+def growth_dependence(parameter: str, values: ArrayLike, rounds: Array, regret: Array) -> Fit:
+    """`dependence` of R(2T) - R(T), which drops constant terms, with its drift. `regret` has a row a value."""
+    if not (ladder := _ladder(rounds, WINDOWS)) or not len(regret):
+        return dependence(parameter, [], [], int(rounds[-1]))
+    start, end = (int(rounds[index]) for index in ladder[-2:])
+    fits = [dependence(parameter, values, gained, end) for gained in np.diff(regret[:, ladder]).T]
+    return replace(fits[-1], t_min=start, drift=float(np.ptp([fit.estimate for fit in fits])))
 
 
 def bootstrap(runs: Array, statistic: Callable[[Array], Array]) -> tuple[float, float, float]:

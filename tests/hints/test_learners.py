@@ -140,3 +140,17 @@ def test_surrogate_descent_meets_the_reference_value():
 def test_no_bound_is_given_on_a_flat_set(bound):
     with pytest.raises(InputError, match="convex"):
         bound(LpBall(1), 0.5)
+
+
+@pytest.mark.parametrize("guess_length", [0, 0.5])
+def test_gradient_descent_on_a_polytope_plays_as_on_the_same_ball(guess_length):
+    diamond, adversary = Polytope(np.vstack([np.eye(3), -np.eye(3)])), adversaries.benign(0.5, 3, (0, 0))
+    ours, known = (
+        play(one, learners.GradientDescent(one, 1, guess_length), adversary, 500).regret
+        for one in (diamond, LpBall(1, 3))
+    )
+    assert ours == pytest.approx(known, abs=1e-9)
+
+
+def test_the_surrogate_leaders_bound_is_finite_on_the_flattest_ball():
+    assert np.isfinite(bounds.surrogate_leader(LpBall(1000, 1000), 1e-9)(np.array(10)))

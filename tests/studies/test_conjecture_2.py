@@ -43,3 +43,8 @@ def test_a_bound_that_is_too_small_refutes_the_conjecture(monkeypatch):
 @pytest.mark.parametrize("claim", [claims.conjecture, claims.wrong_hints], ids=lambda claim: claim.id)
 def test_a_short_horizon_is_inconclusive(claim, horizon):
     assert judged(claim, horizon=horizon).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("spacing", [1000, 10**5])
+def test_wrong_hints_too_rare_to_show_refute_nothing(spacing):
+    assert judged(claims.wrong_hints, margin=0.999, pairs_per_wrong_hint=spacing).verdict == "inconclusive"

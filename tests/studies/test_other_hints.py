@@ -36,3 +36,14 @@ def test_a_short_horizon_is_inconclusive(horizon):
     results = compute("other_hints", **SMALL | {"horizon": horizon})
     for finding in (claim.judge(results) for claim in CHECKED):
         assert (finding.verdict, finding.attained) == ("inconclusive", "inconclusive")
+
+
+@pytest.mark.parametrize(
+    ("values", "horizon"), [([0.001, 0.002], 1024), ([0.001, 0.002], 2**17), ([0.998, 0.999], 2**17)]
+)
+def test_extreme_settings_contradict_no_rate_that_is_tight(values, horizon):
+    results = compute("other_hints", margins=values, errors=values, horizon=horizon)
+    for claim in (claims.known_coordinate, claims.optimistic):
+        finding = claim.judge(results)
+        assert finding.verdict != "refuted"
+        assert finding.attained != "no"

@@ -40,6 +40,23 @@ def test_the_witness_replays(results):
     assert {name: record[name] for name in witness.numbers} == witness.numbers
 
 
+def test_the_witness_is_the_worst_game_on_the_disc(results):
+    finding = claims.theorem.judge(results)
+    assert finding.witness.numbers["worst_ratio"] == finding.worst_ratio
+
+
+def test_the_search_finds_a_sequence_that_is_worse_than_the_mirror(monkeypatch):
+    monkeypatch.setattr(experiments, "SEARCHES", {2: False})
+    (found,), (mirror,) = experiments.search(0.5, 144, 2048, 0), experiments.forced([["mirror", 0.5, 2048]])
+    assert found["worst_ratio"] > mirror["worst_ratio"]
+
+
+def test_margins_too_close_to_give_an_exponent_contradict_none():
+    games = list(experiments.forced([["fixed hint", 0.99, 128], ["fixed hint", 0.999, 2048]]))
+    results = Results(Settings(horizon=2048), lambda job: games)
+    assert slopes.factor_rate(results, "alpha", False).check.outcome == "undecided"
+
+
 def test_an_inner_learner_that_never_learns_refutes_the_theorem(rerun, monkeypatch):
     monkeypatch.setattr(EWOO, "act", lambda self: np.zeros(2))
     assert claims.theorem.judge(rerun("forced")).verdict == "refuted"

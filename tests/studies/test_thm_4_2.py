@@ -55,3 +55,19 @@ def test_a_short_horizon_is_inconclusive(horizon):
     for claim in (claims.theorem, claims.beats_square_root, claims.cube):
         finding = claim.judge(results)
         assert (finding.verdict, finding.attained != "no") == ("inconclusive", True)
+
+
+@pytest.mark.parametrize(
+    "extreme",
+    [
+        {"margin": 1e-6, "margins": [1e-6, 1e-5]},
+        {"margin": 0.001, "exponents": [2.01, 2.999, 200]},
+        {"margin": 0.999, "margins": [0.99, 0.999], "hint_counts": [1, 10**5], "dimension": 7},
+    ],
+)
+def test_extreme_settings_contradict_nothing(extreme):
+    results = compute("thm_4_2", **SMALL | extreme)
+    for claim in (claims.theorem, claims.beats_square_root, claims.cube):
+        finding = claim.judge(results)
+        assert finding.verdict != "refuted"
+        assert all(rate.check.outcome != "fails" for rate in finding.rates)

@@ -5,7 +5,7 @@ from hintsight.evidence import Claim
 from hintsight.gibbs.ewoo import EWOO
 from hintsight.hints import bounds, doubling
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.studies.virtual_loss import claims
+from hintsight.studies.virtual_loss import claims, experiments
 
 CLAIMS = instances("virtual_loss", "claims", Claim)
 PLAYED = (claims.proposition, claims.reduction, claims.doubling)
@@ -19,7 +19,7 @@ def verdict(claim, **settings):
 def test_the_claims_are_supported():
     results = compute("virtual_loss")
     assert {claim.id: claim.judge(results).verdict for claim in CLAIMS} == dict.fromkeys(
-        ["prop-2.2", "lemma-3.1", "lemma-3.2", "alpha-doubling"], "supported"
+        ["prop-2.2", "virtual-curvature", "lemma-3.1", "lemma-3.2", "alpha-doubling"], "supported"
     )
 
 
@@ -32,6 +32,12 @@ def test_a_constant_one_percent_larger_refutes_lemma_3_1(monkeypatch):
     claimed = bounds.exp_concavity
     monkeypatch.setattr(bounds, "exp_concavity", lambda *game: 1.01 * claimed(*game))
     assert verdict(claims.exp_concave, margins=0.1) == "refuted"
+
+
+def test_a_loss_that_is_not_pushed_has_no_curvature(monkeypatch):
+    monkeypatch.setattr(experiments, "virtual_loss", lambda ball, x, hint, loss: (x * loss).sum(axis=-1))
+    finding = claims.curvature.judge(compute("virtual_loss"))
+    assert [check.outcome for check in finding.checks] == ["fails", "fails"]
 
 
 def test_a_push_that_stops_short_refutes_lemma_3_2(monkeypatch):

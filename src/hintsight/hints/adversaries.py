@@ -61,7 +61,7 @@ def fixed_hint(margin: float, dimension: int = 2, direction: float = 0.0) -> Adv
 
 def nearby_hints(margin: float, count: int, dimension: int = 2, direction: float = 0.0) -> Adversary:
     """`fixed_hint` under `count` hints in turn, two rounds each: distinct, yet equal for the comparator."""
-    angles = direction + 1e-9 * np.arange(count).repeat(2)
+    angles = direction + 1e-12 * np.arange(count).repeat(2)
     spread = math.acos(margin) * np.tile([1, -1], count)
     return periodic(planar(angles, dimension), planar(angles + spread, dimension), margin)
 

@@ -109,5 +109,6 @@ def surrogate_leader(ball: LpBall, margin: float, loss_bound: float = 1.0) -> Bo
     with 1/κ = 2^(q-1) - 1. So the leader moves (q(R+r)‖c‖/(κΛ))^(1/(q-1)) at most, with Λ ≥ rαΣ‖c‖.
     """
     q, lipschitz = ball.p, ball.outer_radius + ball.inner_radius
-    movement = (q * lipschitz * (2 ** (q - 1) - 1) / (ball.inner_radius * margin)) ** (1 / (q - 1))
+    # The factor 2 stays outside the root, since its power overflows for large q.
+    movement = 2 * (q * lipschitz * (1 - 2 ** (1 - q)) / (ball.inner_radius * margin)) ** (1 / (q - 1))
     return _leader_growth(q, loss_bound * lipschitz * movement)

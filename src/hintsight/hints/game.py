@@ -15,7 +15,7 @@ from hintsight.compiled import round_kernel
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
 from hintsight.geometry.oracles import Body, dot, gauge, minimise
-from hintsight.hints.players import Adversary, CompiledLearner, Learner, Memory, Response, Step
+from hintsight.hints.players import Adversary, CompiledLearner, Integrating, Learner, Memory, Response, Step
 
 ROUNDING = 1e-9  # the relative slack of each assumption's check
 BLOCK_NUMBERS = 2**16  # rounds × dimension held at once: a block stays in the processor's cache
@@ -95,6 +95,14 @@ def play(
     if bound:
         return Outcome(saved, regret, bound(saved), worst.ratio, worst.round)
     return Outcome(saved, regret, None, None, None)
+
+
+def integrated_game(
+    action_set: ActionSet, learner: Integrating, adversary: Adversary, horizon: int, bound: Bound
+) -> dict[str, Any]:
+    """The record of `play`, with the regret's error, and the ratio's where the bound is smallest."""
+    record = play(action_set, learner, adversary, horizon, bound).record()
+    return record | {"error": learner.error, "ratio_error": learner.error / record["bound"][0]}
 
 
 def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horizon: int) -> Iterator[Block]:

@@ -18,6 +18,13 @@ class Learner(Protocol):
     def update(self, loss: Array) -> None: ...
 
 
+class Integrating(Learner, Protocol):
+    """A learner whose actions are integrals, and which estimates their effect on the regret."""
+
+    @property
+    def error(self) -> float: ...
+
+
 class Memory(NamedTuple):
     scalars: Array
     vectors: Array

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.optimize import differential_evolution
+from scipy.optimize import differential_evolution, minimize
 
 from hintsight.arrays import Array
 from hintsight.hints import adversaries
 from hintsight.hints.players import Adversary
 
 POPULATION = 24
+FIRST_STEP, LAST_STEP = 1 / 8, 1 / 1024
 
 
 def worst_sequence(
@@ -21,33 +22,86 @@ def worst_sequence(
     period: int,
     evaluations: int,
     rng: np.random.Generator,
+    adaptive: bool = True,
 ) -> dict[str, Any]:
     """The planar sequence with the highest `score`, as the arguments of `adversary`, in JSON's types.
 
-    Differential evolution chooses `hint_count` hints and, for each round of the period, its hint, its loss's
-    norm and its angle within the margin. It also chooses whether the greedy adversary may turn the losses.
+    The genes are `hint_count` hints and, for each round of the period, its hint, its loss's angle within the
+    margin and its norm. If `adaptive`, the last says whether the greedy adversary may turn the losses.
+    Differential evolution gets half the evaluations, and a climb from its best sequence the rest.
     """
 
     def decode(genes: Array) -> dict[str, Any]:
-        # The genes overshoot their range, so that its ends, where worst cases lie, have a fair share.
-        genes = np.clip(genes, 0, 1)
-        choice, angle, norm = genes[hint_count:-1].reshape(3, period)
+        choice, angle, norm = np.clip(genes[hint_count:-1], 0, 1).reshape(3, period)
         directions = 2 * math.pi * genes[np.minimum(choice * hint_count, hint_count - 1).astype(int)]
         losses = norm[:, None] * adversaries.planar(directions + (2 * angle - 1) * math.acos(margin))
-        hints, greedy = adversaries.planar(directions), bool(genes[-1] > 0.5)
+        hints, greedy = adversaries.planar(directions), adaptive and bool(genes[-1] > 0.5)
         return {"hints": hints.tolist(), "losses": losses.tolist(), "margin": margin, "greedy": greedy}
 
-    size = hint_count + 3 * period + 1
+    scores: dict[str, float] = {}
+
+    def value(genes: Array) -> float:
+        """Many genes stand for one sequence, which is played once."""
+        sequence = decode(genes)
+        if (key := repr(sequence)) not in scores:
+            scores[key] = score(adversary(**sequence))
+        return scores[key]
+
+    # The genes overshoot their range, so that its ends, where worst cases lie, have a fair share.
+    population = rng.uniform(-0.25, 1.25, (POPULATION, hint_count + 3 * period + 1))
+    # Two thirds start at such ends: unit losses at the margin, under hints that take turns.
+    for genes in population[POPULATION // 3 :]:
+        choice, angle, norm = genes[hint_count:-1].reshape(3, period)
+        choice[:] = (np.arange(period) % hint_count + 0.5) / hint_count
+        angle[:], norm[:] = np.where(angle > 0.5, 1.25, -0.25), 1.25
     best = differential_evolution(
-        lambda genes: -score(adversary(**decode(genes))),
-        [(-0.25, 1.25)] * size,
-        init=rng.uniform(-0.25, 1.25, (POPULATION, size)),
-        maxiter=max(evaluations // POPULATION - 1, 0),
+        lambda genes: -value(genes),
+        [(-0.25, 1.25)] * population.shape[1],
+        init=population,
+        maxiter=max(evaluations // (2 * POPULATION) - 1, 0),
         tol=0,
         polish=False,
         rng=rng,
     )
-    return decode(best.x)
+    return decode(_climb(value, best.x, hint_count, lambda: len(scores) < evaluations))
+
+
+def _climb(
+    value: Callable[[Array], float], genes: Array, hint_count: int, goes_on: Callable[[], bool]
+) -> Array:
+    """Moves one gene at a time, by a step or to an end of its range, and halves the step when nothing gains."""
+    step = FIRST_STEP
+    while step >= LAST_STEP:
+        before = value(genes)
+        for index in range(len(genes)):
+            here = genes[index] if index < hint_count else np.clip(genes[index], 0, 1)
+            for moved in (here + step, here - step, *((0, 1) if index >= hint_count else ())):
+                if not goes_on():
+                    return genes
+                genes = max(genes, np.where(np.arange(len(genes)) == index, moved, genes), key=value)
+        step /= 1 if value(genes) > before + 1e-9 * abs(before) else 2
+    return genes
+
+
+def retuned(
+    score: Callable[[Adversary], float], sequence: dict[str, Any], evaluations: int
+) -> dict[str, Any]:
+    """`sequence` for another `score`, such as a longer game's: each round but the first turns as a whole."""
+
+    def turned(angles: Array) -> dict[str, Any]:
+        turns = np.exp(1j * np.r_[0, angles])
+        rows = {name: np.array(sequence[name]) @ [1, 1j] * turns for name in ("hints", "losses")}
+        return sequence | {name: np.column_stack([z.real, z.imag]).tolist() for name, z in rows.items()}
+
+    free = len(sequence["hints"]) - 1
+    options = {"maxfev": evaluations, "xatol": 0.01, "initial_simplex": 0.2 * np.eye(free + 1, free, -1)}
+    found = minimize(
+        lambda angles: -score(adversary(**turned(angles))),
+        np.zeros(free),
+        method="Nelder-Mead",
+        options=options,
+    )
+    return turned(found.x)
 
 
 def adversary(hints: list[list[float]], losses: list[list[float]], margin: float, greedy: bool) -> Adversary:

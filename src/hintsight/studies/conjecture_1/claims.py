@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hintsight import rates
 from hintsight.evidence import BEYOND, Check, Finding, Rate, at_most, claim, long_enough, table
-from hintsight.studies.thm_4_2.claims import paper_exponent
+from hintsight.studies.thm_4_2.leader import paper_exponent
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
 from hintsight.study import Record, Results
@@ -49,7 +49,7 @@ def in_dimension(run: Record) -> Rate:
     r"tends to $\sqrt{T}$ as $q \to \infty$. We find the exponent $(q-2)/(2(q-1))$, half the paper's.",
     assumptions=[
         r"numerical evidence on one family of games: $L_q$ balls, a fixed hint on an axis, losses $(\alpha, \pm s)$",
-        r"the dimension is fixed: with $d = T + 1$ every learner has the paper's exponent",
+        r"the constant may grow with $d$, as Theorem 4.2's does: at $d = T + 1$ every learner has the paper's exponent",
     ],
     code=["hintsight.hints.values.minimax.minimax", "hintsight.hints.newer_learners.SmoothedLeader"],
 )

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.studies.conjecture_1.claims import SERIES, fitted
-from hintsight.studies.thm_4_2.claims import paper_exponent
+from hintsight.studies.thm_4_2.leader import paper_exponent
 from hintsight.study import Record, Records, Results
 
 DRAWN = {"leader": 0, "worst case": 1, "minimax": 2, "fair draws": 3}

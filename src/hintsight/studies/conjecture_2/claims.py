@@ -1,5 +1,7 @@
 """How the second conjecture and wrong hints are judged. Both are numerical evidence, not replication."""
 
+import math
+
 from hintsight import rates
 from hintsight.evidence import (
     BEYOND,
@@ -8,15 +10,15 @@ from hintsight.evidence import (
     Witness,
     at_most,
     claim,
-    growth,
     long_enough,
     stays_within_bound,
     worst_ratio,
 )
+from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
 from hintsight.study import Record, Records, Results
 
 EXPONENT_TOLERANCE = 0.01
-LINEAR, SUBLINEAR = (0.9, 1.1), (0, 0.6)  # ranges of the exponent
+LINEAR, SUBLINEAR = (0.9, 1.1), (-math.inf, 0.6)  # ranges of the exponent
 BOUNDED = ("fresh hints", "greedy", "benign", "search", "mirror")
 
 
@@ -44,13 +46,7 @@ def conjecture(results: Results) -> Finding:
     bounded = Records(run for run in runs if run["kind"] in BOUNDED)
     worst = max(runs.where(kind="search"), key=lambda run: run["worst_ratio"])
     forced = [
-        growth(
-            run,
-            f"q = {run['q']:g}, d = {run['dimension']}",
-            (run["q"] - 2) / (run["q"] - 1),
-            EXPONENT_TOLERANCE,
-            True,
-        )
+        leader_growth(run, f"q = {run['q']:g}, d = {run['dimension']}", run["q"], EXPONENT_TOLERANCE, True)
         for run in runs.where(kind="fresh hints")
     ]
     ours, papers = runs.one(kind="mirror"), runs.one(kind="mirror, Algorithm 1")
@@ -81,8 +77,10 @@ def conjecture(results: Results) -> Finding:
 
 
 def corrupted_growth(run: Record) -> Rate:
+    """A wrong hint costs at least about α, so many must pass before they outweigh the logarithm."""
     series = f"{run['learner']}, {run['share']:.1%} {run['corruption']}"
-    return Rate(series, rates.exponent(run["rounds"], run["regret"]))
+    transient = TRANSIENT / (run["share"] * run["margin"])
+    return Rate(series, rates.exponent(run["rounds"], run["regret"]), transient=transient)
 
 
 @claim(

@@ -9,11 +9,11 @@ from hintsight.evidence import (
     at_least,
     at_most,
     claim,
-    growth,
     stays_within_bound,
     table,
     worst_ratio,
 )
+from hintsight.studies.thm_4_2.leader import leader_growth
 from hintsight.study import Record, Records, Results
 
 CONTROLS = ("naive", "printed modulus")
@@ -139,12 +139,7 @@ def net(results: Results) -> Finding:
         ],
         controls=[stays_within_bound("without the net, on the disc", runs.where(kind="no net", q=2))],
         premises=[at_most("distance to the net", sizes.column("distance").max(), margin / 2)],
-        rates=[
-            growth(
-                run, f"q = {run['q']:g}", (run["q"] - 2) / (run["q"] - 1), EXPONENT_TOLERANCE, decisive=True
-            )
-            for run in forced
-        ],
+        rates=[leader_growth(run, f"q = {run['q']:g}", run["q"], EXPONENT_TOLERANCE, True) for run in forced],
         constants={"G": 1, "alpha": margin},
         evidence={"growth_per_dimension": least_factor, "largest_dimension": dimensions[-1]}
         | {"size": sizes[-1]["size"], "least_size": sizes[-1]["least_size"]},

@@ -18,7 +18,9 @@ class Settings(StudySettings):
     exponents: Sweep[Annotated[Real, Field(gt=1, le=1000)]] = Field(
         [1.5, 2, 3, 8], description="p of the L_p balls"
     )
-    margin: Annotated[Margin, Field(lt=1)] = Field(0.5, description="α")
+    margin: Annotated[Margin, Field(ge=1e-4, lt=1)] = Field(
+        0.5, description="α; below 1e-4 the size of the net can overflow"
+    )
     dimensions: Sweep[Annotated[Count, Field(ge=2, le=50)]] = Field(
         [2, 3, 4, 6, 8, 10], description="d, for the net"
     )

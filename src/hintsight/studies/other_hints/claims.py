@@ -1,17 +1,17 @@
 """How Section 1's comparisons are judged, and what in the paper cannot be checked."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from hintsight import rates
+from hintsight.arrays import Array
 from hintsight.evidence import (
     HINT_PAPER,
-    Check,
     Finding,
     Rate,
     at_least,
-    at_most,
     claim,
     growth,
     long_enough,
@@ -19,6 +19,7 @@ from hintsight.evidence import (
     stays_within_bound,
     worst_ratio,
 )
+from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
 from hintsight.study import Records, Results
 
 EXPONENT_TOLERANCE = 0.01
@@ -27,12 +28,10 @@ SAMPLED_MARGIN_TOLERANCE = 1e-3
 ALGORITHMS = ("hintsight.hints.algorithm_one.AlgorithmOne", "hintsight.hints.learners.HintSet")
 
 
-def algorithm_one_check(runs: Records) -> Check:
-    return at_most("regret/bound, Algorithm 1", worst_ratio(runs), 1, runs.column("ratio_error").max())
-
-
-def log_slopes(runs: Records) -> list[float]:
-    return [rates.log_slope(run["rounds"], run["regret"]).estimate for run in runs]
+def dependence(name: str, values: Array, runs: Records, scales: Array, theory: float, time: float) -> Rate:
+    """How the runs' growth over `scales` depends on a parameter. `time` is their slowest time scale."""
+    fit = rates.growth_dependence(name, values, runs[0]["rounds"], runs.column("regret") / scales[:, None])
+    return Rate("regret of the last doubling", fit, theory, DEPENDENCE_TOLERANCE, True, TRANSIENT * time)
 
 
 @claim(
@@ -53,12 +52,10 @@ def known_coordinate(results: Results) -> Finding:
     forced = second.where(signs="one")
     margins = forced.column("margin")
     # 1 - α² is the adversary's room to vary the loss, which is no part of the claimed rate.
-    in_margin = rates.dependence(
-        "alpha", margins, log_slopes(forced) / (1 - margins**2), forced[0]["horizon"]
-    )
+    in_margin = dependence("alpha", margins, forced, 1 - margins**2, -1, 1 / margins.min())
     return Finding(
         checks=[
-            algorithm_one_check(first),
+            stays_within_bound("Algorithm 1", first),
             stays_within_bound("Algorithm 2", second),
             long_enough(results.settings.horizon),
         ],
@@ -66,10 +63,10 @@ def known_coordinate(results: Results) -> Finding:
             stays_within_bound("the coordinate ignored", results["games"].where(kind="coordinate, ignored"))
         ],
         rates=[
-            *(growth(run, f"α = {run['margin']:g}", 0, EXPONENT_TOLERANCE, decisive=True) for run in forced),
-            Rate("slope in ln T", in_margin, -1, DEPENDENCE_TOLERANCE, decisive=True),
+            *(leader_growth(run, f"α = {run['margin']:g}", 2, EXPONENT_TOLERANCE, True) for run in forced),
+            in_margin,
         ],
-        evidence={"exponent_in_alpha": in_margin.estimate},
+        evidence={"exponent_in_alpha": in_margin.fit.estimate},
         worst_ratio=worst_ratio(first + second),
     )
 
@@ -90,23 +87,23 @@ def relative_error(results: Results) -> Finding:
     games = results["games"]
     first, second = (games.where(kind=f"estimate, Algorithm {number}") for number in (1, 2))
     errors, margins = second.column("sigma"), games.where(kind="estimate's margin").column("least_margin")
-    scaled = log_slopes(second) * np.sqrt(1 + errors) / errors**2  # without the factors that tend to 1 with σ
-    in_error = rates.dependence("one_minus_sigma", 1 - errors, scaled, second[0]["horizon"])
+    scales = errors**2 / np.sqrt(1 + errors)  # the factors that stay bounded as σ nears 1
+    in_error = dependence("one_minus_sigma", 1 - errors, second, scales, -1, 1 / margins.min())
     gap = np.abs(margins - np.sqrt(1 - errors**2)).max()
     return Finding(
         checks=[
             at_least("least margin less 1 − σ", (margins - 1 + errors).min(), 0),
-            algorithm_one_check(first),
+            stays_within_bound("Algorithm 1", first),
             stays_within_bound("Algorithm 2", second),
             long_enough(results.settings.horizon),
         ],
         controls=[stays_within_bound("the estimate ignored", games.where(kind="estimate, ignored"))],
         premises=[near("sampled least margin less √(1 − σ²)", gap, 0, SAMPLED_MARGIN_TOLERANCE)],
         rates=[
-            *(growth(run, f"σ = {run['sigma']:g}", 0, EXPONENT_TOLERANCE) for run in second),
-            Rate("slope in ln T", in_error, -1, DEPENDENCE_TOLERANCE, decisive=True),
+            *(leader_growth(run, f"σ = {run['sigma']:g}", 2, EXPONENT_TOLERANCE) for run in second),
+            in_error,
         ],
-        evidence={"exponent_in_one_minus_sigma": in_error.estimate},
+        evidence={"exponent_in_one_minus_sigma": in_error.fit.estimate},
         worst_ratio=worst_ratio(first + second),
     )
 
@@ -127,19 +124,20 @@ def optimistic(results: Results) -> Finding:
     games = results["games"]
     forced = games.where(kind="optimistic")
     bounded = forced + games.where(kind="optimistic, both signs")
-    in_error = rates.dependence(
-        "sigma", forced.column("sigma"), forced.column("regret")[:, -1], forced[0]["horizon"]
-    )
+    errors = forced.column("sigma")
+    # For about 1/σ² rounds each step crosses the whole disc.
+    in_error = dependence("sigma", errors, forced, np.ones(len(errors)), 1, 1 / errors.min() ** 2)
+    in_rounds = [
+        replace(growth(run, f"σ = {error:g}", 0.5, EXPONENT_TOLERANCE, True), transient=TRANSIENT / error**2)
+        for error, run in zip(errors, forced, strict=True)
+    ]
     directional = games.where(kind="estimate, Algorithm 2").column("regret")[:, -1]
     return Finding(
         checks=[stays_within_bound("optimistic descent", bounded), long_enough(results.settings.horizon)],
         controls=[
             stays_within_bound("the same steps without the estimate", games.where(kind="not optimistic"))
         ],
-        rates=[
-            *(growth(run, f"σ = {run['sigma']:g}", 0.5, EXPONENT_TOLERANCE, decisive=True) for run in forced),
-            Rate("regret", in_error, 1, DEPENDENCE_TOLERANCE, decisive=True),
-        ],
+        rates=[*in_rounds, in_error],
         evidence={
             "horizon": forced[0]["horizon"],
             "least_advantage": (forced.column("regret")[:, -1] / directional).min(),

@@ -11,7 +11,7 @@ from hintsight.checkpoints import checkpoints
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import adversaries, bounds, learners
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.hints.game import play
+from hintsight.hints.game import integrated_game, play
 from hintsight.hints.players import Adversary
 from hintsight.study import Record
 
@@ -29,9 +29,8 @@ def games(margins: list[float], errors: list[float], horizon: int, seed: int) ->
 
 
 def _algorithm_one(adversary: Adversary, promised_margin: float, horizon: int) -> Record:
-    learner, bound = AlgorithmOne(DISC, adversary.margin), bounds.theorem_3_3(DISC, promised_margin)
-    outcome = play(DISC, learner, adversary, max(horizon // INTEGRATED_SHARE, 1), bound)
-    return outcome.record() | {"ratio_error": learner.error / bound(np.array(1))}
+    rounds, bound = max(horizon // INTEGRATED_SHARE, 1), bounds.theorem_3_3(DISC, promised_margin)
+    return integrated_game(DISC, AlgorithmOne(DISC, adversary.margin), adversary, rounds, bound)
 
 
 def _both_signs(margin: float) -> Adversary:
@@ -48,7 +47,7 @@ def _known_coordinate(margin: float, horizon: int) -> Iterator[Record]:
         yield {"kind": "coordinate, Algorithm 2", "signs": signs} | outcome.record()
         yield {"kind": "coordinate, Algorithm 1", "signs": signs} | _algorithm_one(adversary, margin, horizon)
     flipping = adversaries.periodic([[1, 0], [-1, 0]], [[1, 0], [-1, 0]], margin)
-    outcome = play(DISC, learners.FollowTheLeader(DISC), flipping, horizon, bound)
+    outcome = play(DISC, learners.GradientDescent(DISC), flipping, horizon, bound)
     yield {"kind": "coordinate, ignored"} | outcome.record()
 
 
@@ -62,7 +61,7 @@ def _estimates(error: float, horizon: int, seed: int) -> Iterator[Record]:
     alternating, bound = adversaries.fixed_hint(margin), bounds.theorem_3_3(DISC, 1 - error)
     yield {"kind": "estimate, Algorithm 1"} | _algorithm_one(adversaries.mirror(margin), 1 - error, horizon)
     outcome = play(DISC, learners.HintSet(DISC), alternating, horizon, bounds.theorem_4_2(DISC, 1 - error))
-    yield {"kind": "estimate, Algorithm 2"} | outcome.record()
+    yield {"kind": "estimate, Algorithm 2", "margin": margin} | outcome.record()
     for kind, adversary, learner in (
         ("optimistic", alternating, learners.GradientDescent(DISC, error, guess_length=margin)),
         (

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Wedge
 
+from hintsight import rates
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.studies.other_hints.claims import log_slopes
 from hintsight.study import Results
 
 REACH = 1.75  # how far the cone of hints is drawn
@@ -48,7 +48,8 @@ def notions(results: Results, canvas: Figure) -> None:
         label=r"$\sqrt{1 - \sigma^2}$",
         **style.BOUND,
     )
-    slope.loglog(1 - errors, log_slopes(directional), label="measured", **style.series(0, markers=True))
+    measured = [rates.log_slope(run["rounds"], run["regret"]).estimate for run in directional]
+    slope.loglog(1 - errors, measured, label="measured", **style.series(0, markers=True))
     slope.set(xlabel=r"$1 - \sigma$", ylabel=r"slope in $\ln T$")
     slope.legend(loc="lower left")
 

@@ -14,10 +14,11 @@ from hintsight.evidence import (
     claim,
     growth,
     long_enough,
+    stays_within_bound,
     table,
     worst_ratio,
 )
-from hintsight.studies.thm_3_3.slopes import FACTORS, factor_rate, forced_rate, slope, under_bound
+from hintsight.studies.thm_3_3.slopes import FACTORS, factor_rate, forced_rate, slope
 from hintsight.study import Record, Records, Results
 
 STANDARD_ERRORS = 6  # estimated from 16 islands, so they have Student's tails
@@ -56,7 +57,7 @@ def theorem(results: Results) -> Finding:
     played = Records(run for run in (*forced, *varied, *factors, *searched) if "beta" in run)
     main = forced.one(adversary="mirror", margin=results.settings.margin)
     margin, horizon, main_rate = main["margin"], int(main["rounds"][-1]), forced_rate(main, "")
-    worst = max(searched, key=lambda run: run["worst_ratio"])
+    worst = max((*forced, *searched), key=lambda run: run["worst_ratio"])
     on_disc = [
         forced_rate(run, f"{run['adversary']}, α = {run['margin']:g}", run["adversary"] == "mirror")
         for run in forced
@@ -70,14 +71,14 @@ def theorem(results: Results) -> Finding:
     sampler_gap = abs(sampler_gaps(results)).max()
     return Finding(
         checks=[
-            under_bound("regret/bound, mirror and fixed hint", forced),
-            under_bound("regret/bound, adversaries searched for", searched),
-            under_bound("regret/bound, all runs", played),
+            stays_within_bound("mirror and fixed hint", forced),
+            stays_within_bound("adversaries searched for", searched),
+            stays_within_bound("all runs", played),
             long_enough(horizon),
         ],
         controls=[
-            under_bound("regret/bound, naive strategy on its example", varied.where(kind="example, naive")),
-            under_bound(f"search against the bound divided by {TOO_SMALL}", searched, TOO_SMALL),
+            stays_within_bound("naive strategy on its example", varied.where(kind="example, naive")),
+            at_most(f"search against the bound divided by {TOO_SMALL}", TOO_SMALL * worst_ratio(searched), 1),
         ],
         premises=[at_most("sampler against exact integrals, in errors", sampler_gap, STANDARD_ERRORS)],
         rates=[
@@ -102,7 +103,8 @@ def theorem(results: Results) -> Finding:
             "no_hint_regret": no_hint["regret"][-1],
             "benign_runs": len(benign),
             "benign_regret_per_round": benign_slope.estimate,
-            "search_ratio": worst["worst_ratio"],
+            "search_ratio": worst_ratio(searched),
+            "mirror_ratio": main["worst_ratio"],
             "slack": 1 / worst_ratio(played),
             "largest_dimension": by_dimension[-1]["d"],
             "slope_at_largest_dimension": in_dimension[-1].fit.estimate,
@@ -120,7 +122,7 @@ def theorem(results: Results) -> Finding:
         },
         worst_ratio=worst_ratio(played),
         witness=Witness(
-            "The worst periodic sequence that the search found on the disc.",
+            f"The worst periodic sequence on the disc: the {worst.get('adversary', 'one that the search found')}.",
             "replay",
             worst["case"],
             {name: worst[name] for name in ("worst_ratio", "worst_round")},

@@ -11,7 +11,7 @@ from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
 from hintsight.hints import adversaries, bounds, learners
 from hintsight.hints import search as searching
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.hints.game import play
+from hintsight.hints.game import integrated_game, play
 from hintsight.hints.newer_learners import SurrogateDescent
 from hintsight.hints.players import Adversary
 from hintsight.hints.values.minimax import minimax
@@ -19,23 +19,27 @@ from hintsight.study import Record
 
 FORCING = {"mirror": adversaries.mirror, "fixed hint": adversaries.fixed_hint}
 COARSE = 1000  # times the tolerance, for games that need three digits and not six
-SEARCH_HORIZON, SEARCH_PERIODS = 48, (2, 4)
+SEARCH_HORIZON, RETUNING_HORIZON = 48, 4096
+# Periods, and whether greedy play is tried. It wins short games but loses long ones, so one search goes without.
+SEARCHES = {2: False, 4: True}
+RETUNING_SHARE = 12  # of the evaluations; with fewer than this many, retuning is left out
 LONGEST_FACTOR = 400  # in units
 LONGEST_MINIMAX = 2**15
 
 
 def _algorithm_one(action_set: ActionSet, adversary: Adversary, horizon: int, **options: Any) -> Record:
     promises = action_set, adversary.margin, adversary.loss_bound
-    learner = AlgorithmOne(*promises, **options)
-    outcome = play(action_set, learner, adversary, horizon, bounds.theorem_3_3(*promises))
+    learner, bound = AlgorithmOne(*promises, **options), bounds.theorem_3_3(*promises)
     about = {"margin": adversary.margin, "d": action_set.dimension, "beta": bounds.exp_concavity(*promises)}
-    return outcome.record() | about | {"set": action_set.name, "error": learner.error}
+    return integrated_game(action_set, learner, adversary, horizon, bound) | about | {"set": action_set.name}
 
 
 def forced(games: list[list[Any]]) -> Iterator[Record]:
     """Games on the disc, each given as an adversary's name, a margin and a horizon."""
     for name, margin, horizon in games:
-        yield {"adversary": name} | _algorithm_one(LpBall(2), FORCING[name](margin), horizon)
+        hints, losses = next(FORCING[name](margin).blocks(2))
+        sequence = {"hints": hints.tolist(), "losses": losses.tolist(), "margin": margin, "greedy": False}
+        yield {"adversary": name} | _replayable(sequence, horizon)
 
 
 def variations(
@@ -142,16 +146,33 @@ def _turning_mirror(margin: float, dimension: int) -> Adversary:
 
 
 def search(margin: float, evaluations: int, horizon: int, seed: int) -> Iterator[Record]:
-    """Scores short games at low accuracy, then plays the best sequence for longer, at full accuracy."""
+    """Scores short games at low accuracy, retunes the best for the whole horizon, and plays that in full."""
+
+    def rough(adversary: Adversary, rounds: int) -> Record:
+        return _algorithm_one(LpBall(2), adversary, min(rounds, horizon), coarseness=10 * COARSE)
 
     def ratio(adversary: Adversary) -> float:
-        short = min(SEARCH_HORIZON, horizon)
-        return _algorithm_one(LpBall(2), adversary, short, coarseness=10 * COARSE)["worst_ratio"]
+        return rough(adversary, SEARCH_HORIZON)["worst_ratio"]
 
-    for period in SEARCH_PERIODS:
+    def forecast(adversary: Adversary) -> float:
+        """The regret at the horizon, if it goes on growing as in the last doubling of a longer game."""
+        game = rough(adversary, RETUNING_HORIZON)
+        half, whole = np.interp(np.array([0.5, 1]) * game["rounds"][-1], game["rounds"], game["regret"])
+        return whole + (whole - half) * math.log2(horizon / game["rounds"][-1])
+
+    found = []
+    for period, adaptive in SEARCHES.items():
         rng = streams.generator(seed, "search", "thm-3.3", period)
-        sequence = searching.worst_sequence(ratio, margin, period, period, evaluations, rng)
-        yield replay(sequence, horizon)[0] | {"case": {"sequence": sequence, "horizon": horizon}}
+        found.append(searching.worst_sequence(ratio, margin, period, period, evaluations, rng, adaptive))
+    # A longer period must gain something, since it has more to retune.
+    sequence = max(found, key=lambda one: forecast(searching.adversary(**one)) / len(one["hints"]) ** 0.01)
+    if evaluations >= RETUNING_SHARE**2:
+        sequence = searching.retuned(forecast, sequence, evaluations // RETUNING_SHARE)
+    yield _replayable(sequence, horizon)
+
+
+def _replayable(sequence: Record, horizon: int) -> Record:
+    return replay(sequence, horizon)[0] | {"case": {"sequence": sequence, "horizon": horizon}}
 
 
 def replay(sequence: Record, horizon: int) -> list[Record]:

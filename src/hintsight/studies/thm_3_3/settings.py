@@ -78,5 +78,5 @@ class Settings(StudySettings):
         sweeps = {name: getattr(self, name) for name in ("margins", "dimensions", "exponents", "elongations")}
         unit = min(self._share(256), 4096)
         yield Job("factors", sweeps | {"margin": self.margin, "unit": unit}, unit / 30)
-        searching = {"evaluations": self.evaluations, "horizon": min(self.horizon, 4096)}
-        yield Job("search", game | searching, self.evaluations / 25)
+        searching = {"evaluations": self.evaluations, "horizon": self.horizon}
+        yield Job("search", game | searching, self.evaluations / 12 + SECONDS_A_ROUND * self.horizon)

@@ -7,11 +7,11 @@ import numpy as np
 
 from hintsight import rates
 from hintsight.arrays import Array
-from hintsight.evidence import Check, Rate, at_most
+from hintsight.evidence import Rate
+from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_slope
 from hintsight.study import Record, Records, Results
 
 SLOPE_TOLERANCE = 0.01  # relative
-TRANSIENT = 20
 DEPENDENCE_TOLERANCE = 0.1  # these fits are at finite horizons, so they keep lower-order terms
 # Each factor's symbol, and its exponent in the bound.
 FACTORS = {"d": ("d", 1), "alpha": (r"\alpha", -1), "C": ("C", -1), "radii": ("R^2/r", 1)}
@@ -37,19 +37,12 @@ def forced_rate(run: Record, series: str, decisive: bool = False) -> Rate:
     """The slope on a Euclidean ball against the mirror or the fixed hint, beside its limit."""
     margin, dimension = run["margin"], run["d"]
     # Under one hint EWOO ends by paying what Follow-the-Leader does.
-    theory, rate = (1 - margin**2) / (2 * margin), run["beta"]
+    theory, rate = leader_slope(margin), run["beta"]
     if run["adversary"] == "mirror":
         theory = mirror_slope(margin, dimension, rate)
     # For a small α the density is slow to reach the rim, and near 1 the mirror's two hints look like one.
     transient = TRANSIENT * dimension / (margin * rate * (1 - margin))
     return Rate(series, slope(run), theory, SLOPE_TOLERANCE * theory, decisive, transient)
-
-
-def under_bound(name: str, runs: Records, divisor: float = 1) -> Check:
-    """The worst regret/bound. Its error is the regret's, over the bound at its smallest."""
-    ratios = divisor * runs.column("worst_ratio")
-    errors = divisor * np.array([run.get("error", 0) / run["bound"][0] for run in runs])
-    return at_most(name, ratios.max(), 1, (ratios + errors).max() - ratios.max())
 
 
 def factor_runs(results: Results, name: str, best: bool) -> Records:
@@ -75,9 +68,12 @@ def factor_rate(results: Results, name: str, best: bool) -> Rate:
         # The slope is affine in d, so a power law fits only what the dimensions past the plane add.
         plane = slope(results["forced"].one(adversary="mirror", margin=results.settings.margin))
         series, values, slopes = "mirror, Algorithm 1", values - 2, slopes - plane.estimate
+    # The closer the values are, the more a slope's drift moves the exponent.
+    spread = float(np.ptp(np.log(values))) if len(values) > 1 else 1.0
     fit = replace(
         rates.dependence(name, values, slopes, max((fit.t_max for fit in fits), default=0)),
         t_min=min((fit.t_min for fit in fits), default=0),
-        drift=max((fit.drift / fit.estimate for fit in fits if fit.estimate > 0), default=0.0),
+        drift=max((fit.drift / fit.estimate for fit in fits if fit.estimate > 0), default=0.0) / spread,
     )
-    return Rate(series, fit, theory, DEPENDENCE_TOLERANCE)
+    transient = max((TRANSIENT / run["beta"] ** 2 for run in runs if "beta" in run), default=0)
+    return Rate(series, fit, theory, DEPENDENCE_TOLERANCE, transient=transient)

@@ -1,34 +1,41 @@
 """How Theorem 4.2, and the remarks around it, are judged."""
 
 import math
-from functools import partial
 
-from hintsight import evidence, rates
-from hintsight.evidence import HINT_PAPER, Finding, Rate, Witness, at_least, at_most, claim
-from hintsight.study import Records, Results
+from hintsight import rates
+from hintsight.arrays import Array
+from hintsight.evidence import HINT_PAPER, Finding, Rate, Witness, at_least, at_most, claim, growth
+from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
+from hintsight.study import Record, Records, Results
 
 EXPONENT_TOLERANCE = 0.005
-DEPENDENCE_TOLERANCE = 0.05  # these fits are at one horizon, so they keep its lower-order terms
+DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
 TOO_SMALL = 20  # the search must break the bound divided by this
 ALGORITHM = ("hintsight.hints.learners.HintSet", "hintsight.hints.bounds.theorem_4_2")
-growth = partial(evidence.growth, tolerance=EXPONENT_TOLERANCE)
 
 
-def paper_exponent(q: float) -> float:
-    return 1.0 if q == math.inf else (q - 2) / (q - 1)
+def forced_rate(run: Record, decisive: bool = True) -> Rate:
+    return leader_growth(run, f"q = {run['q']:g}", run["q"], EXPONENT_TOLERANCE, decisive)
 
 
-def forced_rates(runs: Records) -> list[Rate]:
-    return [growth(run, f"q = {run['q']:g}", paper_exponent(run["q"]), decisive=True) for run in runs]
+def by_margin(results: Results) -> tuple[Array, Array]:
+    """The margins, and their curves without the factor s^(q/(q-1)), which is the adversary's doing."""
+    runs = results["variations"].where(kind="margin")
+    margins, q = runs.column("margin"), runs[0]["q"]
+    return margins, runs.column("regret") / ((1 - margins**2) ** (q / (q - 1) / 2))[:, None]
 
 
-def margin_dependence(results: Results) -> tuple[list[float], list[float]]:
-    """The regret without the factor s^(q/(q-1)), which is the adversary's doing and not the bound's."""
-    runs = [run for run in results["variations"].where(kind="margin") if run["margin"] < 1]
-    spreads = [(1 - run["margin"] ** 2) ** (run["q"] / (run["q"] - 1) / 2) for run in runs]
-    return [run["margin"] for run in runs], [
-        run["regret"][-1] / s for run, s in zip(runs, spreads, strict=True)
-    ]
+def dependences(results: Results) -> tuple[Rate, Rate]:
+    """On α and on |V|. Each of |V| leaders sees only its share of the rounds, and settles that much later."""
+    runs, (margins, curves) = results["variations"].where(kind="hints"), by_margin(results)
+    rounds, counts, root = runs[0]["rounds"], runs.column("hint_count"), 1 / (runs[0]["q"] - 1)
+    in_margin = rates.growth_dependence("alpha", margins, rounds, curves)
+    in_hints = rates.growth_dependence("hints", counts, rounds, runs.column("regret"))
+    settled = TRANSIENT * counts.max() / runs[0]["margin"]
+    return (
+        Rate("q = 3, in α", in_margin, -root, DEPENDENCE_TOLERANCE, transient=TRANSIENT / margins.min()),
+        Rate("q = 3, in |V|", in_hints, root, DEPENDENCE_TOLERANCE, transient=settled),
+    )
 
 
 @claim(
@@ -50,14 +57,9 @@ def theorem(results: Results) -> Finding:
     forced, varied, searched = results["alternating"], results["variations"], results["search"]
     bounded = Records(run for run in (*forced, *varied, *searched) if "hints_seen" in run)
     worst = max(searched, key=lambda run: run["worst_ratio"])
-    by_hints, benign = varied.where(kind="hints"), varied.where(kind="benign")
-    root, horizon = 1 / (by_hints[0]["q"] - 1), by_hints[0]["horizon"]
-    in_margin = rates.dependence("alpha", *margin_dependence(results), horizon)
-    in_hints = rates.dependence(
-        "hints", by_hints.column("hint_count"), by_hints.column("regret")[:, -1], horizon
-    )
+    benign, (in_margin, in_hints) = varied.where(kind="benign"), dependences(results)
     benign_slope = rates.linear_slope(benign[0]["rounds"], benign.column("regret"))
-    attained = forced_rates(forced)
+    attained = list(map(forced_rate, forced))
     return Finding(
         checks=[
             at_most("regret/bound, alternating losses", forced.column("worst_ratio").max(), 1),
@@ -75,10 +77,11 @@ def theorem(results: Results) -> Finding:
         ],
         rates=[
             *attained,
-            growth(varied.one(kind="diagonal"), "q = 3, hint on the diagonal", 0),
-            growth(varied.one(kind="no hint"), "q = 3, gradient descent", 0.5),
-            Rate("q = 3, in α", in_margin, -root, DEPENDENCE_TOLERANCE),
-            Rate("q = 3, in |V|", in_hints, root, DEPENDENCE_TOLERANCE),
+            # On the diagonal the ball is as round as the disc.
+            leader_growth(varied.one(kind="diagonal"), "q = 3, hint on the diagonal", 2, EXPONENT_TOLERANCE),
+            growth(varied.one(kind="no hint"), "q = 3, gradient descent", 0.5, EXPONENT_TOLERANCE),
+            in_margin,
+            in_hints,
             Rate("q = 3, benign", benign_slope),
         ],
         constants={"G": 1, "alpha": forced[0]["margin"], "d": forced[0]["dimension"]}
@@ -89,8 +92,8 @@ def theorem(results: Results) -> Finding:
             "largest_bound_over_trivial": max(run["bound"][-1] / run["trivial_bound"] for run in forced),
             "alternating_ratio": forced.column("worst_ratio").max(),
             "slack": 1 / worst["worst_ratio"],
-            "exponent_in_alpha": in_margin.estimate,
-            "exponent_in_hints": in_hints.estimate,
+            "exponent_in_alpha": in_margin.fit.estimate,
+            "exponent_in_hints": in_hints.fit.estimate,
             "benign_regret_per_round": benign_slope.estimate,
         }
         | {f"exponent_q{run['q']:g}": rate.fit.estimate for run, rate in zip(forced, attained, strict=True)},
@@ -117,8 +120,8 @@ def theorem(results: Results) -> Finding:
 )
 def beats_square_root(results: Results) -> Finding:
     forced, varied = results["alternating"], results["variations"]
-    below = [rate for run, rate in zip(forced, forced_rates(forced), strict=True) if 2 < run["q"] < 3]
-    flatter = growth(varied.one(kind="towards the cube", q=8), "q = 8", paper_exponent(8))
+    below = [forced_rate(run) for run in forced if 2 < run["q"] < 3]
+    flatter = forced_rate(varied.one(kind="towards the cube", q=8))
     return Finding(
         checks=[rate.within(-math.inf, 0.5) for rate in below],
         controls=[flatter.within(-math.inf, 0.5)],
@@ -138,18 +141,16 @@ def beats_square_root(results: Results) -> Finding:
 )
 def cube(results: Results) -> Finding:
     runs = results["variations"].where(kind="towards the cube")
-    fits = [
-        growth(run, f"q = {run['q']:g}", paper_exponent(run["q"]), decisive=run["q"] == math.inf)
-        for run in runs
-    ]
-    descent = growth(results["variations"].one(kind="cube, no hint"), "gradient descent on the cube", 1)
+    fits = [forced_rate(run, decisive=run["q"] == math.inf) for run in runs]
+    no_hint = results["variations"].one(kind="cube, no hint")
+    descent = growth(no_hint, "gradient descent on the cube", 1, EXPONENT_TOLERANCE)
     slope = rates.linear_slope(runs[-1]["rounds"], runs[-1]["regret"])
     # Every second round the leader sits on the wrong face, and pays s.
     per_round = math.sqrt(1 - runs[-1]["margin"] ** 2) / 2
     return Finding(
         checks=[
             *(rate.check for rate in fits),
-            at_least("regret a round on the cube", slope.estimate, 0, slope.drift),
+            at_least("regret a round on the cube", slope.estimate, per_round / 2, slope.drift),
         ],
         controls=[descent.check],
         rates=[*fits, Rate("q = inf", slope, per_round, EXPONENT_TOLERANCE)],

@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.studies.thm_4_2.claims import forced_rates, margin_dependence, paper_exponent
+from hintsight.studies.thm_4_2.claims import by_margin, forced_rate
+from hintsight.studies.thm_4_2.leader import paper_exponent
 from hintsight.study import Results
 
 
@@ -32,7 +33,7 @@ def growth(results: Results, canvas: Figure) -> None:
     grid = np.linspace(2, max(powers.max(), 4), 100)
     exponent.plot(grid, [paper_exponent(q) for q in grid], label="paper", **style.BOUND)
     exponent.axhline(0.5, label=r"$\sqrt{T}$", **style.GUIDE)
-    fitted = [rate.fit.estimate for rate in forced_rates(runs)]
+    fitted = [forced_rate(run).fit.estimate for run in runs]
     exponent.plot(powers, fitted, label="fitted", **style.series(0, markers=True) | {"linestyle": "none"})
     exponent.set(xlabel="$q$", ylabel="exponent of $T$")
     exponent.legend(loc="lower right")
@@ -41,18 +42,18 @@ def growth(results: Results, canvas: Figure) -> None:
 @figure(
     "thm-4-2-dependence",
     claims=["thm-4.2"],
-    caption=r"Algorithm 2 on the $L_3$ ball. Left: the bound's factor $\alpha^{-1/2}$ is attained, once the regret is "
-    r"divided by the adversary's own $s^{3/2}$, where $s^2 = 1 - \alpha^2$. Middle: its factor $|V|$ is not. Right: "
-    r"against random losses the hints make the regret negative; lines are means, and bands hold 10% to 90% of runs.",
+    caption=r"Algorithm 2 on the $L_3$ ball, beside its bound. Left: the dependence on $\alpha$, once the regret is "
+    r"divided by the adversary's own $s^{3/2}$, where $s^2 = 1 - \alpha^2$. Middle: that on $|V|$. Right: regret "
+    r"against random losses; lines are means, and bands hold 10% to 90% of runs.",
 )
 def dependence(results: Results, canvas: Figure) -> None:
     in_margin, in_hints, benign = canvas.subplots(1, 3)
     varied, measured = results["variations"], style.series(0, markers=True)
-    by_margin, by_hints = varied.where(kind="margin"), varied.where(kind="hints")
+    (margins, curves), by_hints = by_margin(results), varied.where(kind="hints")
     in_margin.loglog(
-        by_margin.column("margin"), by_margin.column("bound")[:, -1], label="bound", **style.BOUND
+        margins, varied.where(kind="margin").column("bound")[:, -1], label="bound", **style.BOUND
     )
-    in_margin.loglog(*margin_dependence(results), label="regret / $s^{3/2}$", **measured)
+    in_margin.loglog(margins, curves[:, -1], label="regret / $s^{3/2}$", **measured)
     in_margin.set(xlabel=r"margin $\alpha$", ylabel="regret")
     in_hints.loglog(
         by_hints.column("hint_count"), by_hints.column("bound")[:, -1], label="bound", **style.BOUND
@@ -61,7 +62,7 @@ def dependence(results: Results, canvas: Figure) -> None:
         by_hints.column("hint_count"), by_hints.column("regret")[:, -1], label="regret", **measured
     )
     in_hints.set(xlabel="hints $|V|$")
-    style.sweep(in_margin, by_margin.column("margin"))
+    style.sweep(in_margin, margins)
     style.sweep(in_hints, by_hints.column("hint_count"))
     for index, (kind, label) in enumerate({"benign": "Algorithm 2", "benign, no hint": "no hint"}.items()):
         runs = varied.where(kind=kind)

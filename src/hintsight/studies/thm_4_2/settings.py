@@ -8,6 +8,8 @@ from pydantic import Field
 from hintsight.study import ConvexityPower, Count, Job, Margin, Record, StudySettings, Sweep
 
 SIDE_SHARE = 16  # the other experiments are this much shorter than the main one
+# At α = 1 the loss is known. Within 1e-6 of it, what the adversary can force is lost in rounding.
+Forcing = Annotated[Margin, Field(le=1 - 1e-6)]
 
 
 class Settings(StudySettings):
@@ -18,8 +20,8 @@ class Settings(StudySettings):
 
     horizon: Count = Field(2**21, description="rounds against the alternating adversary")
     exponents: Sweep[ConvexityPower] = Field([2, 2.25, 2.5, 3, 4, 8], description="q of the L_q balls")
-    margin: Annotated[Margin, Field(lt=1)] = Field(0.5, description="α")
-    margins: Sweep[Margin] = Field([0.05, 0.1, 0.25, 0.5, 0.8], description="α, for the dependence on it")
+    margin: Forcing = Field(0.5, description="α")
+    margins: Sweep[Forcing] = Field([0.05, 0.1, 0.25, 0.5, 0.8], description="α, for the dependence on it")
     hint_counts: Sweep[Count] = Field([1, 4, 16, 64], description="|V|, for the dependence on it")
     dimension: Annotated[Count, Field(ge=2, le=1000)] = Field(2, description="d")
     seeds: Count = Field(32, description="runs against the benign adversary")

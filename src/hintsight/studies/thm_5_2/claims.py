@@ -4,6 +4,7 @@ import math
 
 from hintsight import rates
 from hintsight.evidence import HINT_PAPER, Finding, Rate, claim, long_enough, table
+from hintsight.studies.thm_4_2.leader import leader_slope
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
 from hintsight.study import Record, Results
@@ -11,11 +12,6 @@ from hintsight.study import Record, Results
 # Growth by at least a fixed amount each doubling: the increments are positive, and do not shrink.
 LOGARITHM_OR_MORE = (-EXPONENT_TOLERANCE, math.inf)
 SLOPE_TOLERANCE = 0.02  # relative
-
-
-def leader_slope(margin: float) -> float:
-    """FTL's regret against alternating losses grows by s²/(2α) for each unit of ln T."""
-    return (1 - margin**2) / (2 * margin)
 
 
 def _slope(run: Record, series: str, theory: float = math.nan, decisive: bool = False) -> Rate:

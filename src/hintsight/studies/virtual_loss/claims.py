@@ -4,9 +4,19 @@ import math
 
 import numpy as np
 
-from hintsight.evidence import HINT_PAPER, Check, Finding, at_least, at_most, claim, long_enough, worst_ratio
-from hintsight.studies.thm_3_3.slopes import forced_rate, under_bound
-from hintsight.study import Records, Results
+from hintsight.evidence import (
+    HINT_PAPER,
+    Check,
+    Finding,
+    at_least,
+    at_most,
+    claim,
+    long_enough,
+    stays_within_bound,
+    worst_ratio,
+)
+from hintsight.studies.thm_3_3.slopes import forced_rate
+from hintsight.study import Results
 
 # A round's allowance for rounding. Both lemmas can hold with equality, which no bracket can decide.
 ROUNDING = 1e-7
@@ -35,17 +45,38 @@ def disc_ratio(margin: float) -> float:
 )
 def proposition(results: Results) -> Finding:
     paths = results["games"].where(kind="path")
-
-    def bounded(name: str, runs: Records) -> Check:
-        return at_most(name, worst_ratio(runs), 1, runs.column("ratio_error").max())
-
+    overconfident = results["games"].where(kind="overconfident")
     return Finding(
-        checks=[bounded("virtual regret/bound", paths), long_enough(results.settings.horizon)],
-        controls=[
-            bounded("virtual regret/bound, β far too large", results["games"].where(kind="overconfident"))
-        ],
+        checks=[stays_within_bound("virtual losses", paths), long_enough(results.settings.horizon)],
+        controls=[stays_within_bound("virtual losses, β far too large", overconfident)],
         evidence={"paths": len(paths), "rounds": paths[0]["rounds"][-1]},
         worst_ratio=worst_ratio(paths),
+    )
+
+
+@claim(
+    "virtual-curvature",
+    work=HINT_PAPER,
+    location="Before Lemma 3.1, and Section 6",
+    title="The virtual loss is curved across the hint only",
+    statement=r"On a $(C, q)$-uniformly convex set, the virtual loss is constant along the hint, and uniformly convex "
+    r"of power $q$ across it: at a midpoint it is at least $\alpha \|c\|_2 r C (\|x^\perp - y^\perp\|_2 / R)^q$ below "
+    "its mean at the ends.",
+    assumptions=[VALID_HINTS, "the paper states no constant; this one follows from its proof of Lemma 3.1"],
+    code=["hintsight.hints.virtual_regret.virtual_loss"],
+)
+def curvature(results: Results) -> Finding:
+    runs = results["shapes"].where(kind="curvature")
+    least, on_cube = (
+        min(run["least_ratio"] for run in runs if (run["p"] == math.inf) == flat) for flat in (False, True)
+    )
+    return Finding(
+        checks=[
+            at_least("midpoint's gap over the promised one", least, 1),
+            at_most("change along the hint", runs.column("shift").max(), ROUNDING),
+        ],
+        controls=[at_least("the same gap on the cube, over the L₈ ball's", on_cube, 1)],
+        evidence={"least_ratio": least},
     )
 
 
@@ -134,13 +165,11 @@ def doubling(results: Results) -> Finding:
     allowed = np.ceil(-np.log2(runs.column("margin")))
     return Finding(
         checks=[
-            under_bound("regret/bound", runs),
+            stays_within_bound("the doubling trick", runs),
             at_most("restarts less K", (runs.column("restarts") - allowed).max(), 0),
             long_enough(results.settings.horizon),
         ],
-        controls=[
-            under_bound("regret/bound, restarts without halving", results["games"].where(kind="no halving"))
-        ],
+        controls=[stays_within_bound("restarts without halving", results["games"].where(kind="no halving"))],
         rates=[
             forced_rate(run, f"mirror, α = {run['margin']:g}")
             for run in runs.where(adversary="mirror")

@@ -12,7 +12,7 @@ from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
 from hintsight.hints import adversaries, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.doubling import DoublingAlgorithmOne, doubling_bound
-from hintsight.hints.game import Block, play
+from hintsight.hints.game import Block, integrated_game, play
 from hintsight.hints.learners import Naive
 from hintsight.hints.players import Adversary
 from hintsight.hints.virtual_regret import best_virtual_losses, largest_exp_concavity, virtual_loss
@@ -20,7 +20,7 @@ from hintsight.study import Record
 
 OVERCONFIDENCE = 32  # the control runs EWOO with β this many times too large
 BENIGN_ROUNDS = 32
-CHORDS = 1000
+CHORDS, PAIRS = 1000, 2000
 PORTRAIT_ROUNDS = (2, 16, 128, 2048)
 
 
@@ -103,18 +103,16 @@ def _doubling(margin: float, margins: list[float], horizon: int) -> Iterator[Rec
     against = [("mirror", adversaries.mirror(other)) for other in margins]
     for name, adversary in [*against, ("staircase", _staircase(least, horizon))]:
         learner = DoublingAlgorithmOne(disc)
-        outcome = play(disc, learner, adversary, horizon, doubling_bound(disc, adversary.margin))
-        yield outcome.record() | {
+        record = integrated_game(disc, learner, adversary, horizon, doubling_bound(disc, adversary.margin))
+        known = bounds.theorem_3_3(disc, adversary.margin)(record["rounds"])
+        yield record | {
             "kind": "doubling",
             "adversary": name,
             "margin": adversary.margin,
             "d": 2,
             "beta": bounds.exp_concavity(disc, learner.guess),
             "restarts": learner.restarts,
-            "error": learner.error,
-            "known_ratio": (
-                outcome.regret / bounds.theorem_3_3(disc, adversary.margin)(outcome.rounds)
-            ).max(),
+            "known_ratio": (record["regret"] / known).max(),
         }
     # Restarting without halving the guess restarts every round, and so plays −v.
     yield {"kind": "no halving"} | play(
@@ -140,6 +138,8 @@ def shapes(margin: float, margins: list[float], seed: int) -> Iterator[Record]:
     for ball in (LpBall(2, 3), LpBall(2, 20), LpBall(1.5, 5)):
         rng = streams.generator(seed, "midpoints", ball.name, ball.dimension)
         yield {"kind": "midpoints", "deficit": _midpoint_deficit(ball, margin, rng)}
+    for ball in (LpBall(p, dimension) for p in (1.5, 2, 3, 8, math.inf) for dimension in (2, 5)):
+        yield {"kind": "curvature", "p": ball.p} | _curvature(ball, margin, seed)
     yield from _constructions(margin)
     yield from _portraits(margin)
 
@@ -160,11 +160,36 @@ def _midpoint_deficit(ball: LpBall, margin: float, rng: np.random.Generator) -> 
     (hint,), (loss,) = next(
         adversaries.benign(margin, ball.dimension, (int(rng.integers(2**32)), 0)).blocks(1)
     )
-    ends = rng.normal(size=(2, 2000, ball.dimension))
-    ends *= (rng.random((2, 2000)) / ball.gauge(ends))[..., None]
-    rate = bounds.exp_concavity(ball, margin)
+    ends, rate = _random_pairs(ball, rng), bounds.exp_concavity(ball, margin)
     outer, middle = (np.exp(-rate * virtual_loss(ball, x, hint, loss)) for x in (ends, ends.mean(axis=0)))
     return float((outer.mean(axis=0) - middle).max())
+
+
+def _curvature(ball: LpBall, margin: float, seed: int) -> Record:
+    """ĉ's least midpoint gap over α·r·C·(‖x⊥ − y⊥‖/R)^q, and how far it moves along the hint.
+
+    The cube has no modulus of its own, and is held to that of the L₈ ball.
+    """
+    rng = streams.generator(seed, "curvature", ball.name, ball.dimension)
+    model = LpBall(min(ball.p, 8), ball.dimension)
+    scale, ratios, shifts = margin * model.inner_radius * model.convexity_constant, [], []
+    # The balls are flattest on an axis or on the diagonal.
+    for hint in adversaries.unit(np.vstack([np.tri(ball.dimension), rng.normal(size=(2, ball.dimension))])):
+        losses = next(adversaries.benign(margin, ball.dimension, (seed, 0), hint[None]).blocks(PAIRS))[1]
+        ends = _random_pairs(ball, rng)
+        outer, middle = (virtual_loss(ball, x, hint, losses) for x in (ends, ends.mean(axis=0)))
+        chords = ends[0] - ends[1]
+        across = np.linalg.norm(chords - np.outer(chords @ hint, hint), axis=1) / model.outer_radius
+        apart = across > 0.2  # closer pairs have gaps that rounding hides
+        ratios.append(((outer.mean(axis=0) - middle) / (scale * across**model.convexity_power))[apart].min())
+        slid = (ends[0] + ball.push(ends[0], -hint)) / 2
+        shifts.append(abs(virtual_loss(ball, slid, hint, losses) - outer[0]).max())
+    return {"least_ratio": min(ratios), "shift": max(shifts)}
+
+
+def _random_pairs(ball: LpBall, rng: np.random.Generator) -> Array:
+    ends = rng.normal(size=(2, PAIRS, ball.dimension))
+    return ends * (rng.random((2, PAIRS)) / ball.gauge(ends))[..., None]
 
 
 def _constructions(margin: float) -> Iterator[Record]:
