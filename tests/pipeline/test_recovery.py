@@ -59,14 +59,14 @@ def test_a_failing_job_shows_its_cause_and_its_log_and_leaves_no_verdict(fresh):
 
 @pytest.mark.skipif(not can_unshare("-rm"), reason="needs a mount namespace")
 def test_a_full_disk_names_the_file_and_leaves_no_verdict(fresh):
-    (fresh / "results/raw").mkdir(parents=True)
-    fill = (
-        'mount -t tmpfs -o size=4k none results/raw && head -c 4096 /dev/zero >results/raw/full && exec "$@"'
-    )
+    (fresh / "results").mkdir()
+    # The dry run plans while there is room, so that it is a job that meets the full disk.
+    fill = """mount -t tmpfs -o size=1m none results; "$@" --dry-run; cat /dev/zero >results/full
+    "$@"; status=$?; find results -name '*.npz' -o -name '*.json' | sed 's/^/left /'; exit $status"""
     output = fresh.run(wrapper=["unshare", "-rm", "sh", "-c", fill, "sh"], succeeds=False)
     assert "cannot write results/raw/toy/curve-" in output
     assert "(No space left on device): make room" in output
-    assert not (fresh / "results/audit.json").exists()
+    assert "left results" not in output
 
 
 def test_it_builds_without_tex_or_a_network(fresh, original, tmp_path):

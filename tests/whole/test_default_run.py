@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -71,6 +72,11 @@ def test_each_witness_replays(claims):
     for claim in claims:
         if claim["witness"]:
             subprocess.run(["hintsight", "audit", claim["id"], "--replay"], cwd=ROOT, check=True)
+
+
+def test_no_job_needs_a_gigabyte():
+    logs = "".join(path.read_text("latin-1") for path in ROOT.glob("results/logs/**/*.log"))
+    assert max(map(int, re.findall(r"^Used .* and (\d+) MB$", logs, re.MULTILINE))) < 1000
 
 
 def test_the_rates_are_all_fitted():
