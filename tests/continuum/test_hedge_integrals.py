@@ -165,6 +165,24 @@ def test_a_shared_mesh_follows_a_long_game_within_its_error():
     assert max(exact.error[-1], meshed.error[-1]) < 1e-6 * exact.regret[-1]
 
 
+@pytest.mark.parametrize("rate", [0.1, 0.5, 2, 8])
+def test_a_mesh_fitted_to_the_uniform_density_knows_its_error_on_the_next_ones(rate):
+    """A slope is a wave in the disc's angle, which one panel resolves, but not its exponential."""
+    slopes, disc = np.random.default_rng(0).normal(size=(8, 2)), Ball([0, 0])
+    exact, meshed = (
+        play(disc, Hedge(rate), losses) for losses in (affine(slopes), polynomial(slopes, np.eye(2)))
+    )
+    assert np.abs(exact.incurred - meshed.incurred).sum() <= meshed.error[-1] < 1e-8
+
+
+@pytest.mark.parametrize("dimension", [1, 4, 400])
+@pytest.mark.parametrize("rate", [1e-6, 0.45, 1.9, 190, 1e4])
+def test_a_slope_on_a_ball_of_any_dimension(dimension, rate):
+    outcome = play(Ball([0] * dimension), Hedge(rate), affine(np.eye(dimension)[[0, 0]]))
+    pull = mpmath.besseli(dimension / 2 + 1, rate) / mpmath.besseli(dimension / 2, rate)
+    assert abs(outcome.incurred[1] + float(pull)) <= outcome.error[-1] < 1e-11
+
+
 def test_reference_values():
     hedge = Hedge(power(1, 0.5))
     assert play(unit_cube(1), hedge, late_slope(1, 10**4)).regret[-1] == pytest.approx(197.364369, abs=1e-6)

@@ -1,6 +1,5 @@
 """Means under Hedge's densities where no closed form applies, on meshes that follow the density."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -117,15 +116,19 @@ class _Sweep:
         """Means and their errors from the fitted mesh, and the share of each density that is in doubt."""
         panels, exponents = self.panels, self.exponents.coefficients
         tilts = ((exponents[self.anchor] - exponents[rows]) @ self.features).reshape(-1, *panels.values.shape)
-        highest, lowest = tilts.max(axis=2), tilts.min(axis=2)
-        tilts += panels.log_jacobian + np.log(self.mesher.rule.weights) - panels.values
+        rule, highest = self.mesher.rule, tilts.max(axis=2)
+        ranges = highest - tilts.min(axis=2) + 1e-300
+        # A tilt adds an error of its own, which is measured on each panel in the round that tilts it most.
+        most = tilts[ranges.argmax(axis=0), np.arange(ranges.shape[1])] + panels.log_jacobian - panels.values
+        density = np.exp(np.maximum(most - most.max(axis=1, keepdims=True), -200))
+        measured = rule.errors(density, self.mesher.smooth).sum(axis=1) / (density @ rule.weights) + 1e-300
+        own_errors = found.log_mass + np.log(measured) + 2 * np.log(ranges / ranges.max(axis=0))
+        tilts += panels.log_jacobian + np.log(rule.weights) - panels.values
         scores = tilts.reshape(len(tilts), -1)
         top = scores.max(axis=1, keepdims=True)
         scores -= top
         moments = np.exp(np.maximum(scores, -200, out=scores), out=scores) @ self.features.T
-        # A tilt of range r scales a panel's error by up to exp(r), and adds the rule's error on exp(−ru²).
-        ranges, degree = highest - lowest + 1e-300, self.mesher.rule.order - 1
-        own_errors = found.log_mass + degree * np.log(ranges / 4) - math.lgamma(degree + 1)
+        # A tilt of range r also scales a panel's earlier error by up to exp(r).
         log_errors = np.logaddexp(found.log_error + ranges, own_errors)
         log_errors = np.minimum(log_errors, np.maximum(found.log_capacity, found.log_error)) + highest - top
         doubts, means = np.exp(np.minimum(log_errors - np.log(moments[:, :1]), 0)), moments / moments[:, :1]
@@ -172,4 +175,6 @@ def adaptive_means(
             if stale.size:
                 done = max(rows.start + int(stale[0]), sweep.anchor + 1)
                 break
-    return Estimate(values, errors)
+    return Estimate(
+        values, np.minimum(errors, integrands.lipschitz(domain) * domain.diameter + 1e-14 * np.abs(values))
+    )

@@ -165,7 +165,11 @@ def _bessel_ratio(order: float, x: Array) -> Array:
     with np.errstate(all="ignore"):
         asymptote = 1 - (order + 0.5) / x + (order**2 - 0.25) / (2 * x**2)
         ratio = ive(order + 1, x) / ive(order, x)
-    return np.select([x < 1e-5, x > 1e7], [x / (2 * order + 2), asymptote], ratio)
+    # Below the order the two functions may underflow, and their continued fraction converges quickly.
+    fraction = np.zeros_like(x)
+    for depth in range(24, 0, -1):
+        fraction = x / (2 * (order + depth) + x * fraction)
+    return np.select([x < order, x > 1e7], [fraction, asymptote], ratio)
 
 
 def affine(slopes: ArrayLike, offsets: ArrayLike = 0.0) -> Quadratic:
