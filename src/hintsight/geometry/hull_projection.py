@@ -38,12 +38,13 @@ def _wolfe(vertices: Array, point: Array, out: Array) -> None:
         if count > dimension or gain <= 0:
             return
         corral[count], weights[count], factored, count = entering, 0.0, count, count + 1
-        # Only rounding can bring in a vertex that adds no direction, or that gets no weight.
-        if not _affine_weights(vertices, corral[:count], factored, point, factors, wanted):
-            return
-        if wanted[count - 1] <= 0:
-            return
+        leaving = -1
         while True:
+            # The cast keeps Numba from compiling a copy for each constant that `factored` starts as.
+            simplex = _affine_weights(vertices, corral[:count], np.int64(factored), point, factors, wanted)
+            # Only rounding can bring in a vertex that adds no direction, or that gets no weight.
+            if leaving < 0 and (not simplex or wanted[count - 1] <= 0):
+                return
             # Move towards the nearest point of the corral's plane, until a weight reaches zero.
             step, leaving = 1.0, -1
             for k in range(count):
@@ -55,7 +56,7 @@ def _wolfe(vertices: Array, point: Array, out: Array) -> None:
                 break
             count -= 1
             corral[leaving], weights[leaving] = corral[count], weights[count]
-            _affine_weights(vertices, corral[:count], leaving, point, factors, wanted)
+            factored = leaving
 
 
 @round_kernel
@@ -73,7 +74,7 @@ def _furthest_towards(vertices: Array, start: Array, point: Array) -> tuple[int,
 
 @kernel(_nrt=False)
 def _affine_weights(
-    vertices: Array, corral: Array, factored: int, point: Array, factors: Array, weights: Array
+    vertices: Array, corral: Array, factored: np.int64, point: Array, factors: Array, weights: Array
 ) -> bool:
     """Writes the weights of the nearest point in the corral's plane; false if the corral is no simplex.
 
@@ -81,7 +82,7 @@ def _affine_weights(
     """
     dimension, count, origin = len(point), len(corral), vertices[corral[0]]
     basis, triangle = factors[: dimension + 1], factors[dimension + 1 :]
-    for k in range(max(factored, 1), count):
+    for k in range(max(int(factored), 1), count):
         edge = basis[k, :dimension]
         for i in range(dimension):
             edge[i], triangle[k, i] = vertices[corral[k], i] - origin[i], 0.0
