@@ -50,3 +50,10 @@ def test_a_short_horizon_refutes_nothing(horizon):
     findings = [claim.judge(results) for claim in CLAIMS]
     assert all(finding.verdict != "refuted" and finding.attained != "no" for finding in findings)
     assert findings[-1].verdict == "inconclusive"
+
+
+def test_the_search_finds_that_a_tiny_first_loss_misleads_the_leader():
+    runs = compute("lemma_4_1", **SMALL | {"exponents": [8], "evaluations": 1200})["leader"]
+    found = runs.one(kind="search")
+    assert found["worst_ratio"] > 1.5 * runs.one(kind="alternating")["worst_ratio"]
+    assert found["worst_ratio"] > 0.55

@@ -12,7 +12,8 @@ from hintsight.hints import adversaries
 from hintsight.hints.players import Adversary
 
 POPULATION = 24
-FIRST_STEP, LAST_STEP = 1 / 8, 1 / 1024
+FIRST_STEP, LAST_STEP = 1 / 8, 1 / 128
+ENDS = (0, 1e-3, 1)  # a tiny loss, unlike a zero one, moves the first leader at no cost
 
 
 def worst_sequence(
@@ -28,7 +29,7 @@ def worst_sequence(
 
     The genes are `hint_count` hints and, for each round of the period, its hint, its loss's angle within the
     margin and its norm. If `adaptive`, the last says whether the greedy adversary may turn the losses.
-    Differential evolution gets half the evaluations, and a climb from its best sequence the rest.
+    Differential evolution gets half the evaluations, and climbs from its best sequence and others the rest.
     """
 
     def decode(genes: Array) -> dict[str, Any]:
@@ -54,7 +55,7 @@ def worst_sequence(
         choice, angle, norm = genes[hint_count:-1].reshape(3, period)
         choice[:] = (np.arange(period) % hint_count + 0.5) / hint_count
         angle[:], norm[:] = np.where(angle > 0.5, 1.25, -0.25), 1.25
-    best = differential_evolution(
+    evolved = differential_evolution(
         lambda genes: -value(genes),
         [(-0.25, 1.25)] * population.shape[1],
         init=population,
@@ -63,7 +64,10 @@ def worst_sequence(
         polish=False,
         rng=rng,
     )
-    return decode(_climb(value, best.x, hint_count, lambda: len(scores) < evaluations))
+    # Evolution draws its population together, so the later climbs start from the first one.
+    starts = [evolved.x, *population]
+    peaks = (_climb(value, genes, hint_count, lambda: len(scores) < evaluations) for genes in starts)
+    return decode(max(peaks, key=value))
 
 
 def _climb(
@@ -75,7 +79,7 @@ def _climb(
         before = value(genes)
         for index in range(len(genes)):
             here = genes[index] if index < hint_count else np.clip(genes[index], 0, 1)
-            for moved in (here + step, here - step, *((0, 1) if index >= hint_count else ())):
+            for moved in (here + step, here - step, *(ENDS if index >= hint_count else ())):
                 if not goes_on():
                     return genes
                 genes = max(genes, np.where(np.arange(len(genes)) == index, moved, genes), key=value)
