@@ -62,16 +62,16 @@ def test_the_loss_comes_after_the_action_and_hides_the_future():
     calls = []
 
     def act(hint):
-        calls.append("act")
+        calls.append(("act", hint.tolist()))
         hint[:] = 0
         return [0, 0]
 
     def update(loss):
-        calls.append("update")
+        calls.append(("update", round(loss[0], 9)))
         assert loss.base is None
 
     assert play(DISC, scripted(act, update), ALTERNATING, 2).regret[-1] == pytest.approx(1)
-    assert calls == ["act", "update"] * 2
+    assert calls == [("act", [1, 0]), ("update", 0.5)] * 2
 
 
 def test_the_bound_is_checked_between_checkpoints():
