@@ -1,13 +1,9 @@
 # Simulate, judge, draw, then report. docs/architecture.md describes each stage.
 
-from hintsight.pipeline.config import CONFIG_FILE
 from hintsight.pipeline.start import start
 from hintsight.pipeline.workers import perform
 
-
-configfile: CONFIG_FILE
-
-
+# The settings are those of config/config.yaml, with --config on top.
 PLAN = start(config, in_charge=workflow.is_main_process, log=logger.warning)
 
 

@@ -1,14 +1,13 @@
 import re
 
 import pytest
-import yaml
 from projects import ROOT
 
 from hintsight import catalogue
 from hintsight.errors import InputError
 from hintsight.evidence import Claim
 from hintsight.fingerprint import locate
-from hintsight.pipeline.config import CONFIG_FILE, validate
+from hintsight.pipeline.config import CONFIG_FILE, overridden, read, validate
 
 STUDIES = catalogue.study_names()
 
@@ -31,7 +30,11 @@ def test_a_studys_section_overrides_the_shared_keys_which_override_the_preset():
     ("config", "message"),
     [
         ({"horizn": 5}, "unknown key horizn; did you mean horizon"),
-        ({"thm_4_2": {"alpha": 0.5}}, "unknown key thm_4_2.alpha; the keys are"),
+        ({"thm_4_2": {"alpha": 0.5}}, "unknown key thm_4_2.alpha; did you mean margin"),
+        ({"thm_4_2": {"q": 3}}, "did you mean exponents"),
+        ({"thm_4_2": {"colour": 3}}, "the keys are"),
+        ({"alpha": 0.5}, "under a study's name, as in .*margin"),
+        ({"lemma-3.1": {"margin": 0.5}}, "under its study, virtual_loss"),
         ({"thm_4_2": {"margin": 1.5}}, "thm_4_2.margin = 1.5"),
         ({"thm_4_2": {"exponents": []}}, "thm_4_2.exponents"),
         ({"thm_4_2": 3}, "thm_4_2 must be a mapping"),
@@ -48,9 +51,35 @@ def test_a_bad_config_gets_one_line(config, message):
     assert "\n" not in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("thm_4_2:\n\tmargin: 0.2", "not valid YAML.*line 2"),
+        ("thm_4_2:\n  margin: 0.2\nthm_4_2:\n  seeds: 4", "thm_4_2 is given twice.*line 3"),
+        ("preset=quick", "key: value"),
+    ],
+)
+def test_a_bad_file_gets_one_line(tmp_path, text, message):
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(InputError, match=f"config.yaml.*{message}") as error:
+        read(tmp_path / "config.yaml")
+    assert "\n" not in str(error.value)
+
+
+def test_a_file_of_comments_asks_for_the_defaults(tmp_path):
+    (tmp_path / "config.yaml").write_text("# preset: quick\n")
+    assert read(tmp_path / "config.yaml") == {}
+
+
+def test_the_command_line_changes_only_the_keys_that_it_names():
+    file = {"seed": 1, "learners": None, "thm_4_2": {"margin": 0.2, "seeds": 4}}
+    merged = overridden(file, {"learners": {"a": "a.py"}, "thm_4_2": {"seeds": 8}})
+    assert merged == {"seed": 1, "learners": {"a": "a.py"}, "thm_4_2": {"margin": 0.2, "seeds": 8}}
+
+
 @pytest.mark.parametrize("preset", ["default", "quick", "long"])
 def test_the_shipped_config_is_valid_in_every_preset(preset):
-    config = validate(yaml.safe_load((ROOT / CONFIG_FILE).read_text("utf-8")) | {"preset": preset})
+    config = validate(read(ROOT / CONFIG_FILE) | {"preset": preset})
     assert all(list(settings.jobs()) for settings in config.studies.values())
 
 

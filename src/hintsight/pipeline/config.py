@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
+import yaml
 from pydantic import BaseModel, ValidationError
 
 from hintsight import catalogue
@@ -14,6 +15,14 @@ from hintsight.study import Record, StudySettings
 
 CONFIG_FILE = Path("config/config.yaml")
 SHARED_KEYS = ("seed", "seeds", "horizon", "learners")  # at the top level, for each study that has them
+SYMBOLS = {  # the papers' names, which users try first
+    "margin": ("alpha", "α"),
+    "exponents": ("p", "q"),
+    "exponent": ("p", "q"),
+    "dimension": ("d", "n"),
+    "dimensions": ("d", "n"),
+    "horizon": ("T", "rounds"),
+}
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -27,6 +36,35 @@ class Config:
     preset: str
     venue: str
     studies: dict[str, StudySettings]
+
+
+class _Loader(yaml.SafeLoader):
+    """PyYAML would keep the second of two sections for a study, and drop the first without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in keys[:index]:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def read(path: Path = CONFIG_FILE) -> Record:
+    """An empty or missing file asks for the defaults."""
+    try:
+        raw = yaml.load(path.read_bytes(), _Loader) if path.exists() else None
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
+        raise InputError(f"{path} is not valid YAML: {cause}") from error
+    if not isinstance(raw or {}, dict):
+        raise InputError(f"{path} must have lines of the form 'key: value'")
+    return raw or {}
+
+
+def overridden(raw: Record, overrides: Record) -> Record:
+    """A section that is in both keeps the keys that `overrides` leaves out."""
+    sections = (key for key in overrides if all(isinstance(side.get(key), dict) for side in (raw, overrides)))
+    return raw | overrides | {key: overridden(raw[key], overrides[key]) for key in sections}
 
 
 def validate(raw: Record) -> Config:
@@ -51,9 +89,24 @@ def _refuse_unknown(given: Record, known: Iterable[str], prefix: str) -> None:
     known = list(known)
     for key in given:
         if key not in known:
-            close = difflib.get_close_matches(str(key), known, n=1)
-            advice = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"
+            advice = None if prefix else _misplaced(str(key))
+            close = _meant(str(key), known) or difflib.get_close_matches(str(key), known, n=1)
+            advice = advice or (f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}")
             raise InputError(f"config: unknown key {prefix}{key}; {advice}")
+
+
+def _meant(key: str, known: Iterable[str]) -> list[str]:
+    return [name for name in known if key in (name, *SYMBOLS.get(name, ()))]
+
+
+def _misplaced(key: str) -> str | None:
+    """Where a claim's id or a study's key, found at the top level, belongs."""
+    for study in catalogue.study_names():
+        if key in catalogue.declared(study, "claims", "claim"):
+            return f"that claim's keys go under its study, {study}"
+        for name in _meant(key, catalogue.settings_class(study).model_fields.keys() - SHARED_KEYS):
+            return f"it goes under a study's name, as in 'STUDY={{{name}: …}}'"
+    return None
 
 
 def _parse(model: type[Model], values: Record, study: str = "", shared: Iterable[str] = ()) -> Model:

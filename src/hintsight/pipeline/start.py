@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from hintsight.errors import InputError
-from hintsight.pipeline.config import validate
+from hintsight.pipeline.config import CONFIG_FILE, overridden, read, validate
 from hintsight.pipeline.plan import Plan
 from hintsight.study import Record
 
@@ -19,11 +19,16 @@ NO_TEX = (
 )
 
 
-def start(config: Record, in_charge: bool, log: Callable[[str], None]) -> Plan:
-    """A cluster's jobs read the Snakefile too. They are not `in_charge`, and change nothing here."""
+def start(overrides: Record, in_charge: bool, log: Callable[[str], None]) -> Plan:
+    """`overrides` are the command line's changes to the config file.
+
+    A cluster's jobs read the Snakefile too. They are not `in_charge`, and change nothing here.
+    """
     gc.freeze()  # planning makes many syntax trees, and the collector would walk all of Snakemake for each
     try:
-        plan = Plan(validate(config))
+        if not CONFIG_FILE.exists():
+            raise InputError(f"{Path.cwd()} has no {CONFIG_FILE}: run Snakemake in the project's folder")
+        plan = Plan(validate(overridden(read(), overrides)))
         if in_charge:
             _lock(plan.layout.results)
             for path in (path for step in plan.steps for path in step.prepare()):

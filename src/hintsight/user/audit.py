@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import yaml
-
 from hintsight import catalogue, files
 from hintsight.errors import InputError
 from hintsight.fingerprint import digest, locate
 from hintsight.layout import Layout
-from hintsight.pipeline.config import CONFIG_FILE, Config, validate
+from hintsight.pipeline.config import CONFIG_FILE, Config, read, validate
 from hintsight.pipeline.plan import StudyPlan
 from hintsight.report import cards, text
 from hintsight.study import Job, Record
@@ -69,7 +67,7 @@ class Audit:
         words += ["snakemake --cores all", *([self.id] if self.id else [])]
         preset = self.layout.preset
         return " ".join(
-            words + ([] if preset == _raw().get("preset", "default") else [f"--config {preset=!s}"])
+            words + ([] if preset == read().get("preset", "default") else [f"--config {preset=!s}"])
         )
 
     def problems(self) -> Iterator[str]:
@@ -153,18 +151,8 @@ def _section(heading: str, content: str | list[Record]) -> str:
     return "\n".join([heading, wrapped(prose, "  "), *([f"  {lead}{command}"] if lead else [])])
 
 
-def _raw() -> Record:
-    try:
-        raw = yaml.safe_load(CONFIG_FILE.read_bytes()) if CONFIG_FILE.exists() else {}
-    except yaml.YAMLError as error:
-        raise InputError(f"{CONFIG_FILE} is not YAML: {error}") from error
-    if not isinstance(raw or {}, dict):
-        raise InputError(f"{CONFIG_FILE} must map keys to values")
-    return raw or {}
-
-
 def _configuration(preset: str | None) -> Config:
-    return validate(_raw() | ({"preset": preset} if preset else {}))
+    return validate(read() | ({"preset": preset} if preset else {}))
 
 
 def _load(name: str, config: Config) -> Study:
