@@ -2,6 +2,7 @@ import csv
 import json
 import re
 import shutil
+import subprocess
 
 import pypdfium2
 import pytest
@@ -82,3 +83,10 @@ def test_the_write_up_prints_only_the_prose_that_the_ledger_allows(original):
 def test_snakemakes_report_has_the_captions(built):
     built.run("--report", "report.html")
     assert "Two curves." in (built / "report.html").read_text("utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("latexmk"), reason="needs TeX")
+def test_the_bundle_compiles_with_plain_latexmk(original, tmp_path):
+    shutil.unpack_archive(original / "results/bundle.zip", tmp_path)
+    subprocess.run(["latexmk"], cwd=tmp_path, stdin=subprocess.DEVNULL, check=True)
+    assert [path.name for path in tmp_path.glob("*.pdf")] == ["main.pdf"]

@@ -8,6 +8,8 @@ from hintsight import files
 from hintsight.layout import Layout
 
 TEXT_WIDTHS = {"neurips": "5.5in", "icml": "6.75in"}
+# Left alone, latexmk takes every .tex at the root for a document, and Debian's runs LuaLaTeX.
+LATEXMKRC = b"@default_files = ('main.tex');\n$pdf_mode = 1;\n"
 
 
 def run(preset: str, texts: list[str], parts: list[str], venue: str) -> None:
@@ -15,6 +17,7 @@ def run(preset: str, texts: list[str], parts: list[str], venue: str) -> None:
     entries |= {"/".join(Path(path).parts[-2:]): Path(path).read_bytes() for path in parts}
     settings = rf"\newcommand\venuewidth{{{TEXT_WIDTHS[venue]}}}\newcommand\preset{{{preset}}}"
     entries["settings.tex"] = f"{settings}\n".encode()
+    entries["latexmkrc"] = LATEXMKRC
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in sorted(entries.items()):
