@@ -32,6 +32,11 @@ def test_an_edit_to_the_judging_reruns_no_simulation(built):
     assert "simulate" not in pending
 
 
+def test_an_edit_to_what_the_notebooks_import_runs_them_again(built):
+    built.edit("src/hintsight/notebook.py", "import os", "import os\nEDITED = True")
+    assert built.pending() == {"notebooks": 1, "site": 1}
+
+
 def test_a_venue_only_redraws(built):
     pending = built.pending("--config", "venue=icml")
     assert "draw_toy" in pending

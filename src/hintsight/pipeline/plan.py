@@ -96,7 +96,8 @@ class Plan:
             "notebooks",
             [*stories, *findings, *figures],
             executed,
-            ("jupytext", "nbformat"),
+            ("jupytext", "nbformat", "pylatexenc"),
+            code=[PACKAGE / "notebook.py"],  # which the kernel imports
             stories=_texts(stories),
         )
         self.site = self._report(
@@ -143,10 +144,11 @@ class Plan:
         inputs: Sequence[Path],
         outputs: Sequence[Path],
         libraries: tuple[str, ...],
+        code: Sequence[Path] = (),
         **more: object,
     ) -> Step:
         arguments: Record = {"preset": self.layout.preset, **more}
-        recipe = Recipe(f"hintsight.report.{name}", arguments, (), libraries)
+        recipe = Recipe(f"hintsight.report.{name}", arguments, code, libraries)
         return Step(name, self.layout.results, recipe, inputs, outputs)
 
 
