@@ -8,6 +8,7 @@ from IPython.display import Image, Markdown, display
 from hintsight import files
 from hintsight.errors import InputError
 from hintsight.layout import PRESET_VARIABLE, Layout
+from hintsight.pipeline import config
 from hintsight.report import cards, text
 from hintsight.study import Record
 
@@ -44,7 +45,8 @@ def _show_details(id: str, *headings: str) -> None:
 
 
 def _layout() -> Layout:
-    return Layout(os.environ.get(PRESET_VARIABLE, "default"))
+    configured = config.read(_root() / config.CONFIG_FILE).get("preset", "default")
+    return Layout(os.environ.get(PRESET_VARIABLE, configured))
 
 
 def _root() -> Path:
@@ -57,4 +59,7 @@ def _find(kind: str, key: str, name: str) -> Record:
         for item in files.read_json(path)[kind]:
             if item[key] == name:
                 return item
-    raise InputError(f"there are no results for {name}: run snakemake --cores all")
+    raise InputError(
+        f"{_layout().results}/ has no results for {name}: run snakemake --cores all, "
+        f"or name another preset in {config.CONFIG_FILE}"
+    )

@@ -7,6 +7,8 @@ import subprocess
 import pypdfium2
 import pytest
 
+from hintsight import notebook
+from hintsight.errors import InputError
 from hintsight.report.figures import Drawing
 
 
@@ -90,3 +92,11 @@ def test_the_bundle_compiles_with_plain_latexmk(original, tmp_path):
     shutil.unpack_archive(original / "results/bundle.zip", tmp_path)
     subprocess.run(["latexmk"], cwd=tmp_path, stdin=subprocess.DEVNULL, check=True)
     assert [path.name for path in tmp_path.glob("*.pdf")] == ["main.pdf"]
+
+
+def test_an_opened_notebook_shows_the_configured_preset(built, monkeypatch):
+    monkeypatch.chdir(built / "notebooks")
+    notebook.show_claim("root")
+    built.edit("config/config.yaml", "preset: default", "preset: quick")
+    with pytest.raises(InputError, match="results/quick/ has no results for root"):
+        notebook.show_claim("root")
