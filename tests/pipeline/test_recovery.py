@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -34,6 +35,17 @@ def test_a_second_run_at_the_same_time_is_refused(fresh):
     finally:
         os.killpg(first.pid, 9)
         first.communicate()
+
+
+def test_ctrl_c_shows_no_traceback(fresh):
+    wait = "    open('waiting', 'w').close()\n    __import__('time').sleep(60)\n    if power < 0:"
+    fresh.edit("src/hintsight/studies/toy/experiments.py", "    if power < 0:", wait)
+    process = fresh.start(cores=1)
+    fresh.await_file(process, "waiting")
+    os.killpg(process.pid, signal.SIGINT)
+    output = process.communicate()[0]
+    assert "Interrupted" in output
+    assert "Traceback" not in output
 
 
 def test_code_edited_during_a_run_leaves_no_result(fresh):

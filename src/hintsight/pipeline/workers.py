@@ -48,6 +48,9 @@ def _perform_into_log(step: Step, causes: Connection) -> None:
             os.dup2(log.fileno(), stream.fileno())
     try:
         step.perform()
+    except KeyboardInterrupt:
+        causes.send("it was interrupted")
+        sys.exit("Interrupted: the same command carries on from here.")
     except Exception as error:
         expected = isinstance(error, InputError)
         causes.send((str(error) if expected else repr(error))[:LONGEST_CAUSE])
