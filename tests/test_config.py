@@ -80,6 +80,7 @@ def test_the_command_line_changes_only_the_keys_that_it_names():
 @pytest.mark.parametrize("preset", ["default", "quick", "long"])
 def test_the_shipped_config_is_valid_in_every_preset(preset):
     config = validate(read(ROOT / CONFIG_FILE) | {"preset": preset})
+    assert not config.changes
     assert all(list(settings.jobs()) for settings in config.studies.values())
 
 

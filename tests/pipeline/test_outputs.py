@@ -78,8 +78,17 @@ def test_the_write_up_prints_only_the_prose_that_the_ledger_allows(original):
     text = pypdfium2.PdfDocument(original / "paper/main.pdf")[0].get_textpage().get_text_range()
     assert re.search(r"The root stands, at 0\.50*\.", text)
     assert "The root falls" not in text
+    assert "Changed settings" not in text
     assert "a_b&c%" in text
     assert r"<b>\input{x}$#" in text
+
+
+@pytest.mark.skipif(not shutil.which("latexmk"), reason="needs TeX")
+def test_the_write_up_and_the_site_name_changed_settings(built):
+    built.run("--config", "horizon=8192")
+    text = pypdfium2.PdfDocument(built / "paper/main.pdf")[0].get_textpage().get_text_range()
+    assert "horizon = 8192 in toy" in text
+    assert "horizon = 8192 in toy" in (built / "results/site/index.html").read_text("utf-8")
 
 
 def test_snakemakes_report_has_the_captions(built):

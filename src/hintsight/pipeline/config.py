@@ -37,6 +37,17 @@ class Config:
     venue: str
     studies: dict[str, StudySettings]
 
+    @property
+    def changes(self) -> str:
+        """The settings that are not the preset's own, or nothing. A learner's path is nobody else's business."""
+        changed: dict[str, list[str]] = {}
+        for name, settings in self.studies.items():
+            usual = type(settings).model_validate(settings.presets.get(self.preset, {}))
+            for key, value in settings.model_dump(exclude={"learners"}).items():
+                if value != getattr(usual, key):
+                    changed.setdefault(f"{key} = {value}", []).append(name)
+        return "; ".join(f"{change} in {', '.join(names)}" for change, names in changed.items())
+
 
 class _Loader(yaml.SafeLoader):
     """PyYAML would keep the second of two sections for a study, and drop the first without a word."""

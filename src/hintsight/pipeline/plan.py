@@ -108,6 +108,7 @@ class Plan:
             notebooks=_texts(executed),
             figures=_texts(figures),
             findings=_texts(findings),
+            changes=config.changes,
         )
         tables += [path for study in self.studies for path in study.tables]
         parts = [path for path in figures + tables if path.suffix in (".pdf", ".tex")]
@@ -119,6 +120,7 @@ class Plan:
             texts=_texts(texts),
             parts=_texts(parts),
             venue=config.venue,
+            changes=config.changes,
         )
         self.paper = self._report("paper", [layout.bundle], [layout.paper], ())
         self.has_tex = all(map(shutil.which, ("latexmk", "pdflatex")))

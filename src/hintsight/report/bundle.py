@@ -6,16 +6,18 @@ from pathlib import Path
 
 from hintsight import files
 from hintsight.layout import Layout
+from hintsight.report import text
 
 TEXT_WIDTHS = {"neurips": "5.5in", "icml": "6.75in"}
 # Left alone, latexmk takes every .tex at the root for a document, and Debian's runs LuaLaTeX.
 LATEXMKRC = b"@default_files = ('main.tex');\n$pdf_mode = 1;\n"
 
 
-def run(preset: str, texts: list[str], parts: list[str], venue: str) -> None:
+def run(preset: str, texts: list[str], parts: list[str], venue: str, changes: str) -> None:
     entries = {Path(path).relative_to("paper").as_posix(): Path(path).read_bytes() for path in texts}
     entries |= {"/".join(Path(path).parts[-2:]): Path(path).read_bytes() for path in parts}
     settings = rf"\newcommand\venuewidth{{{TEXT_WIDTHS[venue]}}}\newcommand\preset{{{preset}}}"
+    settings += rf"\def\changedsettings{{{text.latex(changes)}}}"
     entries["settings.tex"] = f"{settings}\n".encode()
     entries["latexmkrc"] = LATEXMKRC
     content = io.BytesIO()

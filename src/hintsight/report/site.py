@@ -31,7 +31,7 @@ def _mathml(formula: str, options: dict[str, Any]) -> str:
 MARKDOWN = MarkdownIt("js-default").use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
 
 
-def run(preset: str, notebooks: list[str], figures: list[str], findings: list[str]) -> None:
+def run(preset: str, notebooks: list[str], figures: list[str], findings: list[str], changes: str) -> None:
     layout = Layout(preset)
     shutil.rmtree(layout.site, ignore_errors=True)
     claims = files.read_json(layout.audit)["claims"]
@@ -42,7 +42,7 @@ def run(preset: str, notebooks: list[str], figures: list[str], findings: list[st
     environment = _environment()
 
     def page(path: str, template: str, **content: Any) -> None:
-        shared = {"root": "../" * path.count("/"), "preset": preset, "notebooks": titles}
+        shared = {"root": "../" * path.count("/"), "preset": preset, "changes": changes, "notebooks": titles}
         files.write(layout.site / path, environment.get_template(template).render(shared | content))
 
     sources: set[Path] = set()
