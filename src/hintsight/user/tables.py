@@ -20,7 +20,7 @@ MOST_CHARACTERS, MOST_LINES = 150_000_000, 2_000_000  # of a table
 MOST_NUMBERS = 50_000_000  # of each array in an archive
 HEADER_LINES = 100  # how far down the column names may be
 SEPARATORS = ";\t, "
-COLUMN = re.compile(r"([a-z])[ _]?(\d{1,6})")
+COLUMN = re.compile(r"([a-z])[ _.]?(\d{1,6})")
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
 # What stands between the cells of a row once it has been read. No table of numbers holds it.
 BREAK = "\x1f"
