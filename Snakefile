@@ -11,7 +11,7 @@ rule all:
     input:
         [step.products for step in PLAN.steps],
     message:
-        f"Built: open {PLAN.layout.site}/index.html, or run `hintsight audit`."
+        f"Built: open {PLAN.layout.site}/index.html, or run `hintsight audit{PLAN.layout.audit_option}`."
 
 
 include: "workflow/rules/simulate.smk"

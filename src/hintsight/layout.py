@@ -43,6 +43,11 @@ class Layout:
     def bundle(self) -> Path:
         return self.results / "bundle.zip"
 
+    @property
+    def audit_option(self) -> str:
+        """What `hintsight audit` needs to read these results."""
+        return "" if self.preset == "default" else f" --preset {self.preset}"
+
     def findings(self, study: str) -> Path:
         return self.results / "findings" / f"{study}.json"
 

@@ -74,7 +74,7 @@ def test_going_back_to_earlier_parameters_gives_the_earlier_verdict(built):
 
 def test_a_preset_writes_only_in_its_own_folder(built):
     before = built.products()
-    built.run("bundle", "--config", "preset=quick")
+    assert "hintsight audit --preset quick" in built.run("bundle", "root", "--config", "preset=quick")
     changed = differing(before, built.products())
     assert "results/quick/figures/curves.pdf" in changed
     assert all(name.startswith("results/quick/") for name in changed)

@@ -39,4 +39,4 @@ for study in PLAN.studies:
             input:
                 [step.products for step in study.steps],
             message:
-                "Built: see `hintsight audit`."
+                f"Built: see `hintsight audit{PLAN.layout.audit_option}`."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hintsight.layout import Layout
 from hintsight.report import text
 from hintsight.study import Record
 
@@ -50,7 +51,7 @@ def rate_row(rate: Record) -> Record:
 
 
 def replay_command(claim: Record, preset: str) -> str:
-    return f"hintsight audit {claim['id']} --replay" + ("" if preset == "default" else f" --preset {preset}")
+    return f"hintsight audit {claim['id']} --replay{Layout(preset).audit_option}"
 
 
 def overview(claim: Record) -> Iterator[Section]:
