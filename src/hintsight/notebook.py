@@ -45,7 +45,7 @@ def _show_details(id: str, *headings: str) -> None:
 
 
 def _layout() -> Layout:
-    configured = config.read(_root() / config.CONFIG_FILE).get("preset", "default")
+    configured: str = config.read(_root() / config.CONFIG_FILE).get("preset", "default")
     return Layout(os.environ.get(PRESET_VARIABLE, configured))
 
 
