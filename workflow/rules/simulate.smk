@@ -1,3 +1,7 @@
+def seconds(wildcards):
+    return PLAN.simulations[wildcards.job].seconds
+
+
 rule simulate:
     output:
         f"{PLAN.layout.results}/raw/{{job}}.npz",
@@ -5,10 +9,10 @@ rule simulate:
     log:
         f"{PLAN.layout.results}/logs/simulate/{{job}}.log",
     # The longest jobs go first, so that no core idles at the end.
-    priority: lambda wildcards: PLAN.simulations[wildcards.job].seconds
+    priority: seconds
     resources:
         mem_mb=1000,
-        runtime=lambda wildcards: 5 + round(PLAN.simulations[wildcards.job].seconds / 15),
+        runtime=lambda wildcards: 5 + round(seconds(wildcards) / 15),
     message:
         "simulate {wildcards.job}"
     run:
