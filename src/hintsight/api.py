@@ -85,6 +85,10 @@ def play(
     """Any learner on `domain`, with its regret and error at every round. The options are those of `hedge`."""
     if not isinstance(domain, Domain):
         raise InputError("the domain must come from box, Boxes, Ball or Simplex")
+    if isinstance(learner, type):
+        raise InputError(f"give a learner, such as {learner.__name__}(…), and not its class")
+    if not isinstance(losses, Losses):
+        raise InputError("the losses must come from affine, quadratic, polynomial, log_wealth or functions")
     rng = seeds.generator(seed, "hedge")
     with progress_bar(type(learner).__name__, PATIENCE) as progress:
         return game.play(

@@ -97,3 +97,10 @@ def test_hedge_on_a_function_has_the_closed_forms_regret():
 def test_hedge_checks_what_is_declared(losses, declared, cause):
     with pytest.raises(api.InputError, match=cause):
         api.hedge(api.box([0], [1]), losses, **declared)
+
+
+def test_play_refuses_a_class_and_bare_functions():
+    with pytest.raises(api.InputError, match="not its class"):
+        api.play(api.box([0], [1]), api.FollowTheLeader, api.affine([[1]]))
+    with pytest.raises(api.InputError, match="the losses must come from"):
+        api.play(api.box([0], [1]), api.FollowTheLeader(), [np.sum])
