@@ -21,7 +21,7 @@ def row(case: Case) -> str:
     if case.baseline:
         theirs = case.baseline.rate()
         beside = f"{case.baseline.name}: {figure(theirs, case.unit)}"
-        speed_up = f"{float(f'{ours / theirs:.3g}'):,g}×"
+        speed_up = f"{float(f'{ours / theirs:.3g}'):,.10g}×"
         if case.target:
             speed_up += f" (target {case.target:g}×{'' if ours / theirs >= case.target else ', missed'})"
     return f"| {case.ours.name} | {case.interface} | {figure(ours, case.unit)} | {beside} | {speed_up} |"
