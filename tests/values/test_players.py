@@ -57,6 +57,17 @@ def test_a_learner_cannot_bait_the_minimax_adversary_into_alternating():
     assert game.regret[-1] >= minimax(DISC, PAIR, 20).value
 
 
+def test_rounding_does_not_decide_the_minimax_adversarys_ties():
+    def losses_shown(nudge):
+        shown = []
+        learner = SimpleNamespace(act=lambda hint: [-1, nudge], update=lambda loss: shown.append(list(loss)))
+        face_minimax_adversary(DISC, [learner], PAIR, 4)
+        return shown
+
+    assert losses_shown(1e-14) == losses_shown(-1e-14)
+    assert losses_shown(1e-9) != losses_shown(-1e-9)
+
+
 @pytest.mark.parametrize("scale", [0, 1e-8, 1e8])
 @pytest.mark.parametrize("horizon", [1, 20])
 def test_optimal_play_scales_with_the_losses(scale, horizon):
