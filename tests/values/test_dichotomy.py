@@ -47,6 +47,14 @@ def test_losses_can_agree_in_pairs_and_still_conflict():
     assert decide(experts, losses).mixture.min() > 0
 
 
+@pytest.mark.parametrize("p", [1, 2])
+def test_rounding_does_not_choose_the_certificate(p):
+    first, second = (
+        decide(LpBall(p), [[1, 0], [0.5, 1 + nudge], [0.5, -1]]).mixture for nudge in (1e-14, -1e-14)
+    )
+    assert first == pytest.approx(second)
+
+
 def test_a_cube_in_many_dimensions_needs_no_list_of_vertices():
     losses = generator(0, "cube").random((20, 500))
     assert decide(LpBall(np.inf, 500), losses).trivial

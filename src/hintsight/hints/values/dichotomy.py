@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 
 from hintsight.arrays import Array
 from hintsight.geometry.action_sets import ActionSet, LpBall, Polytope
-from hintsight.hints.values.finite_game import FiniteGame, InaccurateSolve, as_losses, hull_weights, reach
+from hintsight.hints.values.finite_game import (
+    FiniteGame,
+    InaccurateSolve,
+    as_losses,
+    first_largest,
+    hull_weights,
+    reach,
+)
 
 # Losses that differ by less than this share of their size count as tied.
 TIE = 1e-12
@@ -88,7 +95,7 @@ def _on_polytope(game: FiniteGame, losses: Array) -> Certificate:
         if slack.max() <= TIE:
             return Certificate("0", leader[None], 0 * mixture)
         conflict = slack * mixture
-        worst = int(np.argmax(conflict if conflict.max() > TIE else slack))
+        worst = first_largest(conflict if conflict.max() > TIE else slack)
 
     # Newton's method finds where the leader stops being optimal on the way to its worst loss.
     start, end = mixture / mixture.sum(), np.eye(1, len(losses), worst)[0]
@@ -108,8 +115,10 @@ def _on_smooth_set(game: FiniteGame, losses: Array) -> Certificate:
         return Certificate("0", game.minimisers(losses[:1]), np.zeros(len(losses)))
     mixture = hull_weights(losses, np.zeros_like(game.centre))
     if reach(game.action_set, mixture @ losses) <= TIE / 2:
-        return Certificate("sqrt(T)", game.minimisers(np.outer([1, -1], losses[np.argmax(mixture)])), mixture)
-    pair = [0, int(np.argmax(distances))]
+        return Certificate(
+            "sqrt(T)", game.minimisers(np.outer([1, -1], losses[first_largest(mixture)])), mixture
+        )
+    pair = [0, first_largest(distances)]
     return Certificate("log(T)", game.minimisers(losses[pair]), np.bincount(pair, minlength=len(losses)) / 2)
 
 

@@ -39,6 +39,11 @@ def reach(action_set: ActionSet, losses: Array) -> Array:
     return action_set.support(losses)
 
 
+def first_largest(values: Array) -> int:
+    """An argmax that another processor's rounding does not change, for values in units of the losses."""
+    return int(np.argmax(values >= values.max() - 1e-13 * max(np.abs(values).max(), 1)))
+
+
 def hull_weights(points: Array, target: Array) -> Array:
     """Weights of the point of the convex hull that is nearest to `target`."""
     system = np.vstack([(points - target).T, np.ones(len(points))])

@@ -14,12 +14,9 @@ from hintsight.hints.adversaries import periodic
 from hintsight.hints.game import Outcome, play
 from hintsight.hints.players import Adversary, Learner
 from hintsight.hints.values.dichotomy import best_hint, decide
-from hintsight.hints.values.finite_game import FiniteGame, as_losses, reach
+from hintsight.hints.values.finite_game import FiniteGame, as_losses, first_largest, reach
 from hintsight.hints.values.minimax import backward_induction, check_horizon
 from hintsight.hints.values.one_round import solve_rounds
-
-# Outlooks this close, relative to their size, are tied. The first wins, however the processor rounds.
-ROUNDING = 1e-13
 
 
 class MinimaxPlayer:
@@ -74,8 +71,7 @@ def face_minimax_adversary(
 
     def respond(body: object, total: Array, action: Array, hint: Array, loss: Array, scratch: Array) -> None:
         outlook = guide.game.losses @ (action - guide.game.centre) + guide.continuations()
-        best = outlook >= outlook.max() - ROUNDING * max(np.abs(outlook).max(), 1)
-        loss[:] = guide.losses[np.argmax(best)]
+        loss[:] = guide.losses[first_largest(outlook)]
         guide.update(loss)
 
     planned, outcomes = under_best_hint(as_losses(action_set, losses), [0]), []
