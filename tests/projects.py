@@ -43,7 +43,13 @@ class Project:
         command = [*wrapper, sys.executable, "-m", "snakemake", "--cores", str(cores), *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         return subprocess.Popen(
-            command, cwd=self.folder, env=self.environment, start_new_session=True, **pipes
+            command,
+            cwd=self.folder,
+            env=self.environment,
+            start_new_session=True,
+            # Tests started in a shell's background ignore Ctrl-C, and would pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **pipes,
         )
 
     def run(self, *arguments, succeeds=True, **options):
