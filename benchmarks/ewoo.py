@@ -11,11 +11,11 @@ from harness import Case, Work
 from scipy.integrate import cubature
 from scipy.special import roots_legendre, softmax
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
 from hintsight.hints import adversaries, virtual_loss
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.game import play
+from hintsight.numerics.arrays import Array
 
 MARGIN = 0.5  # which is also β on a Euclidean ball
 Rounds = tuple[Array, Array]

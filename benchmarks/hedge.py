@@ -12,15 +12,15 @@ from harness import Case, Work
 from numpy.polynomial.legendre import leggauss
 from scipy.integrate import cubature
 
-from hintsight.arrays import Array
 from hintsight.continuum import adversaries
 from hintsight.continuum.functions import functions
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge, power
-from hintsight.continuum.losses import Losses
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import Quadratic, quadratic
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import Quadratic, quadratic
+from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Ball, Domain, Simplex, hollow_cube, l_shape, s_shape, unit_cube
+from hintsight.numerics.arrays import Array
 
 ACCURACY = 1e-6
 KINK_ACCURACY = 1e-5  # of our integrals; the regret's error is then mostly the best point's bracket

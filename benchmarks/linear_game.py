@@ -6,13 +6,17 @@ from functools import partial
 import numpy as np
 from harness import Case, Work
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import LpBall, Polytope
-from hintsight.hints import adversaries, bounds, learners
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds
 from hintsight.hints.game import play
+from hintsight.numerics.arrays import Array
 
 MARGIN = 0.3
-LEARNERS = {"ftl": learners.FollowTheLeader, "hint-set": learners.HintSet, "ogd": learners.GradientDescent}
+LEARNERS = {
+    "ftl": baselines.FollowTheLeader,
+    "hint-set": algorithm_two.AlgorithmTwo,
+    "ogd": baselines.GradientDescent,
+}
 
 
 def numpy_argmin(p: float, loss: Array) -> Array:

@@ -15,18 +15,18 @@ from harness import Case, Work
 from numpy.polynomial.legendre import leggauss
 from scipy.optimize import brentq
 
-from hintsight.arrays import Array
 from hintsight.continuum import point_learners as points
 from hintsight.continuum.adversaries import alternate_then_funnel, random_affine, random_quadratics
 from hintsight.continuum.cover import Cover, CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.dual_program import solve_update
 from hintsight.continuum.game import play
-from hintsight.continuum.losses import Loss, Losses
+from hintsight.continuum.losses.quadratic import Quadratic
+from hintsight.continuum.losses.sequences import Loss, Losses
 from hintsight.continuum.portfolios import log_wealth
-from hintsight.continuum.quadratic import Quadratic
 from hintsight.geometry.domains import Ball, Domain, Simplex, s_shape, unit_cube
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 
 RATE, BETA = 0.05, 0.05
 CONVEX = {"square": unit_cube(2), "disc": Ball([0, 0]), "simplex, n = 10": Simplex(10)}

@@ -8,11 +8,11 @@ import numpy as np
 from harness import Case, Work
 from scipy.optimize import linprog
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.values.dichotomy import decide
 from hintsight.hints.values.minimax import minimax
 from hintsight.hints.values.records import signed_pair
+from hintsight.numerics.arrays import Array
 
 DISC, DIAMOND = LpBall(2), LpBall(1)
 CORNERS = np.vstack([np.eye(2), -np.eye(2)])

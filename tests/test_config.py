@@ -3,11 +3,11 @@ import re
 import pytest
 from projects import ROOT
 
-from hintsight import catalogue
+from hintsight.audit.claims import Claim
 from hintsight.errors import InputError
-from hintsight.evidence import Claim
-from hintsight.fingerprint import locate
+from hintsight.pipeline import catalogue
 from hintsight.pipeline.config import CONFIG_FILE, overridden, read, validate
+from hintsight.pipeline.fingerprint import locate
 
 STUDIES = catalogue.study_names()
 

@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from hintsight import rates
-from hintsight.checkpoints import checkpoints
-from hintsight.evidence import Finding, Rate, at_least, at_most, near
+from hintsight.audit import rates
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.checks import Rate, at_least, at_most, near
+from hintsight.audit.claims import Finding
 
 HOLDS, FAILS, UNDECIDED = at_most("", 0.9, 1), at_most("", 1.1, 1), at_most("", 0.9, 1, error=0.2)
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hintsight import rates
-from hintsight.checkpoints import checkpoints
+from hintsight.audit import rates
+from hintsight.audit.checkpoints import checkpoints
 
 T = checkpoints(10**4)
 CURVES = {

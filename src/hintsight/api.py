@@ -10,15 +10,15 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from hintsight import seeds
-from hintsight.arrays import Array
 from hintsight.continuum import game
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.functions import Function, functions
 from hintsight.continuum.game import DensityLearner, Outcome, PointLearner
 from hintsight.continuum.hedge import Hedge, Schedule, anytime, power, tuned
-from hintsight.continuum.losses import Losses
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.sequences import Losses
 from hintsight.continuum.point_learners import (
     FollowTheApproximateLeader,
     FollowTheLeader,
@@ -26,13 +26,13 @@ from hintsight.continuum.point_learners import (
     OnlineNewtonStep,
     ewoo,
 )
-from hintsight.continuum.polynomial import polynomial
 from hintsight.continuum.portfolios import log_wealth
-from hintsight.continuum.quadratic import affine, quadratic
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import Ellipsoid, LpBall, Polytope
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex, box
 from hintsight.hints.values import minimax as values
+from hintsight.numerics import seeds
+from hintsight.numerics.arrays import Array
 from hintsight.user import replay as replaying
 from hintsight.user import sets, tables
 from hintsight.user.rounds import Rounds

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from IPython.display import Image, Markdown, display
 
-from hintsight import files
 from hintsight.errors import InputError
-from hintsight.layout import PRESET_VARIABLE, Layout
-from hintsight.pipeline import config
+from hintsight.pipeline import config, files
+from hintsight.pipeline.layout import PRESET_VARIABLE, Layout
 from hintsight.report import cards, text
 from hintsight.study import Record
 

@@ -1,10 +1,11 @@
-"""What a study is made of: validated settings, jobs, and the records that these return."""
+"""What a study is made of: validated settings, jobs, and the typed results that these return."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, get_origin, get_type_hints
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 Record = dict[str, Any]
 Item = TypeVar("Item")
@@ -81,13 +82,51 @@ class Records(list[Record]):
 Settings = TypeVar("Settings", bound=StudySettings)
 
 
-class Results(Generic[Settings]):
-    """`results["name"]` gives the records of all jobs of that experiment, fetched when first needed."""
+class StudyResults(Generic[Settings]):
+    """A study's results.py subclasses this, with one annotation for each experiment.
+
+    `name: Result` is the one result of the experiment `name`, and `name: list[Result]` is all that its jobs
+    return or yield, in order. A result is a dataclass of numbers, text, arrays and other such dataclasses.
+    Each is fetched when it is first read.
+    """
 
     def __init__(self, settings: Settings, fetch: Callable[[Job], list[Record]]) -> None:
         self.settings, self._fetch = settings, fetch
-        self._records: dict[str, Records] = {}
+        self._typed: dict[str, Any] = {}
         self.used: set[str] = set()
+
+    if not TYPE_CHECKING:  # so that mypy catches a mistyped name
+
+        def __getattr__(self, experiment: str) -> Any:
+            declared = get_type_hints(type(self))
+            if experiment not in declared:
+                raise AttributeError(f"there is no experiment {experiment}, only {', '.join(declared)}")
+            self.used.add(experiment)
+            if experiment not in self._typed:
+                self._typed[experiment] = self._read(experiment, declared[experiment])
+            return self._typed[experiment]
+
+    def _read(self, experiment: str, declared: Any) -> Any:
+        jobs = (job for job in self.settings.jobs() if job.experiment == experiment)
+        records = [record for job in jobs for record in self._fetch(job)]
+        if get_origin(declared) is list:
+            return _adapter(declared).validate_python(records)
+        if len(records) != 1:
+            raise TypeError(f"{experiment} is declared as one result, but its jobs gave {len(records)}")
+        return _adapter(list[declared]).validate_python(records)[0]
+
+
+@cache
+def _adapter(results: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(results, config=ConfigDict(arbitrary_types_allowed=True))
+
+
+class Results(StudyResults[Settings]):
+    """`results["name"]` gives the records of all jobs of that experiment, fetched when first needed."""
+
+    def __init__(self, settings: Settings, fetch: Callable[[Job], list[Record]]) -> None:
+        super().__init__(settings, fetch)
+        self._records: dict[str, Records] = {}
 
     def __getitem__(self, experiment: str) -> Records:
         self.used.add(experiment)

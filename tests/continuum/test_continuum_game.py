@@ -14,9 +14,9 @@ from hintsight.continuum.bounds import final_bound, theorem_2_bound, tuned_bound
 from hintsight.continuum.functions import functions
 from hintsight.continuum.game import Setting, check_assumptions, play
 from hintsight.continuum.hedge import Hedge, anytime, power, tuned
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import affine, quadratic
-from hintsight.continuum.ramps import Ramp, ramps
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.ramps import Ramp, ramps
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Boxes, Simplex, box, l_shape, s_shape, unit_cube
 from hintsight.geometry.horn import Horn

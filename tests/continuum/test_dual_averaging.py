@@ -6,15 +6,15 @@ from scipy.optimize import brentq
 from scipy.special import beta
 from scipy.stats import kstest
 
-from hintsight.continuum import level_sets
 from hintsight.continuum.adversaries import alternate_then_funnel, late_slope, random_quadratics
 from hintsight.continuum.dual_averaging import ENTROPY, DualAveraging
 from hintsight.continuum.dual_program import solve_update
 from hintsight.continuum.game import Setting, play
 from hintsight.continuum.hedge import Hedge, power
-from hintsight.continuum.level_sets import LevelSetDensities
-from hintsight.continuum.quadratic import affine, quadratic
-from hintsight.continuum.ramps import Ramp, ramps
+from hintsight.continuum.integrals import level_sets
+from hintsight.continuum.integrals.level_sets import LevelSetDensities
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.ramps import Ramp, ramps
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Simplex, l_shape, s_shape, unit_cube
 from hintsight.geometry.horn import Horn

@@ -9,11 +9,11 @@ from hintsight.continuum.adversaries import late_slope, random_quadratics
 from hintsight.continuum.functions import functions
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge, HedgeDensities, power
-from hintsight.continuum.integration import adaptive_means
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import affine, quadratic
-from hintsight.continuum.quadratic_integrals import INTERVAL_ERROR, interval_moments
-from hintsight.continuum.ramps import RADIUS, Ramp, ramps
+from hintsight.continuum.integrals.meshes import adaptive_means
+from hintsight.continuum.integrals.quadratic import INTERVAL_ERROR, interval_moments
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.ramps import RADIUS, Ramp, ramps
 from hintsight.geometry.domains import Ball, Simplex, box, l_shape, s_shape, unit_cube
 from hintsight.geometry.horn import Horn
 

@@ -5,9 +5,9 @@ from scipy.stats import kstest, truncnorm
 from hintsight.continuum.adversaries import random_quadratics
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge, HedgeDensities
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import affine, quadratic
-from hintsight.continuum.ramps import RADIUS, Ramp, ramps
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.ramps import RADIUS, Ramp, ramps
 from hintsight.geometry.domains import Ball, Boxes, Simplex, s_shape, unit_cube
 from hintsight.geometry.horn import Horn
 

@@ -13,9 +13,9 @@ from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.game import Setting, play, stream
 from hintsight.continuum.hedge import Hedge, power
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine
 from hintsight.continuum.point_learners import GradientDescent
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import affine
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Simplex, unit_cube
 from hintsight.studies.hedge_bound import experiments

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 
 from hintsight.continuum.functions import functions
-from hintsight.continuum.losses import Loss, Losses
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import affine, quadratic
-from hintsight.continuum.ramps import RADIUS, Ramp, ramps
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.ramps import RADIUS, Ramp, ramps
+from hintsight.continuum.losses.sequences import Loss, Losses
 from hintsight.geometry.domains import Ball, Simplex, hollow_cube, l_shape, s_shape, unit_cube
 from hintsight.geometry.horn import Horn
 

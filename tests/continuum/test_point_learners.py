@@ -7,11 +7,11 @@ from hintsight.continuum.adversaries import late_slope, random_quadratics
 from hintsight.continuum.functions import functions
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge
-from hintsight.continuum.losses import Loss
-from hintsight.continuum.quadratic import affine, quadratic
+from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.losses.sequences import Loss
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Simplex, box, l_shape, unit_cube
-from hintsight.gibbs.ewoo import EWOO
+from hintsight.numerics.gibbs.ewoo import EWOO
 
 LINE = unit_cube(1)
 CONVEX = {"box": box([0, -1, 1], [1, 1, 3]), "ball": Ball([1, 0, -1], 0.7), "simplex": Simplex(3)}

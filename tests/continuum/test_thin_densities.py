@@ -5,9 +5,9 @@ import pytest
 
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge, HedgeDensities
-from hintsight.continuum.iterated import iterated_mean
-from hintsight.continuum.polynomial import polynomial
-from hintsight.continuum.quadratic import affine, quadratic
+from hintsight.continuum.integrals.iterated import iterated_mean
+from hintsight.continuum.losses.polynomial import polynomial
+from hintsight.continuum.losses.quadratic import affine, quadratic
 from hintsight.geometry.domains import Ball, box, s_shape, unit_cube
 
 NORMAL = np.array([1, 2, 2]) / 3

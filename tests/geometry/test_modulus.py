@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import Ellipsoid, LpBall
 from hintsight.geometry.modulus import hanner_modulus, search_chord, shallowest_chord
-from hintsight.seeds import generator
+from hintsight.numerics.seeds import generator
 
 
 @pytest.mark.parametrize(("p", "expected"), [(2, 1 - 3**0.5 / 2), (1.5, 0.067123), (1, 0), (np.inf, 0)])

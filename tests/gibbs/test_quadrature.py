@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
 from hintsight.errors import InputError
-from hintsight.gibbs.ewoo import EWOO
-from hintsight.gibbs.quadrature import Quadrature
+from hintsight.numerics.gibbs.ewoo import EWOO
+from hintsight.numerics.gibbs.quadrature import Quadrature
 
 
 def cube(unit):

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import adversaries, game
+from hintsight.hints.algorithm_two import AlgorithmTwo
+from hintsight.hints.baselines import FollowTheLeader, GradientDescent, Naive
 from hintsight.hints.game import play
-from hintsight.hints.learners import FollowTheLeader, GradientDescent, HintSet, Naive
 
 DISC, ALTERNATING = LpBall(2), adversaries.fixed_hint(0.5)
 
@@ -49,7 +50,7 @@ def test_rounding_does_not_build_up_over_a_long_game():
 
 
 @pytest.mark.parametrize("adversary", [ALTERNATING, adversaries.greedy(adversaries.benign(0.5, 2, (0, 0)))])
-@pytest.mark.parametrize("kind", [FollowTheLeader, HintSet, GradientDescent, Naive])
+@pytest.mark.parametrize("kind", [FollowTheLeader, AlgorithmTwo, GradientDescent, Naive])
 def test_neither_compiling_nor_the_block_size_changes_the_game(kind, adversary, monkeypatch):
     compiled, inner = play(DISC, kind(DISC), adversary, 300), kind(DISC)
     monkeypatch.setattr(game, "BLOCK_NUMBERS", 14)
@@ -85,7 +86,7 @@ def test_the_bound_is_checked_between_checkpoints():
 def test_memory_does_not_grow_with_the_horizon():
     def peak(horizon):
         tracemalloc.start()
-        play(DISC, HintSet(DISC), ALTERNATING, horizon, np.sqrt)
+        play(DISC, AlgorithmTwo(DISC), ALTERNATING, horizon, np.sqrt)
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import LpBall, Polytope
-from hintsight.hints import adversaries, bounds, learners, newer_learners
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds, surrogate
 from hintsight.hints.game import play
 
 DISC = LpBall(2)
@@ -23,15 +23,19 @@ def regret(action_set, learner, adversary, horizon):
 )
 def test_algorithm_two_meets_the_reference_values(q, expected):
     ball = LpBall(q)
-    assert regret(ball, learners.HintSet(ball), adversaries.fixed_hint(0.5), 10**4) == pytest.approx(
-        expected, abs=1e-6
-    )
+    assert regret(
+        ball, algorithm_two.AlgorithmTwo(ball), adversaries.fixed_hint(0.5), 10**4
+    ) == pytest.approx(expected, abs=1e-6)
 
 
 @given(st.integers(1, 300), seeds)
 def test_algorithm_two_keeps_a_leader_for_each_hint(count, seed):
     ball, rng = LpBall(3, 3), np.random.default_rng(seed)
-    hints, learner, totals = adversaries.unit(rng.standard_normal((count, 3))), learners.HintSet(ball), {}
+    hints, learner, totals = (
+        adversaries.unit(rng.standard_normal((count, 3))),
+        algorithm_two.AlgorithmTwo(ball),
+        {},
+    )
     for index in rng.integers(count, size=200):
         total, loss = totals.get(index, np.zeros(3)), rng.standard_normal(3)
         assert np.allclose(learner.act(hints[index]), ball.argmin(total))
@@ -42,12 +46,12 @@ def test_algorithm_two_keeps_a_leader_for_each_hint(count, seed):
 
 def test_the_naive_strategy_has_the_papers_linear_regret():
     example = adversaries.periodic([0, 1], [1, 0.5], 0.4, loss_bound=2)
-    assert regret(DISC, learners.Naive(DISC), example, 100) == pytest.approx(50 * (math.sqrt(5) - 1))
+    assert regret(DISC, baselines.Naive(DISC), example, 100) == pytest.approx(50 * (math.sqrt(5) - 1))
 
 
 @pytest.mark.parametrize("guess", [0, 0.7])
 def test_gradient_descent_follows_its_textbook_form(guess):
-    rng, learner, point = np.random.default_rng(0), learners.GradientDescent(DISC, 2, guess), np.zeros(2)
+    rng, learner, point = np.random.default_rng(0), baselines.GradientDescent(DISC, 2, guess), np.zeros(2)
     for t, (hint, loss) in enumerate(adversaries.unit(rng.standard_normal((50, 2, 2))), 1):
         step = math.sqrt(2 / t) / 2
         ahead, moved = point - step * guess * hint, point - step * loss
@@ -58,7 +62,7 @@ def test_gradient_descent_follows_its_textbook_form(guess):
 
 def test_gradient_descent_plays_alike_on_the_l1_ball_and_its_polytope():
     sets = LpBall(1), Polytope([[1, 0], [0, 1], [-1, 0], [0, -1]])
-    ball, polytope = (regret(K, learners.GradientDescent(K), adversaries.fixed_hint(0.5), 500) for K in sets)
+    ball, polytope = (regret(K, baselines.GradientDescent(K), adversaries.fixed_hint(0.5), 500) for K in sets)
     assert ball == pytest.approx(polytope)
 
 
@@ -69,13 +73,13 @@ def test_the_bounds_hold_at_any_scale(p, margin, scale, seed):
     losses *= scale * np.random.default_rng(seed).choice([0, 0.01, 1], (200, 1))
     adversary = adversaries.greedy(adversaries.recorded(hints, losses, margin, scale))
     games = [
-        (learners.HintSet(ball), bounds.theorem_4_2(ball, margin, 2, scale)),
-        (learners.GradientDescent(ball, scale), bounds.gradient_descent(ball, scale)),
+        (algorithm_two.AlgorithmTwo(ball), bounds.theorem_4_2(ball, margin, 2, scale)),
+        (baselines.GradientDescent(ball, scale), bounds.gradient_descent(ball, scale)),
     ]
     if p >= 2:
-        games.append((newer_learners.SurrogateLeader(ball), bounds.surrogate_leader(ball, margin, scale)))
+        games.append((surrogate.SurrogateLeader(ball), bounds.surrogate_leader(ball, margin, scale)))
     if p == 2:
-        games.append((newer_learners.SurrogateDescent(ball, scale), bounds.surrogate_descent(margin, scale)))
+        games.append((surrogate.SurrogateDescent(ball, scale), bounds.surrogate_descent(margin, scale)))
     for learner, bound in games:
         assert play(ball, learner, adversary, 200, bound).worst_ratio <= 1
 
@@ -92,7 +96,7 @@ def test_the_bounds_have_the_papers_constants():
 def test_lemma_4_1s_bound_sums_the_papers_terms():
     watcher = bounds.LeaderBound(DISC, np.array([1.0, 0]))
     sequence = adversaries.periodic([1, 0], [[0, 0], [0.6, 0.8], [0.3, -0.4]], 0.5)
-    play(DISC, learners.FollowTheLeader(DISC), sequence, 3, observers=[watcher])
+    play(DISC, baselines.FollowTheLeader(DISC), sequence, 3, observers=[watcher])
     assert watcher.value == pytest.approx(4 * (1 / 0.6 + 0.25 / 0.9))
 
 
@@ -100,13 +104,13 @@ def test_lemma_4_1s_bound_sums_the_papers_terms():
 def test_the_net_is_within_half_the_margin(margin, dimension, seed):
     snapped = np.empty(dimension)
     for hint in adversaries.unit(np.random.default_rng(seed).standard_normal((20, dimension))):
-        learners.snap_to_net(hint, float(learners.net_cells(margin, dimension)), snapped)
+        algorithm_two.snap_to_net(hint, float(algorithm_two.net_cells(margin, dimension)), snapped)
         assert np.linalg.norm(adversaries.unit(snapped) - hint) <= margin / 2
 
 
 def test_the_smoothed_leader_plays_the_gradient_of_its_potential():
     ball, total, rounds = LpBall(3, 3), np.array([2.0, 0.7, -1.1]), 2
-    learner = newer_learners.SmoothedLeader(ball)
+    learner = surrogate.SmoothedLeader(ball)
     learner.act([1, 0, 0])
     learner.update(total)
 
@@ -121,18 +125,18 @@ def test_the_surrogate_leader_minimises_the_surrogates():
     import cvxpy as cp
 
     ball, losses, hints = LpBall(3), np.array([[0.9, 0.1], [-0.3, 0.5]]), np.array([[1.0, 0], [-0.6, 0.8]])
-    learner, inner = newer_learners.SurrogateLeader(ball), cp.Variable(2)
+    learner, inner = surrogate.SurrogateLeader(ball), cp.Variable(2)
     for hint, loss in zip(hints, losses, strict=True):
         learner.act(hint)
         learner.update(loss)
-    surrogate = losses.sum(axis=0) @ inner + (losses * hints).sum() * cp.sum(cp.abs(inner) ** 3) / 3
-    cp.Problem(cp.Minimize(surrogate), [cp.norm(inner, 3) <= 1]).solve(cp.CLARABEL)
+    objective = losses.sum(axis=0) @ inner + (losses * hints).sum() * cp.sum(cp.abs(inner) ** 3) / 3
+    cp.Problem(cp.Minimize(objective), [cp.norm(inner, 3) <= 1]).solve(cp.CLARABEL)
     lean = (1 - np.linalg.norm(inner.value, 3) ** 3) / 3
     assert learner.act([0, 1]) == pytest.approx(inner.value - [0, lean], abs=1e-3)
 
 
 def test_surrogate_descent_meets_the_reference_value():
-    learner = newer_learners.SurrogateDescent(DISC)
+    learner = surrogate.SurrogateDescent(DISC)
     assert regret(DISC, learner, adversaries.mirror(0.5), 10**4) == pytest.approx(3.1773, abs=1e-4)
 
 
@@ -146,7 +150,7 @@ def test_no_bound_is_given_on_a_flat_set(bound):
 def test_gradient_descent_on_a_polytope_plays_as_on_the_same_ball(guess_length):
     diamond, adversary = Polytope(np.vstack([np.eye(3), -np.eye(3)])), adversaries.benign(0.5, 3, (0, 0))
     ours, known = (
-        play(one, learners.GradientDescent(one, 1, guess_length), adversary, 500).regret
+        play(one, baselines.GradientDescent(one, 1, guess_length), adversary, 500).regret
         for one in (diamond, LpBall(1, 3))
     )
     assert ours == pytest.approx(known, abs=1e-9)

@@ -16,17 +16,19 @@ def test_a_touch_a_comment_or_another_spelling_reruns_no_simulation(built):
     built.edit(
         f"{STUDY}/experiments.py", "def curve(power, horizon, seed):", "def curve(power,horizon,seed):  # why"
     )
-    built.edit("src/hintsight/seeds.py", "import numpy as np", "import numpy as np  # why")
+    built.edit("src/hintsight/numerics/seeds.py", "import numpy as np", "import numpy as np  # why")
     assert built.pending("--config", "horizon=4.096e3") == {"site": 1}  # which shows the source
 
 
 def test_an_edit_to_imported_code_reruns_what_imports_it(built):
-    built.edit("src/hintsight/checkpoints.py", "import numpy as np", "import numpy as np\nEDITED = True")
+    built.edit(
+        "src/hintsight/audit/checkpoints.py", "import numpy as np", "import numpy as np\nEDITED = True"
+    )
     assert built.pending()["simulate"] == 2
 
 
 def test_an_edit_to_the_judging_reruns_no_simulation(built):
-    built.edit("src/hintsight/rates.py", "WINDOWS = 3", "WINDOWS = 4")
+    built.edit("src/hintsight/audit/rates.py", "WINDOWS = 3", "WINDOWS = 4")
     pending = built.pending()
     assert "judge_toy" in pending
     assert "simulate" not in pending

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from hintsight import catalogue, fingerprint
 from hintsight.errors import InputError
+from hintsight.hints.registry import LEARNERS
+from hintsight.pipeline import catalogue, fingerprint
 from hintsight.pipeline.config import validate
 from hintsight.pipeline.plan import Plan
 from hintsight.report import cards, site, tables
 from hintsight.studies.comparison import claims, figures, settings
-from hintsight.user.registry import LEARNERS
 
 NAME = "a_b&c%"
 SMALL = {"built_in": ["ftl"], "horizon": 64, "seeds": 8}

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import adversaries
+from hintsight.hints.baselines import FollowTheLeader, Naive
 from hintsight.hints.game import play
-from hintsight.hints.learners import FollowTheLeader, Naive
-from hintsight.seeds import generator
+from hintsight.numerics.seeds import generator
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.conjecture_1 import claims, experiments
 
 

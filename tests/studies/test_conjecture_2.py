@@ -1,7 +1,7 @@
 import pytest
 
-from hintsight.catalogue import compute
-from hintsight.hints import bounds, learners
+from hintsight.hints import algorithm_two, bounds
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.conjecture_2 import claims, experiments
 
 SMALL = {
@@ -29,7 +29,7 @@ def test_only_the_surrogate_survives_wrong_hints():
 
 @pytest.mark.parametrize("claim", [claims.conjecture, claims.wrong_hints], ids=lambda claim: claim.id)
 def test_algorithm_two_in_the_surrogates_place_refutes_both(monkeypatch, claim):
-    monkeypatch.setattr(experiments, "SurrogateDescent", learners.HintSet)
+    monkeypatch.setattr(experiments, "SurrogateDescent", algorithm_two.AlgorithmTwo)
     assert judged(claim).verdict == "refuted"
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.continuum import bounds
 from hintsight.continuum.hedge import Hedge, anytime
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.hedge_bound import checks, claims, experiments
 from hintsight.studies.hedge_bound.settings import Settings
 

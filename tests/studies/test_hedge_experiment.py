@@ -1,7 +1,7 @@
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.continuum.hedge import HedgeDensities
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.hedge_experiment import claims, experiments, theorems
 from hintsight.study import Results
 

@@ -1,10 +1,11 @@
 import pytest
 
-from hintsight.catalogue import compute, run_job
-from hintsight.continuum import dual_averaging, point_learners, sampling
+from hintsight.continuum import dual_averaging, point_learners
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
-from hintsight.continuum.level_sets import LevelSetDensities
+from hintsight.continuum.integrals import sampling
+from hintsight.continuum.integrals.level_sets import LevelSetDensities
+from hintsight.pipeline.catalogue import compute, run_job
 from hintsight.studies.hedge_relatives import claims
 from hintsight.study import Job
 

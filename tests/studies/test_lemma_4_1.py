@@ -1,8 +1,8 @@
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import bounds, learners
+from hintsight.hints import algorithm_two, bounds
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.lemma_4_1 import claims
 
 SMALL = {"exponents": [2, 3], "seeds": 1, "evaluations": 24, "dimensions": [2, 3, 4], "horizon": 2**16}
@@ -27,13 +27,13 @@ def test_a_constant_that_is_too_small_refutes_the_lemma_and_its_steps(monkeypatc
 
 
 def test_a_learner_that_skips_the_net_refutes_that_claim(monkeypatch):
-    hint_set = learners.HintSet
-    monkeypatch.setattr(learners, "HintSet", lambda ball, cells: hint_set(ball))
+    hint_set = algorithm_two.AlgorithmTwo
+    monkeypatch.setattr(algorithm_two, "AlgorithmTwo", lambda ball, cells: hint_set(ball))
     assert verdict(claims.net) == "refuted"
 
 
 def test_a_net_that_is_too_coarse_does_not_count(monkeypatch):
-    monkeypatch.setattr(learners, "net_cells", lambda margin, dimension: 2)
+    monkeypatch.setattr(algorithm_two, "net_cells", lambda margin, dimension: 2)
     assert verdict(claims.net) == "inconclusive"
 
 

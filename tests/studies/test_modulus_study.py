@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import bounds
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.modulus import claims, experiments
 
 CLAIMS = (claims.printed, claims.corrected, claims.proxy)

@@ -1,7 +1,7 @@
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.hints import bounds
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.other_hints import claims
 
 SMALL = {"margins": [0.25, 0.5], "errors": [0.5, 0.9], "horizon": 2**14}

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from hintsight.catalogue import compute, run_job
-from hintsight.gibbs.ewoo import EWOO
-from hintsight.gibbs.particles import Particles
-from hintsight.hints import adversaries, bounds, learners
+from hintsight.hints import adversaries, baselines, bounds
+from hintsight.numerics.gibbs.ewoo import EWOO
+from hintsight.numerics.gibbs.particles import Particles
+from hintsight.pipeline.catalogue import compute, run_job
 from hintsight.studies.thm_3_3 import claims, experiments, slopes
 from hintsight.studies.thm_3_3.settings import Settings
 from hintsight.study import Job, Results
@@ -85,7 +85,7 @@ def test_a_sampler_of_the_wrong_density_leaves_the_theorem_undecided(rerun, monk
 
 
 def test_a_naive_strategy_that_learns_refutes_its_example(monkeypatch):
-    monkeypatch.setattr(learners, "Naive", learners.FollowTheLeader)
+    monkeypatch.setattr(baselines, "Naive", baselines.FollowTheLeader)
     assert claims.naive.judge(compute("thm_3_3", **SMALL)).verdict == "refuted"
 
 

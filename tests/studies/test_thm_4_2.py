@@ -1,7 +1,7 @@
 import pytest
 
-from hintsight.catalogue import compute
-from hintsight.hints import adversaries, bounds, learners
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_4_2 import claims
 
 SMALL = {"exponents": [2, 2.5, 3], "seeds": 2, "evaluations": 24}
@@ -22,10 +22,10 @@ def test_the_rate_is_attained(results):
 
 
 def test_one_leader_for_all_hints_refutes_the_theorem(monkeypatch):
-    class Merged(learners.FollowTheLeader):
+    class Merged(baselines.FollowTheLeader):
         distinct_hints = 1
 
-    monkeypatch.setattr(learners, "HintSet", Merged)
+    monkeypatch.setattr(algorithm_two, "AlgorithmTwo", Merged)
     assert claims.theorem.judge(compute("thm_4_2", **SMALL | {"evaluations": 240})).verdict == "refuted"
 
 
@@ -39,13 +39,15 @@ def test_a_learner_that_does_not_beat_the_square_root_turns_that_claim(monkeypat
     def lopsided(margin, dimension, direction=0.0):
         return adversaries.periodic([1, 0], [margin, (1 - margin**2) ** 0.5], margin)
 
-    monkeypatch.setattr(learners, "HintSet", type("Naive", (learners.Naive,), {"distinct_hints": 1}))
+    monkeypatch.setattr(
+        algorithm_two, "AlgorithmTwo", type("Naive", (baselines.Naive,), {"distinct_hints": 1})
+    )
     monkeypatch.setattr(adversaries, "fixed_hint", lopsided)
     assert claims.beats_square_root.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
 
 
 def test_a_learner_that_copes_with_the_cube_turns_that_claim(monkeypatch):
-    monkeypatch.setattr(learners, "FollowTheLeader", learners.GradientDescent)
+    monkeypatch.setattr(baselines, "FollowTheLeader", baselines.GradientDescent)
     assert claims.cube.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
 
 

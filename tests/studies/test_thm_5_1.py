@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
-from hintsight.catalogue import compute
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints.values import records
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_5_1 import claims, experiments
 from hintsight.study import Results
 

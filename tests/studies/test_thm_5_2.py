@@ -1,7 +1,7 @@
 import pytest
 
-from hintsight.catalogue import compute
 from hintsight.hints.values import records
+from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_5_2 import claims, experiments
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from hintsight.catalogue import compute, instances
-from hintsight.evidence import Claim
-from hintsight.gibbs.ewoo import EWOO
+from hintsight.audit.claims import Claim
 from hintsight.hints import bounds, doubling
 from hintsight.hints.algorithm_one import AlgorithmOne
+from hintsight.numerics.gibbs.ewoo import EWOO
+from hintsight.pipeline.catalogue import compute, instances
 from hintsight.studies.virtual_loss import claims, experiments
 
 CLAIMS = instances("virtual_loss", "claims", Claim)

@@ -2,10 +2,9 @@ import json
 
 import pytest
 
-from hintsight import fingerprint
-from hintsight.layout import Layout
-from hintsight.pipeline import steps
+from hintsight.pipeline import fingerprint, steps
 from hintsight.pipeline.config import CONFIG_FILE, validate
+from hintsight.pipeline.layout import Layout
 from hintsight.pipeline.plan import StudyPlan
 
 SMALL = {"thm_4_2": {"exponents": [3], "horizon": 64, "seeds": 2, "evaluations": 8}}

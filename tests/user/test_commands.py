@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from hintsight import api
-from hintsight.cli import LIMITS
+from hintsight.cli.main import LIMITS
 from hintsight.user import tables
 
 
@@ -49,7 +49,7 @@ def test_a_horizon_out_of_reach_is_refused(minimax, horizon, cause):
 
 
 def test_help_imports_no_library():
-    script = "import sys, hintsight.cli as c; c.parser().format_help(); print(*sys.modules)"
+    script = "import sys, hintsight.cli.main as c; c.parser().format_help(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "pydantic", "yaml", "tqdm"} & set(loaded)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hintsight import api
-from hintsight.user.registry import LEARNERS
+from hintsight.hints.registry import LEARNERS
 
 HINT = [1, 0]
 LEARNER = """import numpy as np

@@ -9,7 +9,7 @@ from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.values.bayes import beta_regret, iid_regret, kink_regret
 from hintsight.hints.values.dichotomy import decide
 from hintsight.hints.values.minimax import minimax
-from hintsight.seeds import generator
+from hintsight.numerics.seeds import generator
 
 PAIR = np.array([[0.5, 0.75**0.5], [0.5, -(0.75**0.5)]])
 DISC, DIAMOND = LpBall(2, 2), LpBall(1, 2)

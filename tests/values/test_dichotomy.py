@@ -8,7 +8,7 @@ from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.values import dichotomy
 from hintsight.hints.values.dichotomy import Certificate, best_hint, decide
 from hintsight.hints.values.finite_game import InaccurateSolve
-from hintsight.seeds import generator
+from hintsight.numerics.seeds import generator
 
 SINE = 0.75**0.5
 

@@ -12,7 +12,7 @@ from hintsight.hints.values.brute_force import tree_value
 from hintsight.hints.values.finite_game import FiniteGame, InaccurateSolve
 from hintsight.hints.values.lattice import lattice
 from hintsight.hints.values.minimax import ManyLossValues, minimax
-from hintsight.seeds import generator
+from hintsight.numerics.seeds import generator
 
 PAIR = np.array([[0.5, 0.75**0.5], [0.5, -(0.75**0.5)]])
 THREE = np.array([[1, 0.5], [0.2, -1], [1.1, -0.4]])

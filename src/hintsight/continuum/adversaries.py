@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hintsight.continuum.losses import check_size
-from hintsight.continuum.quadratic import Quadratic, affine, quadratic
-from hintsight.continuum.ramps import RADIUS, Ramp, Ramps, ramps
+from hintsight.continuum.losses.quadratic import Quadratic, affine, quadratic
+from hintsight.continuum.losses.ramps import RADIUS, Ramp, Ramps, ramps
+from hintsight.continuum.losses.sequences import check_size
 from hintsight.geometry.domains import Boxes, Domain
 
 STEEPNESS = 10.0

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.continuum.game import Setting
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
 
 
 def complexity(setting: Setting, rounds: Array | float) -> Array:

@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import gammainc, gammaln
 
-from hintsight.arrays import Array
 from hintsight.continuum.adversaries import STEEPNESS, alternating_rounds
-from hintsight.continuum.losses import gauss_rule
+from hintsight.continuum.losses.sequences import gauss_rule
+from hintsight.numerics.arrays import Array
 
 # η_t as a smooth function of real t.
 Rates = Callable[[Array], Array]

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.continuum.game import Setting
-from hintsight.continuum.integration import MAX_VALUES
-from hintsight.continuum.losses import MAX_COEFFICIENTS, Estimate, Losses, Progress, blocks, silent
+from hintsight.continuum.integrals.meshes import MAX_VALUES
+from hintsight.continuum.losses.sequences import MAX_COEFFICIENTS, Estimate, Losses, Progress, blocks, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain
+from hintsight.numerics.arrays import Array
 
 MAX_CELLS = 2**21
 MAX_UPDATES = 10**11  # cells times rounds: about a quarter of an hour

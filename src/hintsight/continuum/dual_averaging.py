@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import exprel
 
-from hintsight.arrays import Array
 from hintsight.continuum.game import Setting
 from hintsight.continuum.hedge import Hedge, HedgeDensities, Schedule, anytime
-from hintsight.continuum.level_sets import LevelSetDensities
-from hintsight.continuum.losses import Losses
+from hintsight.continuum.integrals.level_sets import LevelSetDensities
+from hintsight.continuum.losses.sequences import Losses
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
 
 ENTROPY = 1.0
 SMALLEST_P = 1.01

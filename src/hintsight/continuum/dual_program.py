@@ -5,7 +5,7 @@ import warnings
 import cvxpy as cp
 import numpy as np
 
-from hintsight.arrays import Array
+from hintsight.numerics.arrays import Array
 
 
 def solve_update(exponent: Array, p: float) -> tuple[Array, float]:

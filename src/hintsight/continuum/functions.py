@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.continuum.losses import Loss, Losses, blocks, check_size
+from hintsight.continuum.losses.sequences import Loss, Losses, blocks, check_size
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 
 Function = Callable[[Array], Array]
 MAX_DISTINCT = 1000  # every round evaluates all earlier functions, so the cost is quadratic

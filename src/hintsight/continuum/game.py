@@ -8,11 +8,12 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
-from hintsight.continuum.losses import Estimate, Loss, Losses, Progress, blocks, silent
+from hintsight.audit import curves
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, blocks, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
+from hintsight.numerics.arrays import Array
 
 BLOCK = 4096
 MAX_DRAWS = 2**18  # in one block of rounds
@@ -65,6 +66,10 @@ class Outcome:
     best_point: Array
     bound: Array | None
     realised: Array
+
+    def curve(self, bound: Array | None = None) -> curves.RegretCurve:
+        """The regret at the checkpoints, held at every round to `bound`, or else to the learner's own."""
+        return curves.played(self.regret, self.error, self.bound if bound is None else bound)
 
     def worst_ratio(self, bound: Array | None = None) -> tuple[float, float]:
         """The largest regret/bound of any round, and how far numerical error could raise it."""

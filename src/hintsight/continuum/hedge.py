@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.continuum.bounds import complexity, final_bound
 from hintsight.continuum.game import Setting
-from hintsight.continuum.integration import LogPrior, adaptive_means
-from hintsight.continuum.losses import Estimate, Losses, Progress, silent
-from hintsight.continuum.sampling import draw
+from hintsight.continuum.integrals.meshes import LogPrior, adaptive_means
+from hintsight.continuum.integrals.sampling import draw
+from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
+from hintsight.numerics.arrays import Array
 
 # The rates η_t of the given rounds.
 Schedule = Callable[[Setting, Array], Array]

@@ -11,13 +11,13 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.optimize import lsq_linear, nnls
 
-from hintsight.arrays import Array
 from hintsight.continuum.game import Setting
-from hintsight.continuum.losses import Estimate, Loss, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Domain, Simplex
-from hintsight.gibbs.ewoo import EWOO
-from hintsight.gibbs.quadrature import Quadrature
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.gibbs.ewoo import EWOO
+from hintsight.numerics.gibbs.quadrature import Quadrature
 
 LEADER_TOLERANCE = 1e-6  # of L·D, where the leader is found by search
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
-from hintsight.continuum.losses import MAX_COEFFICIENTS, Losses, blocks, check_size, table
-from hintsight.continuum.search import Minimum
+from hintsight.continuum.losses.minima import Minimum
+from hintsight.continuum.losses.sequences import MAX_COEFFICIENTS, Losses, blocks, check_size, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain, Simplex
+from hintsight.numerics.arrays import Array
 
 MAX_VALUES = 2**16  # rounds times markets at a time, which stays in the processor's cache
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry import oracles
 from hintsight.geometry.hull_projection import project_onto_hull
 from hintsight.geometry.oracles import Body
 from hintsight.geometry.projection import project
+from hintsight.numerics.arrays import Array
 
 LARGEST_FINITE_P = 1000  # beyond it the constant 1/(p·2^p) underflows
 MOST_FACETS = 10**9  # of the upper bound theorem, which is far above what Qhull meets

@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array, reals
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array, reals
 
 
 @dataclass(frozen=True, eq=False)

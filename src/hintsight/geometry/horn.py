@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.geometry.domains import Chart, Domain
+from hintsight.numerics.arrays import Array
 
 
 class Horn(Domain):

@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.compiled import kernel, round_kernel
 from hintsight.geometry.oracles import Body, dot, gauge
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import kernel, round_kernel
 
 
 @round_kernel

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq, minimize
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
 
 Gauge = Callable[[Array], Array]
 

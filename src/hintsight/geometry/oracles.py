@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from hintsight.arrays import Array
-from hintsight.compiled import round_kernel
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import round_kernel
 
 BALL, ELLIPSOID, POLYTOPE = range(3)
 

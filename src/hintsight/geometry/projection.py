@@ -2,9 +2,9 @@
 
 import math
 
-from hintsight.arrays import Array
-from hintsight.compiled import round_kernel
 from hintsight.geometry.oracles import ELLIPSOID, Body, dot, dual_norm_and_direction, gauge
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import round_kernel
 
 
 @round_kernel

@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight import seeds
-from hintsight.arrays import Array
-from hintsight.compiled import round_kernel
 from hintsight.geometry.oracles import Body, dot, minimise
 from hintsight.hints.players import Adversary
+from hintsight.numerics import seeds
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import round_kernel
 
 GREEDY_CHOICES = 9
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
-from hintsight.gibbs.balls import ball_chart, ball_embedding, uniform_coordinates
-from hintsight.gibbs.ewoo import EWOO
-from hintsight.gibbs.particles import Particles
-from hintsight.gibbs.quadrature import Quadrature
 from hintsight.hints.bounds import exp_concavity
 from hintsight.hints.virtual_loss import VirtualHistory, VirtualLoss
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.gibbs.balls import ball_chart, ball_embedding, uniform_coordinates
+from hintsight.numerics.gibbs.ewoo import EWOO
+from hintsight.numerics.gibbs.particles import Particles
+from hintsight.numerics.gibbs.quadrature import Quadrature
+from hintsight.numerics.seeds import generator
 
 MAX_SAMPLED_DIMENSION = 20
 CACHED_HINTS = 8

@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hintsight.arrays import Array
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.curves import Recorder
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
-from hintsight.hints.game import Block, Bound, WorstRatio
+from hintsight.hints.game import Block, Bound
+from hintsight.numerics.arrays import Array
 
 
 def trivial(action_set: ActionSet, loss_bound: float = 1.0) -> Bound:
@@ -69,7 +71,7 @@ class LeaderBound:
     def __init__(self, action_set: ActionSet, hint: Array) -> None:
         self.hint, self.q = hint, action_set.convexity_power
         self.constant = _leader_constant(action_set, float(action_set.gauge(hint)))
-        self.along_hint, self.value, self.worst = 0.0, 0.0, WorstRatio()
+        self.along_hint, self.value, self.recorder = 0.0, 0.0, Recorder(checkpoints(1))
 
     def __call__(self, block: Block) -> None:
         along_hint = self.along_hint + np.cumsum(block.losses @ self.hint)
@@ -82,7 +84,7 @@ class LeaderBound:
             terms = np.where(norms > 0, norms * (norms / along_hint) ** (1 / (self.q - 1)), 0.0)
         self.terms = self.constant * terms
         values = self.value + np.cumsum(self.terms)
-        self.worst.observe(block, values)
+        self.recorder.add(block.rounds, block.regret, bound=values)
         self.along_hint, self.value = along_hint[-1], values[-1]
 
 

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.bounds import theorem_3_3
 from hintsight.hints.game import Bound
+from hintsight.numerics.arrays import Array
 
 ROUNDING = 1e-12  # a margin of exactly ½ must not be taken for less
 

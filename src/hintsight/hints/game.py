@@ -9,13 +9,14 @@ from typing import Any
 import numba
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
-from hintsight.compiled import round_kernel
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.curves import Recorder, RegretCurve
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
 from hintsight.geometry.oracles import Body, dot, gauge, minimise
 from hintsight.hints.players import Adversary, CompiledLearner, Integrating, Learner, Memory, Response, Step
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import round_kernel
 
 ROUNDING = 1e-9  # the relative slack of each assumption's check
 BLOCK_NUMBERS = 2**16  # rounds × dimension held at once: a block stays in the processor's cache
@@ -43,35 +44,6 @@ class Block:
     regret: Array
 
 
-@dataclass
-class WorstRatio:
-    """The largest regret/bound so far. A bound of zero allows no regret."""
-
-    ratio: float = -math.inf
-    round: int = 0
-
-    def observe(self, block: Block, bound: Array) -> None:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            ratios = np.where((block.regret == 0) & (bound == 0), 0.0, block.regret / bound)
-        worst = int(np.argmax(ratios))
-        if ratios[worst] > self.ratio or math.isnan(ratios[worst]):
-            self.ratio, self.round = float(ratios[worst]), int(block.rounds[worst])
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The regret at the checkpoints and, if there is a bound, its worst ratio over every round."""
-
-    rounds: Array
-    regret: Array
-    bound: Array | None
-    worst_ratio: float | None
-    worst_round: int | None
-
-    def record(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
-
-
 def play(
     action_set: ActionSet,
     learner: Learner,
@@ -79,22 +51,17 @@ def play(
     horizon: int,
     bound: Bound | None = None,
     observers: Sequence[Callable[[Block], object]] = (),
-) -> Outcome:
+) -> RegretCurve:
     """Plays `horizon` rounds. `bound` maps round numbers to regret bounds; `observers` see each block."""
     if horizon < 1:
         raise InputError(f"the horizon must be at least 1, not {horizon}")
-    saved = checkpoints(horizon)
-    regret, worst = np.empty(len(saved)), WorstRatio()
+    recorder = Recorder(checkpoints(horizon))
     for block in _blocks(action_set, learner, adversary, horizon):
-        inside = slice(*np.searchsorted(saved, [block.rounds[0], block.rounds[-1] + 1]))
-        regret[inside] = block.regret[saved[inside] - block.rounds[0]]
-        if bound:
-            worst.observe(block, bound(block.rounds))
+        error = getattr(learner, "error", 0.0)  # of a learner that integrates; it covers all rounds so far
+        recorder.add(block.rounds, block.regret, error, bound(block.rounds) if bound else None)
         for observe in observers:
             observe(block)
-    if bound:
-        return Outcome(saved, regret, bound(saved), worst.ratio, worst.round)
-    return Outcome(saved, regret, None, None, None)
+    return recorder.curve()
 
 
 def integrated_game(

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.geometry.oracles import Body
+from hintsight.numerics.arrays import Array
 
 
 class Learner(Protocol):

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.optimize import differential_evolution, minimize
 
-from hintsight.arrays import Array
 from hintsight.hints import adversaries
 from hintsight.hints.players import Adversary
+from hintsight.numerics.arrays import Array
 
 POPULATION = 24
 FIRST_STEP, LAST_STEP = 1 / 8, 1 / 128

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.compiled import kernel
 from hintsight.geometry.action_sets import LpBall
 from hintsight.geometry.oracles import dot
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import kernel
 
 BLOCK = 256  # points handled at once: few enough to stay in the processor's cache
 CELLS, DEGREE = 32, 8  # of each of a table's three pieces, and of its polynomials

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import ActionSet, LpBall
+from hintsight.numerics.arrays import Array
 
 CUTS = 45  # of the ellipsoid method, times d²; that leaves a bracket of about 1e-10 a round
 

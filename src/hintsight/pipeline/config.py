@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from hintsight import catalogue
 from hintsight.errors import InputError
+from hintsight.pipeline import catalogue
 from hintsight.study import Record, StudySettings
 
 CONFIG_FILE = Path("config/config.yaml")

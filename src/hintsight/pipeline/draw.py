@@ -1,8 +1,8 @@
 """The step that draws a study's figures."""
 
-from hintsight import catalogue, files
-from hintsight.layout import Layout
+from hintsight.pipeline import catalogue, files
 from hintsight.pipeline.cached import load_results
+from hintsight.pipeline.layout import Layout
 from hintsight.report.figures import Drawing
 from hintsight.study import Record
 

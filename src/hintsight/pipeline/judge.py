@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from hintsight import catalogue, files
-from hintsight.evidence import Claim, Table
+from hintsight.audit.claims import Claim, Table
+from hintsight.pipeline import catalogue, files
 from hintsight.pipeline.cached import load_results
-from hintsight.study import Record, Results
+from hintsight.study import Record, StudyResults
 
 
 def run(study: str, settings: Record, data: list[str], fingerprint: str, output: str) -> None:
@@ -24,7 +24,7 @@ def run(study: str, settings: Record, data: list[str], fingerprint: str, output:
     files.write_json(output, about | {"claims": entries, "tables": tables})
 
 
-def entry(claim: Claim, results: Results) -> Record:
+def entry(claim: Claim, results: StudyResults) -> Record:
     results.used.clear()
     finding = claim.judge(results)
     witnessed = finding.witness.numbers if finding.witness else {}
@@ -37,6 +37,6 @@ def entry(claim: Claim, results: Results) -> Record:
         for rate in finding.rates
     ]
     description = {name: value for name, value in vars(claim).items() if name != "judge"}
-    verdict = {"verdict": finding.verdict, "attained": finding.attained}
+    verdict = {"verdict": finding.verdict, "attained": finding.attained, "basis": claim.basis(finding)}
     computed = {"evidence": evidence, "rates": rates, "experiments": sorted(results.used)}
     return description | {"source": f"{claim.work}, {claim.location}"} | verdict | asdict(finding) | computed

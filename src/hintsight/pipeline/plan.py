@@ -4,10 +4,10 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from hintsight import catalogue
-from hintsight.fingerprint import PACKAGE
-from hintsight.layout import Layout
+from hintsight.pipeline import catalogue
 from hintsight.pipeline.config import Config
+from hintsight.pipeline.fingerprint import PACKAGE
+from hintsight.pipeline.layout import Layout
 from hintsight.pipeline.steps import NUMERICAL, Recipe, Step
 from hintsight.study import Job, Record, StudySettings
 
@@ -25,7 +25,9 @@ class StudyPlan:
         data = [step.outputs[0] for step, _ in self.simulations]
         shared = {"study": name, "settings": settings.model_dump(mode="json"), "data": list(map(str, data))}
         findings = layout.findings(name)
-        judging = Recipe("hintsight.pipeline.judge", shared, self._code("settings", "claims"), NUMERICAL)
+        judging = Recipe(
+            "hintsight.pipeline.judge", shared, self._code("settings", "results", "claims"), NUMERICAL
+        )
         self.fingerprint = judging.hash
         judging.labels.update(fingerprint=judging.hash, output=str(findings))
         self.judge = Step(f"judge/{name}", layout.results, judging, data, [findings])
@@ -36,7 +38,9 @@ class StudyPlan:
             for extension in extensions
         ]
         style = shared | {"preset": layout.preset, "venue": venue}
-        drawing = Recipe("hintsight.pipeline.draw", style, self._code("settings", "figures"), DRAWING)
+        drawing = Recipe(
+            "hintsight.pipeline.draw", style, self._code("settings", "results", "figures"), DRAWING
+        )
         self.draw = Step(f"draw/{name}", layout.results, drawing, data, self.figures)
         rates = [f"rates-{name}"] if self.claims else []
         self.tables = _table_files(layout, [*catalogue.declared(name, "claims", "table"), *rates])

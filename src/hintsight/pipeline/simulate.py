@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from hintsight import catalogue
-from hintsight.pipeline import store
+from hintsight.pipeline import catalogue, store
 from hintsight.study import Job, Record
 
 

@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
-from hintsight import files
 from hintsight.errors import InputError
-from hintsight.fingerprint import code_hash, digest, source_file
+from hintsight.pipeline import files
+from hintsight.pipeline.fingerprint import code_hash, digest, source_file
 from hintsight.study import Record
 
 NUMERICAL = ("numpy", "scipy", "numba", "llvmlite", "cvxpy", "clarabel", "highspy")

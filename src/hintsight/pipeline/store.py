@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hintsight import files
+from hintsight.pipeline import files
 from hintsight.study import Record
 
 ARRAY = "array entry"

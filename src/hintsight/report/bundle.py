@@ -4,8 +4,8 @@ import io
 import zipfile
 from pathlib import Path
 
-from hintsight import files
-from hintsight.layout import Layout
+from hintsight.pipeline import files
+from hintsight.pipeline.layout import Layout
 from hintsight.report import text
 
 TEXT_WIDTHS = {"neurips": "5.5in", "icml": "6.75in"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hintsight.layout import Layout
+from hintsight.pipeline.layout import Layout
 from hintsight.report import text
 from hintsight.study import Record
 

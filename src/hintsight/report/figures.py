@@ -14,9 +14,8 @@ from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.figure import Figure
 from PIL import Image
 
-from hintsight.arrays import Array
+from hintsight.numerics.arrays import Array
 from hintsight.report import style, text
-from hintsight.study import Results
 
 FRAME_DPI, FRAME_MILLISECONDS = 110, 250
 SNIPPET = r"""\begin{%(float)s}[tbp]
@@ -35,7 +34,7 @@ class Drawing:
     `caption` is plain text with $maths$, and says what any band means. `aspect` is height over width.
     """
 
-    draw: Callable[[Results, Figure], Any]
+    draw: Callable[[Any, Figure], Any]
     name: str
     caption: str
     claims: Sequence[str] = ()
@@ -43,7 +42,7 @@ class Drawing:
     aspect: float = 0.36
     animated: bool = False
 
-    def render(self, results: Results, venue: str) -> dict[str, str | bytes]:
+    def render(self, results: Any, venue: str) -> dict[str, str | bytes]:
         """The content of each file, by extension."""
         about = {"name": self.name, "caption": self.caption, "claims": self.claims, "animated": self.animated}
         # Starting from the defaults keeps a user's matplotlibrc out of the bytes.
@@ -70,14 +69,12 @@ class Drawing:
         }
 
 
-def figure(name: str, **description: Any) -> Callable[[Callable[[Results, Figure], None]], Drawing]:
+def figure(name: str, **description: Any) -> Callable[[Callable[[Any, Figure], None]], Drawing]:
     """Declares a figure in a study's figures.py. The name must be a literal: planning reads it unimported."""
     return lambda draw: Drawing(draw, name, **description)
 
 
-def animation(
-    name: str, **description: Any
-) -> Callable[[Callable[[Results, Figure], Iterator[None]]], Drawing]:
+def animation(name: str, **description: Any) -> Callable[[Callable[[Any, Figure], Iterator[None]]], Drawing]:
     """Declares a GIF for the notebook and the site."""
     return lambda draw: Drawing(draw, name, animated=True, **description)
 

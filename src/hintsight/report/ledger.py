@@ -1,7 +1,7 @@
 """The step that gathers the findings into audit.json, the tables, and the write-up's macros."""
 
-from hintsight import files
-from hintsight.layout import Layout
+from hintsight.pipeline import files
+from hintsight.pipeline.layout import Layout
 from hintsight.report import cards, macros, tables, text
 from hintsight.study import Record
 

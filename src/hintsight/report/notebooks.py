@@ -9,8 +9,8 @@ import nbformat
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from hintsight import files
-from hintsight.layout import PRESET_VARIABLE, Layout
+from hintsight.pipeline import files
+from hintsight.pipeline.layout import PRESET_VARIABLE, Layout
 
 
 def run(preset: str, stories: list[str]) -> None:

@@ -6,9 +6,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from hintsight import files
 from hintsight.errors import InputError
-from hintsight.layout import Layout
+from hintsight.pipeline import files
+from hintsight.pipeline.layout import Layout
 
 FIXED_DATE = {"SOURCE_DATE_EPOCH": "0", "FORCE_SOURCE_DATE": "1"}
 

@@ -12,9 +12,9 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from hintsight import files
-from hintsight.fingerprint import PACKAGE, locate
-from hintsight.layout import Layout
+from hintsight.pipeline import files
+from hintsight.pipeline.fingerprint import PACKAGE, locate
+from hintsight.pipeline.layout import Layout
 from hintsight.report import cards, text
 from hintsight.study import Record
 

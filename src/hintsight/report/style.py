@@ -8,7 +8,7 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from tueplots import figsizes, fontsizes
 
-from hintsight.arrays import Array
+from hintsight.numerics.arrays import Array
 
 _COLOURBLIND = sns.color_palette("colorblind")
 COLOURS = [_COLOURBLIND[index] for index in (0, 3, 2, 4, 1, 9, 5, 7)]

@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from hintsight import files
-from hintsight.layout import Layout
+from hintsight.pipeline import files
+from hintsight.pipeline.layout import Layout
 from hintsight.report import cards, text
 from hintsight.study import Record
 

@@ -1,1 +1,1 @@
-"""What users bring and ask for: their tables, sets and learners, an audit, and a workflow of their own."""
+"""What users bring: their tables, sets and learners."""

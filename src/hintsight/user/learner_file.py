@@ -9,7 +9,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from hintsight.errors import InputError
-from hintsight.fingerprint import imported_names
+from hintsight.pipeline.fingerprint import imported_names
 
 METHODS = ("act", "update")
 

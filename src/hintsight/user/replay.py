@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.hints import adversaries
 from hintsight.hints.game import ROUNDING, Block, Bound, play
+from hintsight.hints.registry import LEARNERS, Entry, Game
+from hintsight.numerics.arrays import Array
 from hintsight.user import learner_file, sets
-from hintsight.user.registry import LEARNERS, Entry, Game
 from hintsight.user.rounds import Rounds, blocks
 
 ROWS_NAMED = 10

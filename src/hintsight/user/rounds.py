@@ -6,8 +6,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
 from hintsight.user import tables
 
 BLOCK_NUMBERS = 2**16  # worked on at once, so that temporaries stay in the processor's cache

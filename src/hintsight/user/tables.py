@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
 
 LETTERS = {"losses": "c", "hints": "v", "vertices": "x"}
 MOST_CHARACTERS, MOST_LINES = 150_000_000, 2_000_000  # of a table

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, softmax, xlogy
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.values.dichotomy import Certificate
 from hintsight.hints.values.finite_game import as_losses
 from hintsight.hints.values.lattice import lattice, layer_size
+from hintsight.numerics.arrays import Array
 
 MAX_TERMS = 10**7
 MAX_PRIOR_HORIZON = 50_000

@@ -8,10 +8,10 @@ import cvxpy as cp
 import numpy as np
 from scipy.sparse import csr_array
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.values.finite_game import InaccurateSolve
+from hintsight.numerics.arrays import Array
 
 MAX_SEQUENCES = 5000
 WIDEST_BRACKET = 1e-5

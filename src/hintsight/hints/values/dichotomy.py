@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import ActionSet, LpBall, Polytope
 from hintsight.hints.values.finite_game import (
     FiniteGame,
@@ -16,6 +15,7 @@ from hintsight.hints.values.finite_game import (
     hull_weights,
     reach,
 )
+from hintsight.numerics.arrays import Array
 
 # Losses that differ by less than this share of their size count as tied.
 TIE = 1e-12

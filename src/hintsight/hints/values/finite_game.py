@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Polytope
 from hintsight.geometry.oracles import POLYTOPE, Body, minimise_each
+from hintsight.numerics.arrays import Array
 
 MAX_EXTREME_LOSSES = 500
 ROUNDING = 1e-14

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.arrays import Array
+from hintsight.numerics.arrays import Array
 
 
 def layer_size(losses: int, rounds: int) -> int:

@@ -12,7 +12,6 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Polytope
 from hintsight.hints.values.dichotomy import Certificate, best_hint, decide, is_polyhedral
@@ -20,6 +19,7 @@ from hintsight.hints.values.finite_game import ROUNDING, FiniteGame, as_losses
 from hintsight.hints.values.lattice import lattice, layer_size
 from hintsight.hints.values.one_round import solve_rounds
 from hintsight.hints.values.two_losses import recede, tabulate
+from hintsight.numerics.arrays import Array
 
 Progress = Callable[[float], object]
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.compiled import round_kernel
 from hintsight.geometry.oracles import Body, dot, minimise
 from hintsight.hints.values.finite_game import FiniteGame, InaccurateSolve
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import round_kernel
 
 PIVOTS_PER_LOSS = 300
 ATTEMPTS = 30

@@ -7,16 +7,17 @@ from types import SimpleNamespace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hintsight.arrays import Array
+from hintsight.audit.curves import RegretCurve
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.adversaries import periodic
-from hintsight.hints.game import Outcome, play
+from hintsight.hints.game import play
 from hintsight.hints.players import Adversary, Learner
 from hintsight.hints.values.dichotomy import best_hint, decide
 from hintsight.hints.values.finite_game import FiniteGame, as_losses, first_largest, reach
 from hintsight.hints.values.minimax import backward_induction, check_horizon
 from hintsight.hints.values.one_round import solve_rounds
+from hintsight.numerics.arrays import Array
 
 
 class MinimaxPlayer:
@@ -65,7 +66,7 @@ def under_best_hint(losses: Array, picks: ArrayLike) -> Adversary:
 
 def face_minimax_adversary(
     action_set: ActionSet, learners: Sequence[Learner], losses: ArrayLike, horizon: int
-) -> list[Outcome]:
+) -> list[RegretCurve]:
     """Answers each action with the loss that leaves the most regret: no learner ends below the value."""
     guide = MinimaxPlayer(action_set, losses, horizon)
 

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.adversaries import benign, fixed_hint
+from hintsight.hints.algorithm_two import AlgorithmTwo
+from hintsight.hints.baselines import FollowTheLeader, GradientDescent, Naive
 from hintsight.hints.game import play
-from hintsight.hints.learners import FollowTheLeader, GradientDescent, HintSet, Naive
 from hintsight.hints.players import Learner
 from hintsight.hints.values.bayes import iid_regret
 from hintsight.hints.values.dichotomy import decide
@@ -18,13 +18,14 @@ from hintsight.hints.values.finite_game import FiniteGame
 from hintsight.hints.values.minimax import backward_induction, check_horizon
 from hintsight.hints.values.players import MinimaxPlayer, face_minimax_adversary
 from hintsight.hints.values.worst_case import worst_regret
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record
 
 Maker = Callable[[ActionSet], Learner]
 
 LEARNERS: dict[str, Maker] = {
     "FTL": FollowTheLeader,
-    "Algorithm 2": HintSet,
+    "Algorithm 2": AlgorithmTwo,
     "naive": Naive,
     "gradient descent": GradientDescent,
 }

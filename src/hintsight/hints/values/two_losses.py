@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.compiled import kernel, round_kernel
 from hintsight.hints.values.finite_game import FiniteGame
 from hintsight.hints.values.one_round import solve_rounds
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import kernel, round_kernel
 
 BLOCK = 64
 DEGREE = 7

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.adversaries import recorded
 from hintsight.hints.game import Block, play
 from hintsight.hints.players import Learner
 from hintsight.hints.values.players import under_best_hint
+from hintsight.numerics.arrays import Array
 
 MAX_HORIZON = 30_000
 ORDER_TOLERANCE = 1e-6

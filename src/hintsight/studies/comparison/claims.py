@@ -1,7 +1,7 @@
 """The comparison's tables. It has no claims, so no learner that a user adds can change a verdict."""
 
-from hintsight import rates
-from hintsight.evidence import table
+from hintsight.audit import rates
+from hintsight.audit.claims import table
 from hintsight.study import Record, Records, Results
 
 

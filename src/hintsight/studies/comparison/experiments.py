@@ -11,9 +11,9 @@ from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import adversaries
 from hintsight.hints.game import play
 from hintsight.hints.players import Learner
+from hintsight.hints.registry import LEARNERS, Game
 from hintsight.study import Record
 from hintsight.user import learner_file
-from hintsight.user.registry import LEARNERS, Game
 
 
 def built_in(names: list[str], **games: Any) -> Iterator[Record]:

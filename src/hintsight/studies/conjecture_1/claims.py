@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from hintsight import rates
-from hintsight.evidence import BEYOND, Check, Finding, Rate, at_most, claim, long_enough, table
+from hintsight.audit import rates
+from hintsight.audit.checks import Check, Rate, at_most, long_enough
+from hintsight.audit.claims import BEYOND, Finding, claim, table
 from hintsight.studies.thm_4_2.leader import paper_exponent
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
@@ -51,7 +52,7 @@ def in_dimension(run: Record) -> Rate:
         r"numerical evidence on one family of games: $L_q$ balls, a fixed hint on an axis, losses $(\alpha, \pm s)$",
         r"the constant may grow with $d$, as Theorem 4.2's does: at $d = T + 1$ every learner has the paper's exponent",
     ],
-    code=["hintsight.hints.values.minimax.minimax", "hintsight.hints.newer_learners.SmoothedLeader"],
+    code=["hintsight.hints.values.minimax.minimax", "hintsight.hints.surrogate.SmoothedLeader"],
 )
 def conjecture(results: Results) -> Finding:
     runs = results["balls"]

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import adversaries
+from hintsight.hints.baselines import FollowTheLeader, Naive
 from hintsight.hints.game import play
-from hintsight.hints.learners import FollowTheLeader, Naive
-from hintsight.hints.newer_learners import SmoothedLeader
+from hintsight.hints.surrogate import SmoothedLeader
 from hintsight.hints.values import records
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 from hintsight.study import Record
 
 NEARLY_CUBE = 128.0

@@ -2,18 +2,9 @@
 
 import math
 
-from hintsight import rates
-from hintsight.evidence import (
-    BEYOND,
-    Finding,
-    Rate,
-    Witness,
-    at_most,
-    claim,
-    long_enough,
-    stays_within_bound,
-    worst_ratio,
-)
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate, at_most, long_enough
+from hintsight.audit.claims import BEYOND, Finding, Witness, claim, stays_within_bound, worst_ratio
 from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
 from hintsight.study import Record, Records, Results
 
@@ -36,8 +27,8 @@ BOUNDED = ("fresh hints", "greedy", "benign", "search", "mirror")
         "the bounds are our own derivations",
     ],
     code=[
-        "hintsight.hints.newer_learners.SurrogateDescent",
-        "hintsight.hints.newer_learners.SurrogateLeader",
+        "hintsight.hints.surrogate.SurrogateDescent",
+        "hintsight.hints.surrogate.SurrogateLeader",
         "hintsight.hints.bounds.surrogate_leader",
     ],
 )
@@ -95,7 +86,7 @@ def corrupted_growth(run: Record) -> Rate:
         "the bound is our own",
     ],
     code=[
-        "hintsight.hints.newer_learners.SurrogateDescent",
+        "hintsight.hints.surrogate.SurrogateDescent",
         "hintsight.hints.bounds.surrogate_descent_with_wrong_hints",
     ],
 )

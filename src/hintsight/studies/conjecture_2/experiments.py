@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hintsight import seeds as streams
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, bounds, learners, search
+from hintsight.hints import adversaries, algorithm_two, bounds, search
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.game import Bound, play
-from hintsight.hints.newer_learners import SurrogateDescent, SurrogateLeader
 from hintsight.hints.players import Adversary, Learner
+from hintsight.hints.surrogate import SurrogateDescent, SurrogateLeader
+from hintsight.numerics import seeds as streams
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record
 
 DISC = LpBall(2)
@@ -64,7 +64,11 @@ def any_hints(
     yield {"kind": "mirror"} | _game(DISC, mirror, short)
     yield {"kind": "mirror, Algorithm 1"} | play(DISC, AlgorithmOne(DISC, margin), mirror, short).record()
     outcome = play(
-        DISC, learners.HintSet(DISC), fresh, min(horizon, MOST_FRESH_HINTS), bounds.surrogate_descent(margin)
+        DISC,
+        algorithm_two.AlgorithmTwo(DISC),
+        fresh,
+        min(horizon, MOST_FRESH_HINTS),
+        bounds.surrogate_descent(margin),
     )
     yield {"kind": "fresh hints, Algorithm 2"} | outcome.record()
 
@@ -101,7 +105,7 @@ def wrong_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[Re
             adversary, bound = adversaries.periodic(hints, losses, -1), _robust_bound(margin, hints, losses)
             players: dict[str, tuple[Learner, int]] = {
                 "Algorithm 1": (AlgorithmOne(DISC, margin), max(horizon // SHORT_SHARE, 1)),
-                "Algorithm 2": (learners.HintSet(DISC), horizon),
+                "Algorithm 2": (algorithm_two.AlgorithmTwo(DISC), horizon),
                 "surrogate descent": (SurrogateDescent(DISC), horizon),
             }
             for name, (learner, rounds) in players.items():

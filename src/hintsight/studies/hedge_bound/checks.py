@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.arrays import Array
-from hintsight.evidence import SHORTEST_DECISIVE_HORIZON, Check, Rate, at_most
+from hintsight.audit import rates
+from hintsight.audit.checks import SHORTEST_DECISIVE_HORIZON, Check, Rate, at_most
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record
 
 # Each is under half of what a missing or extra factor √(ln T) adds to the exponent at its horizon.

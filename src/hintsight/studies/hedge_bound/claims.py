@@ -5,17 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.evidence import (
-    HEDGE_PAPER,
-    Finding,
-    Rate,
-    Witness,
-    at_least,
-    at_most,
-    claim,
-    long_enough,
-)
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate, at_least, at_most, long_enough
+from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
 from hintsight.studies.hedge_bound.checks import (
     ACCURACY,
     LOG_POWER_TOLERANCE,

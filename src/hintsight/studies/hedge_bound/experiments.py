@@ -8,15 +8,15 @@ from itertools import product
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
 from hintsight.continuum import adversaries, bounds, closed_forms
 from hintsight.continuum.game import Outcome, Setting, play, stream
 from hintsight.continuum.hedge import Hedge, HedgeDensities, Schedule, anytime, power, tuned
-from hintsight.continuum.losses import Losses
+from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Boxes, box, l_shape, unit_cube
 from hintsight.geometry.horn import Horn
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 from hintsight.study import Record
 
 SCHEDULES: dict[str, Schedule] = {"anytime": anytime, "tuned": tuned}

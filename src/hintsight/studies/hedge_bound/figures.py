@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from hintsight.arrays import Array
 from hintsight.geometry.domains import Boxes, hollow_cube, s_shape
 from hintsight.geometry.horn import Horn
+from hintsight.numerics.arrays import Array
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.study import Record, Results

@@ -2,20 +2,9 @@
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.evidence import (
-    HEDGE_PAPER,
-    Check,
-    Finding,
-    Rate,
-    Witness,
-    at_least,
-    at_most,
-    claim,
-    long_enough,
-    near,
-    table,
-)
+from hintsight.audit import rates
+from hintsight.audit.checks import Check, Rate, at_least, at_most, long_enough, near
+from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim, table
 from hintsight.studies.hedge_bound.checks import ACCURACY, bound_holds
 from hintsight.studies.hedge_experiment.settings import PUBLISHED_HORIZON, RISING_RATES
 from hintsight.study import Record, Records, Results

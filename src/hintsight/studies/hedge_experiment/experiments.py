@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
 from hintsight.continuum.adversaries import random_quadratics
 from hintsight.continuum.bounds import final_bound, power_rate_bound, theorem_2_bound
 from hintsight.continuum.game import Outcome, Setting, play
 from hintsight.continuum.hedge import Hedge, power, tuned
-from hintsight.continuum.quadratic import Quadratic
+from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.geometry.domains import s_shape
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 from hintsight.studies.hedge_experiment.theorems import any_prior, island_game, printed_rates
 from hintsight.study import Record
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import expit, expn
 
-from hintsight.arrays import Array
 from hintsight.continuum import adversaries
 from hintsight.continuum.bounds import paper_basic_bound, theorem_2_bound
 from hintsight.continuum.game import Outcome, play
 from hintsight.continuum.hedge import Hedge, power
 from hintsight.geometry.domains import unit_cube
 from hintsight.geometry.horn import Horn
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record
 
 LONGEST = 2048

@@ -4,18 +4,14 @@ import math
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.evidence import (
+from hintsight.audit import rates
+from hintsight.audit.checks import Check, Rate, at_most, long_enough, near
+from hintsight.audit.claims import (
     HEDGE_PAPER,
-    Check,
     Finding,
-    Rate,
     Witness,
-    at_most,
     claim,
     growth,
-    long_enough,
-    near,
     stays_within_bound,
     worst_ratio,
 )
@@ -100,7 +96,7 @@ def _wealth_slope(run: Record) -> Rate:
     statement=r"Hedge with $\eta = \alpha$ has regret $O(\log t)$. Playing the density's mean is EWOO, whose bound "
     r"is $(n/\alpha)(1 + \ln(t + 1))$.",
     assumptions=[r"$S \subset \mathbb{R}^n$ is convex", r"losses are $\alpha$-exp-concave"],
-    code=["hintsight.gibbs.ewoo.EWOO", "hintsight.continuum.portfolios.log_wealth"],
+    code=["hintsight.numerics.gibbs.ewoo.EWOO", "hintsight.continuum.portfolios.log_wealth"],
 )
 def exp_concave(results: Results) -> Finding:
     runs = results["exp_concave"]
@@ -188,7 +184,7 @@ def _less_work(name: str, runs: Records, work: np.ndarray, error: np.ndarray | f
         *COVER_ASSUMPTIONS,
         "for the saving, a density that is easy to sample, as the full paper says",
     ],
-    code=[*COVER_CODE, "hintsight.continuum.sampling.proposals"],
+    code=[*COVER_CODE, "hintsight.continuum.integrals.sampling.proposals"],
 )
 def cover(results: Results) -> Finding:
     runs = results["covers"]
@@ -232,7 +228,7 @@ def _solves_program(name: str, runs: Records, key: str) -> Check:
     ],
     code=[
         "hintsight.continuum.dual_averaging.DualAveraging",
-        "hintsight.continuum.level_sets.LevelSetDensities",
+        "hintsight.continuum.integrals.level_sets.LevelSetDensities",
     ],
 )
 def dual_averaging(results: Results) -> Finding:

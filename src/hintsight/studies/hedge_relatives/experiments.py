@@ -6,17 +6,18 @@ from itertools import cycle, product
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
-from hintsight.continuum import adversaries, closed_forms, point_learners, portfolios, sampling
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.continuum import adversaries, closed_forms, point_learners, portfolios
 from hintsight.continuum.cover import Cover, CoverHedge
 from hintsight.continuum.dual_averaging import ENTROPY, DualAveraging, rate_decay
 from hintsight.continuum.game import Outcome, Setting, play
 from hintsight.continuum.hedge import Hedge, tuned
-from hintsight.continuum.level_sets import LevelSetDensities
-from hintsight.continuum.quadratic import quadratic
+from hintsight.continuum.integrals import sampling
+from hintsight.continuum.integrals.level_sets import LevelSetDensities
+from hintsight.continuum.losses.quadratic import quadratic
 from hintsight.geometry.domains import Ball, Domain, Simplex, l_shape, s_shape, unit_cube
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 from hintsight.studies.hedge_relatives import sequences
 from hintsight.study import Record
 

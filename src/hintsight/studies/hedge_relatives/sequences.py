@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hintsight.arrays import Array
-from hintsight.continuum.quadratic import Quadratic, affine
-from hintsight.continuum.ramps import Ramp, Ramps, ramps
+from hintsight.continuum.losses.quadratic import Quadratic, affine
+from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
+from hintsight.numerics.arrays import Array
 
 LOSER = 0.1  # what an asset returns when it does not win
 

@@ -2,17 +2,8 @@
 
 import numpy as np
 
-from hintsight.evidence import (
-    HINT_PAPER,
-    Finding,
-    Witness,
-    at_least,
-    at_most,
-    claim,
-    stays_within_bound,
-    table,
-    worst_ratio,
-)
+from hintsight.audit.checks import at_least, at_most
+from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim, stays_within_bound, table, worst_ratio
 from hintsight.studies.thm_4_2.leader import leader_growth
 from hintsight.study import Record, Records, Results
 
@@ -20,7 +11,7 @@ CONTROLS = ("naive", "printed modulus")
 TOO_SMALL = 20  # the search must break the bound divided by this
 ROUNDING = 1e-9
 EXPONENT_TOLERANCE = 0.005
-LEADER = ("hintsight.hints.learners.FollowTheLeader", "hintsight.hints.bounds.LeaderBound")
+LEADER = ("hintsight.hints.baselines.FollowTheLeader", "hintsight.hints.bounds.LeaderBound")
 
 
 def leader_games(results: Results) -> Records:
@@ -122,7 +113,7 @@ def steps(results: Results) -> Finding:
         "those of Theorem 4.2, without a finite set of hints",
         "the net is ours: a grid on the cube's faces",
     ],
-    code=["hintsight.hints.learners.HintSet", "hintsight.hints.learners.net_cells"],
+    code=["hintsight.hints.algorithm_two.AlgorithmTwo", "hintsight.hints.algorithm_two.net_cells"],
 )
 def net(results: Results) -> Finding:
     runs, margin = results["net"], results.settings.margin

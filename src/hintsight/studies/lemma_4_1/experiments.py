@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import betainc
 
-from hintsight import seeds as streams
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, bounds, learners, search
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds, search
 from hintsight.hints.game import Block, play
 from hintsight.hints.players import Adversary
+from hintsight.numerics import seeds as streams
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record
 
 SEARCH_HORIZON, SEARCH_PERIOD = 128, 4
@@ -37,13 +37,13 @@ class Steps:
         self.cumulative_loss, self.total = cumulative[-1], totals[-1]
 
 
-def _game(ball: LpBall, adversary: Adversary, horizon: int, kind: type = learners.FollowTheLeader) -> Record:
+def _game(ball: LpBall, adversary: Adversary, horizon: int, kind: type = baselines.FollowTheLeader) -> Record:
     hint = next(adversary.blocks(1))[0][0]
     lemma = bounds.LeaderBound(ball, hint)
     steps = Steps(ball, lemma)
     corollary = bounds.lemma_4_1_with_margin(ball, hint, adversary.margin) if adversary.margin > 0 else None
     outcome = play(ball, kind(ball), adversary, horizon, corollary, [lemma, steps])
-    ratios = {"worst_ratio": lemma.worst.ratio, "corollary_ratio": outcome.worst_ratio}
+    ratios = {"worst_ratio": lemma.recorder.worst, "corollary_ratio": outcome.worst_ratio}
     return {"p": ball.p, "steps_excess": steps.excess, "worst_step": steps.worst_step, **ratios}
 
 
@@ -83,7 +83,7 @@ def leader(
         yield {"kind": "search", "sequence": sequence} | replay(ball.p, sequence)[0]
 
     lopsided = adversaries.periodic([1, 0], adversaries.planar(math.acos(margin)), margin)
-    yield {"kind": "naive"} | _game(LpBall(2), lopsided, min(64 * horizon, CONTROL_HORIZON), learners.Naive)
+    yield {"kind": "naive"} | _game(LpBall(2), lopsided, min(64 * horizon, CONTROL_HORIZON), baselines.Naive)
     # The other control: equation (4) with the constant that the paper prints for the disc.
     printed = LpBall(2)
     printed.convexity_constant = printed.p - 1
@@ -97,24 +97,28 @@ def replay(p: float, sequence: Record) -> list[Record]:
 def net(margin: float, dimensions: list[int], horizon: int, seed: int) -> Iterator[Record]:
     """Algorithm 2 on hints that never repeat, with the net and without; and the net itself, in each d."""
     for ball in (LpBall(2), LpBall(3)):
-        bound = bounds.theorem_4_2(ball, margin / 2, learners.net_size(margin, 2))
+        bound = bounds.theorem_4_2(ball, margin / 2, algorithm_two.net_size(margin, 2))
         games = {
-            "net": (learners.net_cells(margin, 2), adversaries.fresh_hints(margin), horizon),
-            "net, benign": (learners.net_cells(margin, 2), adversaries.benign(margin, 2, (seed, 0)), horizon),
+            "net": (algorithm_two.net_cells(margin, 2), adversaries.fresh_hints(margin), horizon),
+            "net, benign": (
+                algorithm_two.net_cells(margin, 2),
+                adversaries.benign(margin, 2, (seed, 0)),
+                horizon,
+            ),
             "no net": (0, adversaries.fresh_hints(margin), min(horizon, MOST_FRESH_HINTS)),
         }
         for kind, (cells, adversary, rounds) in games.items():
-            outcome = play(ball, learners.HintSet(ball, cells), adversary, rounds, bound)
+            outcome = play(ball, algorithm_two.AlgorithmTwo(ball, cells), adversary, rounds, bound)
             yield {"kind": kind, "q": ball.p} | outcome.record()
     for dimension in dimensions:
         hints, losses = next(adversaries.benign(margin, dimension, (seed, 0)).blocks(NET_SAMPLE))
-        snapped = _snapped(hints, learners.net_cells(margin, dimension))
+        snapped = _snapped(hints, algorithm_two.net_cells(margin, dimension))
         # The share of the sphere within α/2 of a point, so no net has fewer than its reciprocal.
         cap = betainc((dimension - 1) / 2, 1 / 2, math.sin(2 * math.asin(margin / 4)) ** 2) / 2
         yield {
             "kind": "size",
             "dimension": dimension,
-            "size": float(learners.net_size(margin, dimension)),
+            "size": float(algorithm_two.net_size(margin, dimension)),
             "least_size": 1 / cap,
             "distance": np.linalg.norm(snapped - hints, axis=1).max(),
             "net_margin": np.einsum("ti,ti->t", snapped, losses).min(),
@@ -124,5 +128,5 @@ def net(margin: float, dimensions: list[int], horizon: int, seed: int) -> Iterat
 def _snapped(hints: Array, cells: int) -> Array:
     snapped = np.empty_like(hints)
     for hint, out in zip(hints, snapped, strict=True):
-        learners.snap_to_net(hint, float(cells), out)
+        algorithm_two.snap_to_net(hint, float(cells), out)
     return adversaries.unit(snapped)

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.arrays import Array
-from hintsight.evidence import HINT_PAPER, Check, Finding, Rate, Witness, at_least, at_most, claim, near
+from hintsight.audit import rates
+from hintsight.audit.checks import Check, Rate, at_least, at_most, near
+from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record, Records, Results
 
 ROUNDING = 1e-12

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
 from hintsight.geometry.modulus import hanner_modulus, search_chord, shallowest_chord
 from hintsight.hints import bounds
@@ -16,7 +15,8 @@ from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.values.minimax import minimax
 from hintsight.hints.values.players import face_minimax_adversary
 from hintsight.hints.values.records import signed_pair
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 from hintsight.study import Record
 
 ELLIPSE = [[1.0, 0.5], [0.5, 2.0]]

@@ -5,27 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.arrays import Array
-from hintsight.evidence import (
-    HINT_PAPER,
-    Finding,
-    Rate,
-    at_least,
-    claim,
-    growth,
-    long_enough,
-    near,
-    stays_within_bound,
-    worst_ratio,
-)
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate, at_least, long_enough, near
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, growth, stays_within_bound, worst_ratio
+from hintsight.numerics.arrays import Array
 from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
 from hintsight.study import Records, Results
 
 EXPONENT_TOLERANCE = 0.01
 DEPENDENCE_TOLERANCE = 0.05
 SAMPLED_MARGIN_TOLERANCE = 1e-3
-ALGORITHMS = ("hintsight.hints.algorithm_one.AlgorithmOne", "hintsight.hints.learners.HintSet")
+ALGORITHMS = ("hintsight.hints.algorithm_one.AlgorithmOne", "hintsight.hints.algorithm_two.AlgorithmTwo")
 
 
 def dependence(name: str, values: Array, runs: Records, scales: Array, theory: float, time: float) -> Rate:
@@ -118,7 +108,7 @@ def relative_error(results: Results) -> Finding:
     assumptions=[
         r"the step is $\sqrt{2} R / (\sigma \sqrt{t})$, for which the bound is $2 R \sigma \sqrt{2T}$"
     ],
-    code=["hintsight.hints.learners.GradientDescent"],
+    code=["hintsight.hints.baselines.GradientDescent"],
 )
 def optimistic(results: Results) -> Finding:
     games = results["games"]
@@ -155,7 +145,7 @@ def optimistic(results: Results) -> Finding:
     assumptions=[
         r"the disc; the lower bound is the exact expected regret of any learner against fair signs $\pm e_1$"
     ],
-    code=["hintsight.hints.learners.GradientDescent", "hintsight.hints.bounds.gradient_descent"],
+    code=["hintsight.hints.baselines.GradientDescent", "hintsight.hints.bounds.gradient_descent"],
 )
 def no_hints(results: Results) -> Finding:
     descent, leader, fair = (

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import gammaln
 
-from hintsight import seeds
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, bounds, learners
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.game import integrated_game, play
 from hintsight.hints.players import Adversary
+from hintsight.numerics import seeds
 from hintsight.study import Record
 
 DISC = LpBall(2)
@@ -43,11 +43,11 @@ def _both_signs(margin: float) -> Adversary:
 def _known_coordinate(margin: float, horizon: int) -> Iterator[Record]:
     bound = bounds.theorem_4_2(DISC, margin, hint_count=2)
     for signs, adversary in {"one": adversaries.fixed_hint(margin), "both": _both_signs(margin)}.items():
-        outcome = play(DISC, learners.HintSet(DISC), adversary, horizon, bound)
+        outcome = play(DISC, algorithm_two.AlgorithmTwo(DISC), adversary, horizon, bound)
         yield {"kind": "coordinate, Algorithm 2", "signs": signs} | outcome.record()
         yield {"kind": "coordinate, Algorithm 1", "signs": signs} | _algorithm_one(adversary, margin, horizon)
     flipping = adversaries.periodic([[1, 0], [-1, 0]], [[1, 0], [-1, 0]], margin)
-    outcome = play(DISC, learners.GradientDescent(DISC), flipping, horizon, bound)
+    outcome = play(DISC, baselines.GradientDescent(DISC), flipping, horizon, bound)
     yield {"kind": "coordinate, ignored"} | outcome.record()
 
 
@@ -60,20 +60,22 @@ def _estimates(error: float, horizon: int, seed: int) -> Iterator[Record]:
     margin = math.sqrt(1 - error**2)
     alternating, bound = adversaries.fixed_hint(margin), bounds.theorem_3_3(DISC, 1 - error)
     yield {"kind": "estimate, Algorithm 1"} | _algorithm_one(adversaries.mirror(margin), 1 - error, horizon)
-    outcome = play(DISC, learners.HintSet(DISC), alternating, horizon, bounds.theorem_4_2(DISC, 1 - error))
+    outcome = play(
+        DISC, algorithm_two.AlgorithmTwo(DISC), alternating, horizon, bounds.theorem_4_2(DISC, 1 - error)
+    )
     yield {"kind": "estimate, Algorithm 2", "margin": margin} | outcome.record()
     for kind, adversary, learner in (
-        ("optimistic", alternating, learners.GradientDescent(DISC, error, guess_length=margin)),
+        ("optimistic", alternating, baselines.GradientDescent(DISC, error, guess_length=margin)),
         (
             "optimistic, both signs",
             _both_signs(margin),
-            learners.GradientDescent(DISC, error, guess_length=margin),
+            baselines.GradientDescent(DISC, error, guess_length=margin),
         ),
-        ("not optimistic", _both_signs(margin), learners.GradientDescent(DISC, error)),
+        ("not optimistic", _both_signs(margin), baselines.GradientDescent(DISC, error)),
     ):
         outcome = play(DISC, learner, adversary, horizon, bounds.gradient_descent(DISC, error))
         yield {"kind": kind} | outcome.record()
-    outcome = play(DISC, learners.GradientDescent(DISC), _both_signs(margin), horizon, bound)
+    outcome = play(DISC, baselines.GradientDescent(DISC), _both_signs(margin), horizon, bound)
     yield {"kind": "estimate, ignored"} | outcome.record()
 
 
@@ -85,8 +87,8 @@ def _no_hints(horizon: int) -> Iterator[Record]:
     yield {"kind": "fair signs", "rounds": rounds, "regret": walk}
     flipping = adversaries.periodic([0, 1], [[1, 0], [-1, 0]], 0)
     for kind, learner in {
-        "descent": learners.GradientDescent(DISC),
-        "leader": learners.FollowTheLeader(DISC),
+        "descent": baselines.GradientDescent(DISC),
+        "leader": baselines.FollowTheLeader(DISC),
     }.items():
         yield {"kind": f"no hint, {kind}"} | play(
             DISC, learner, flipping, horizon, bounds.gradient_descent(DISC)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Wedge
 
-from hintsight import rates
+from hintsight.audit import rates
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.study import Results

@@ -2,22 +2,19 @@
 
 import math
 
-from hintsight import rates
-from hintsight.arrays import Array
-from hintsight.evidence import (
+from hintsight.audit import rates
+from hintsight.audit.checks import Check, Rate, at_most, long_enough
+from hintsight.audit.claims import (
     HINT_PAPER,
-    Check,
     Finding,
-    Rate,
     Witness,
-    at_most,
     claim,
     growth,
-    long_enough,
     stays_within_bound,
     table,
     worst_ratio,
 )
+from hintsight.numerics.arrays import Array
 from hintsight.studies.thm_3_3.slopes import FACTORS, factor_rate, forced_rate, slope
 from hintsight.study import Record, Records, Results
 
@@ -47,7 +44,7 @@ def sampler_gaps(results: Results) -> Array:
     ],
     code=[
         "hintsight.hints.algorithm_one.AlgorithmOne",
-        "hintsight.gibbs.ewoo.EWOO",
+        "hintsight.numerics.gibbs.ewoo.EWOO",
         "hintsight.hints.bounds.theorem_3_3",
     ],
     headline=True,
@@ -137,7 +134,7 @@ def theorem(results: Results) -> Finding:
     title="Following the hint alone has linear regret",
     statement=r"On the disc, with $c_t = (1, 1/2)$ and $v_t = (0, 1)$, playing $-v_t$ has regret "
     r"$\frac{\sqrt{5}-1}{2} T$.",
-    code=["hintsight.hints.learners.Naive"],
+    code=["hintsight.hints.baselines.Naive"],
     erratum=r"Damage in our copy, not an error: it gives the best action's loss as $-T/2$, for $-\sqrt{5} T/2$.",
     headline=True,
 )

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from hintsight import seeds as streams
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
-from hintsight.hints import adversaries, bounds, learners
+from hintsight.hints import adversaries, baselines, bounds
 from hintsight.hints import search as searching
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.game import integrated_game, play
-from hintsight.hints.newer_learners import SurrogateDescent
 from hintsight.hints.players import Adversary
+from hintsight.hints.surrogate import SurrogateDescent
 from hintsight.hints.values.minimax import minimax
+from hintsight.numerics import seeds as streams
 from hintsight.study import Record
 
 FORCING = {"mirror": adversaries.mirror, "fixed hint": adversaries.fixed_hint}
@@ -47,7 +47,7 @@ def variations(
 ) -> Iterator[Record]:
     """Other learners, adversaries and sets; `kind` says which."""
     disc, mirror = LpBall(2), adversaries.mirror(margin)
-    for name, learner in {"naive": learners.Naive, "no hint": learners.GradientDescent}.items():
+    for name, learner in {"naive": baselines.Naive, "no hint": baselines.GradientDescent}.items():
         outcome = play(disc, learner(disc), mirror, baseline_horizon, bounds.theorem_3_3(disc, margin))
         yield {"kind": name} | outcome.record()
 
@@ -55,7 +55,7 @@ def variations(
     example = adversaries.periodic([0, 1], [1, 0.5], 1 / math.sqrt(5), math.sqrt(5) / 2)
     bound = bounds.theorem_3_3(disc, example.margin, example.loss_bound)
     yield {"kind": "example, naive"} | play(
-        disc, learners.Naive(disc), example, baseline_horizon, bound
+        disc, baselines.Naive(disc), example, baseline_horizon, bound
     ).record()
     yield {"kind": "example"} | _algorithm_one(disc, example, min(baseline_horizon, 1024))
 
@@ -63,7 +63,7 @@ def variations(
         random = adversaries.benign(margin, 2, (seed, run))
         yield {"kind": "benign"} | _algorithm_one(disc, random, horizon)
         yield {"kind": "benign, no hint"} | play(
-            disc, learners.GradientDescent(disc), random, horizon
+            disc, baselines.GradientDescent(disc), random, horizon
         ).record()
 
     for action_set in (disc, Ellipsoid([[1, 0.3], [0, 0.5]]), LpBall(1.5), LpBall(2, 3)):

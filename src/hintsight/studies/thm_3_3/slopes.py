@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from hintsight import rates
-from hintsight.arrays import Array
-from hintsight.evidence import Rate
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate
+from hintsight.numerics.arrays import Array
 from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_slope
 from hintsight.study import Record, Records, Results
 

@@ -2,16 +2,17 @@
 
 import math
 
-from hintsight import rates
-from hintsight.arrays import Array
-from hintsight.evidence import HINT_PAPER, Finding, Rate, Witness, at_least, at_most, claim, growth
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate, at_least, at_most
+from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim, growth
+from hintsight.numerics.arrays import Array
 from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
 from hintsight.study import Record, Records, Results
 
 EXPONENT_TOLERANCE = 0.005
 DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
 TOO_SMALL = 20  # the search must break the bound divided by this
-ALGORITHM = ("hintsight.hints.learners.HintSet", "hintsight.hints.bounds.theorem_4_2")
+ALGORITHM = ("hintsight.hints.algorithm_two.AlgorithmTwo", "hintsight.hints.bounds.theorem_4_2")
 
 
 def forced_rate(run: Record, decisive: bool = True) -> Rate:
@@ -137,7 +138,7 @@ def beats_square_root(results: Results) -> Finding:
     statement=r"Follow-the-Leader has regret $\Theta(T)$ on the $L_\infty$ ball, and its exponent on the $L_q$ ball "
     r"tends to 1 as $q$ grows.",
     assumptions=["one valid hint throughout"],
-    code=["hintsight.hints.learners.FollowTheLeader"],
+    code=["hintsight.hints.baselines.FollowTheLeader"],
 )
 def cube(results: Results) -> Finding:
     runs = results["variations"].where(kind="towards the cube")

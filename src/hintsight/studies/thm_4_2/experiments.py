@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hintsight import seeds as streams
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, bounds, learners
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds
 from hintsight.hints import search as searching
 from hintsight.hints.game import play
 from hintsight.hints.players import Adversary
+from hintsight.numerics import seeds as streams
 from hintsight.study import Record
 
 CROSSING = 3.0  # the q at which the rate is √T, and on whose ball one thing at a time is varied
@@ -19,7 +19,7 @@ SEARCH_HORIZON, SEARCH_PERIOD = 256, 4
 
 
 def _algorithm_two(ball: LpBall, adversary: Adversary, hint_count: int, horizon: int) -> Record:
-    learner, bound = learners.HintSet(ball), bounds.theorem_4_2(ball, adversary.margin, hint_count)
+    learner, bound = algorithm_two.AlgorithmTwo(ball), bounds.theorem_4_2(ball, adversary.margin, hint_count)
     outcome = play(ball, learner, adversary, horizon, bound)
     about = {"q": ball.p, "margin": adversary.margin, "hint_count": hint_count}
     return outcome.record() | about | {"hints_seen": learner.distinct_hints}
@@ -53,26 +53,28 @@ def variations(
         yield {"kind": "hints"} | _algorithm_two(ball, nearby, count, horizon)
     diagonal = adversaries.fixed_hint(margin, dimension, math.pi / 4)
     yield {"kind": "diagonal"} | _algorithm_two(ball, diagonal, 1, horizon)
-    yield {"kind": "no hint"} | play(ball, learners.GradientDescent(ball), axis, horizon).record()
+    yield {"kind": "no hint"} | play(ball, baselines.GradientDescent(ball), axis, horizon).record()
 
     axes = adversaries.planar(np.arange(4) * math.pi / 2, dimension)
     for run in range(seeds):
         random, short = adversaries.benign(margin, dimension, (seed, run), axes), max(horizon // 8, 1)
         yield {"kind": "benign"} | _algorithm_two(ball, random, len(axes), short)
-        yield {"kind": "benign, no hint"} | play(ball, learners.GradientDescent(ball), random, short).record()
+        yield {"kind": "benign, no hint"} | play(
+            ball, baselines.GradientDescent(ball), random, short
+        ).record()
 
     # The control: one leader for two opposite hints.
     disc, opposite = LpBall(2, dimension), adversaries.periodic(axes[::2], axes[::2], margin)
     merged = play(
-        disc, learners.FollowTheLeader(disc), opposite, horizon, bounds.theorem_4_2(disc, margin, 2)
+        disc, baselines.FollowTheLeader(disc), opposite, horizon, bounds.theorem_4_2(disc, margin, 2)
     )
     yield {"kind": "one leader"} | merged.record()
 
     for flatter in (LpBall(q, dimension) for q in TOWARDS_CUBE):
-        outcome = play(flatter, learners.FollowTheLeader(flatter), axis, horizon)
+        outcome = play(flatter, baselines.FollowTheLeader(flatter), axis, horizon)
         yield {"kind": "towards the cube", "q": flatter.p} | outcome.record()
     cube = LpBall(math.inf, dimension)
-    yield {"kind": "cube, no hint"} | play(cube, learners.GradientDescent(cube), axis, horizon).record()
+    yield {"kind": "cube, no hint"} | play(cube, baselines.GradientDescent(cube), axis, horizon).record()
 
 
 def search(powers: list[float], margin: float, evaluations: int, seed: int) -> Iterator[Record]:

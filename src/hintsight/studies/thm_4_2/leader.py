@@ -2,8 +2,8 @@
 
 import math
 
-from hintsight import rates
-from hintsight.evidence import Rate
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate
 from hintsight.study import Record
 
 TRANSIENT = 20  # times a curve's own time scale, before which no fit contradicts its limit

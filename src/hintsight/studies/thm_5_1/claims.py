@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from hintsight.evidence import HINT_PAPER, Check, Finding, at_least, at_most, claim, long_enough, table
+from hintsight.audit.checks import Check, at_least, at_most, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
 from hintsight.study import Record, Records, Results

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from hintsight import evidence
-from hintsight.arrays import Array
-from hintsight.evidence import Check, at_least, at_most
+from hintsight.audit import claims as evidence
+from hintsight.audit.checks import Check, at_least, at_most
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record, Records
 
 EXPONENT_TOLERANCE = 0.01

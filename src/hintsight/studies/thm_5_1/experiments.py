@@ -5,14 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from hintsight.arrays import Array
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.adversaries import unit
 from hintsight.hints.values import records
 from hintsight.hints.values.bayes import iid_regret, kink_regret
 from hintsight.hints.values.dichotomy import Certificate, best_hint, decide
 from hintsight.hints.values.minimax import minimax
-from hintsight.seeds import generator
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 from hintsight.study import Record
 
 DIAMOND = LpBall(1)

@@ -2,8 +2,9 @@
 
 import math
 
-from hintsight import rates
-from hintsight.evidence import HINT_PAPER, Finding, Rate, claim, long_enough, table
+from hintsight.audit import rates
+from hintsight.audit.checks import Rate, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
 from hintsight.studies.thm_4_2.leader import leader_slope
 from hintsight.studies.thm_5_1 import comparison
 from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth

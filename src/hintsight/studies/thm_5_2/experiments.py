@@ -8,7 +8,7 @@ from scipy.special import roots_jacobi
 
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.hints.newer_learners import SurrogateDescent
+from hintsight.hints.surrogate import SurrogateDescent
 from hintsight.hints.values import records
 from hintsight.hints.values.bayes import beta_regret
 from hintsight.study import Record

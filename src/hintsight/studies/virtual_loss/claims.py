@@ -4,17 +4,8 @@ import math
 
 import numpy as np
 
-from hintsight.evidence import (
-    HINT_PAPER,
-    Check,
-    Finding,
-    at_least,
-    at_most,
-    claim,
-    long_enough,
-    stays_within_bound,
-    worst_ratio,
-)
+from hintsight.audit.checks import Check, at_least, at_most, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, stays_within_bound, worst_ratio
 from hintsight.studies.thm_3_3.slopes import forced_rate
 from hintsight.study import Results
 
@@ -41,7 +32,7 @@ def disc_ratio(margin: float) -> float:
     title="EWOO on the virtual losses",
     statement=r"On $\beta$-exp-concave losses, EWOO has regret at most $\frac{d}{\beta} (1 + \ln(T+1))$.",
     assumptions=[r"the losses are the virtual ones, with $\beta$ from Lemma 3.1"],
-    code=["hintsight.gibbs.ewoo.EWOO", "hintsight.hints.virtual_regret.best_virtual_losses"],
+    code=["hintsight.numerics.gibbs.ewoo.EWOO", "hintsight.hints.virtual_regret.best_virtual_losses"],
 )
 def proposition(results: Results) -> Finding:
     paths = results["games"].where(kind="path")

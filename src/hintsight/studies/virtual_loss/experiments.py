@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hintsight import seeds as streams
-from hintsight.arrays import Array
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
 from hintsight.hints import adversaries, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
+from hintsight.hints.baselines import Naive
 from hintsight.hints.doubling import DoublingAlgorithmOne, doubling_bound
 from hintsight.hints.game import Block, integrated_game, play
-from hintsight.hints.learners import Naive
 from hintsight.hints.players import Adversary
 from hintsight.hints.virtual_regret import best_virtual_losses, largest_exp_concavity, virtual_loss
+from hintsight.numerics import seeds as streams
+from hintsight.numerics.arrays import Array
 from hintsight.study import Record
 
 OVERCONFIDENCE = 32  # the control runs EWOO with β this many times too large

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hintsight.arrays import Array
+from hintsight.numerics.arrays import Array
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.study import Record, Results

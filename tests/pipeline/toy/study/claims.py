@@ -1,4 +1,4 @@
-from hintsight.evidence import HINT_PAPER, Finding, claim, growth, table
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, growth, table
 
 
 @claim("root", work=HINT_PAPER, location="Toy", title="A root", statement=r"$R = \sqrt{T}$.", headline=True)

@@ -1,5 +1,5 @@
-from hintsight import seeds
-from hintsight.checkpoints import checkpoints
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.numerics import seeds
 
 
 def curve(power, horizon, seed):

@@ -1,0 +1,1 @@
+"""From measurements to verdicts: regret curves, rate fits, checks, claims and certificates."""

@@ -1,0 +1,150 @@
+"""Claims, and how the checks that they face decide a verdict."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from hintsight.audit.certificates import Certificate
+from hintsight.audit.checks import Check, Outcome, Rate, at_most
+from hintsight.audit.rates import exponent
+from hintsight.study import Record
+
+HINT_PAPER = "Online Learning with a Hint"
+HEDGE_PAPER = "The Hedge Algorithm on a Continuum"
+BEYOND = "Past the papers"  # numerical evidence, kept apart from the replication
+
+Verdict = Literal["supported", "refuted", "inconclusive", "unchecked"]
+Basis = Literal["numerical", "certificate", "proof"]
+Origin = Literal["paper", "correction", "ours"]
+ErratumKind = Literal["", "error", "slip on the poster", "unstated assumption"]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A case to replay: the study's `experiment(**parameters)` returns one result with `numbers` as fields.
+
+    `description` is a sentence that says what is played and what happens.
+    """
+
+    description: str
+    experiment: str
+    parameters: Record
+    numbers: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the results say about a claim.
+
+    `checks` are what the claim predicts. `controls` are the same checks on something known to be wrong, and
+    must fail. `premises` are what the experiment needs in order to count, such as a solver's accuracy.
+    `certificates` settle an instance without rounding error. `evidence` names the numbers that the write-up
+    may quote.
+    """
+
+    checks: Sequence[Check] = ()
+    controls: Sequence[Check] = ()
+    premises: Sequence[Check] = ()
+    rates: Sequence[Rate] = ()
+    certificates: Sequence[Certificate] = ()
+    constants: dict[str, float] = field(default_factory=dict)
+    evidence: dict[str, float] = field(default_factory=dict)
+    worst_ratio: float | None = None  # of regret to bound, over every round of every run
+    witness: Witness | None = None
+    unchecked: str = ""  # why the claim cannot be checked
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.unchecked:
+            return "unchecked"
+        if not (_all(self.premises, "holds") and all(certificate.holds for certificate in self.certificates)):
+            return "inconclusive"
+        if any(check.outcome == "fails" for check in self.checks):
+            return "refuted"
+        if self.checks and self.controls and _all(self.checks, "holds") and _all(self.controls, "fails"):
+            return "supported"
+        return "inconclusive"
+
+    @property
+    def attained(self) -> str | None:
+        """Whether an adversary forces the claimed rate, which is another finding than the bound holding."""
+        checks = [rate.check for rate in self.rates if rate.decisive]
+        if not checks:
+            return None
+        if _all(self.premises, "holds"):
+            if any(check.outcome == "fails" for check in checks):
+                return "no"
+            if _all(checks, "holds"):
+                return "yes"
+        return "inconclusive"
+
+
+def growth(run: Record, series: str, theory: float, tolerance: float, decisive: bool = False) -> Rate:
+    """The exponent of a run that has `rounds` and `regret`, beside its theory."""
+    return Rate(series, exponent(run["rounds"], run["regret"]), theory, tolerance, decisive)
+
+
+def stays_within_bound(name: str, runs: Sequence[Record]) -> Check:
+    """Whether every run's `worst_ratio` is at most 1, within its `ratio_error` if it has one."""
+    worst, highest = worst_ratio(runs), max(run["worst_ratio"] + run.get("ratio_error", 0) for run in runs)
+    return at_most(f"regret/bound, {name}", worst, 1, highest - worst)
+
+
+def worst_ratio(runs: Sequence[Record]) -> float:
+    return float(np.max([run["worst_ratio"] for run in runs]))
+
+
+def _all(checks: Sequence[Check], outcome: Outcome) -> bool:
+    return all(check.outcome == outcome for check in checks)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement from a source, and the function that judges it. Texts are plain, with $maths$.
+
+    A statement that is false as printed has an id that ends in `-printed`, an `erratum` that says what is
+    wrong, and the id of the claim that it is `corrected_by`.
+    """
+
+    judge: Callable[[Any], Finding]
+    id: str
+    work: str
+    location: str
+    title: str  # what it states, in a line that can be read alone
+    statement: str
+    assumptions: Sequence[str] = ()
+    origin: Origin = "paper"
+    covers: Sequence[str] = ()  # the work's numbered statements that it tests, such as "Theorem 4.2"
+    code: Sequence[str] = ()  # the dotted names of what implements it
+    erratum: str = ""
+    erratum_kind: ErratumKind = ""
+    corrected_by: str = ""
+    proof: str = ""  # the label of the write-up's appendix that proves the verdict
+    headline: bool = False
+
+    def basis(self, finding: Finding) -> Basis:
+        """What the verdict rests on."""
+        if finding.verdict not in ("supported", "refuted"):
+            return "numerical"
+        return "proof" if self.proof else "certificate" if finding.certificates else "numerical"
+
+
+def claim(id: str, **description: Any) -> Callable[[Callable[[Any], Finding]], Claim]:
+    """Declares a claim in a study's claims.py. The id must be a literal: planning reads it unimported."""
+    return lambda judge: Claim(judge, id, **description)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows that the pipeline writes as CSV and LaTeX. Headings may hold $maths$; cells are text or numbers."""
+
+    rows: Callable[[Any], list[Record]]
+    name: str
+    caption: str
+
+
+def table(name: str, caption: str) -> Callable[[Callable[[Any], list[Record]]], Table]:
+    """Declares a table in a study's claims.py."""
+    return lambda rows: Table(rows, name, caption)

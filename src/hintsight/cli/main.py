@@ -1,0 +1,96 @@
+"""The `hintsight` command: its arguments, and errors as one line."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from hintsight.cli import commands
+from hintsight.errors import InputError
+
+SET = "l1, l2, l2.5, ..., linf, or a table of a polytope's vertices with columns x1...xd"
+LIMITS = "Tables may have 2 million rows and 150 MB, and each array of an .npz file 50 million numbers."
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def count(text: str) -> int:
+    """A whole number, which may be written 1e4."""
+    if not float(text).is_integer():
+        raise ValueError(text)
+    return int(float(text))
+
+
+def parser() -> Parser:
+    top = Parser(prog="hintsight", description="Audit two papers on online learning, or play their games.")
+    choices = top.add_subparsers(required=True)
+
+    def command(name: str, summary: str, epilog: str | None = None) -> Parser:
+        added = choices.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog
+        )
+        added.set_defaults(run=getattr(commands, name))
+        return added
+
+    audit = command("audit", "show the ledger, or one claim with its evidence")
+    audit.add_argument("id", nargs="?", metavar="ID", help="a claim, such as thm-4.2")
+    audit.add_argument("--preset", choices=["default", "quick", "long"], help="whose results to read")
+    audit.add_argument("--replay", action="store_true", help="run the stored worst case again, and compare")
+
+    replay = command("replay", "run a learner on your losses and hints", LIMITS)
+    replay.add_argument(
+        "rounds",
+        metavar="ROUNDS",
+        help="a table with columns c1...cd, v1...vd, or an .npz with losses and hints",
+    )
+    replay.add_argument("--set", required=True, help=SET)
+    replay.add_argument(
+        "--learner",
+        required=True,
+        metavar="NAME",
+        help="hint (Algorithm 1), hint-set (Algorithm 2), ftl, ogd, naive, another of 'hintsight learners', or a "
+        "Python file with one class that has __init__(self, action_set), act(self, hint) and update(self, loss)",
+    )
+    replay.add_argument("--alpha", type=float, metavar="A", help="the margin (default: the file's smallest)")
+    replay.add_argument("--curve", type=Path, metavar="FILE", help="save regret and bound by round, as CSV")
+    replay.add_argument("--plot", type=Path, metavar="FILE", help="save a plot, as .png, .pdf or .svg")
+
+    minimax = command("minimax", "decide the dichotomy and compute the exact value for your losses", LIMITS)
+    minimax.add_argument(
+        "losses", metavar="LOSSES", help="a table with columns c1...cd, or an .npz with losses"
+    )
+    minimax.add_argument("--set", required=True, help=SET)
+    minimax.add_argument("--horizon", required=True, type=count, metavar="T", help="the number of rounds")
+
+    for reporting in (audit, replay, minimax):
+        reporting.add_argument("--json", action="store_true", help="print JSON")
+    command("learners", "list the built-in learners")
+    init = command("init", "write the whole replication's workflow into an empty folder")
+    init.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0, or 1 for results that are missing, damaged or not reproduced, or 2 for bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has Greek
+    try:
+        arguments = parser().parse_args(argv)
+        succeeded = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough, as head does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError, ArithmeticError, MemoryError) as error:
+        print("hintsight:", *(str(error) or repr(error)).split(), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0 if succeeded else 1

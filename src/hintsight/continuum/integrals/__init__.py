@@ -1,0 +1,1 @@
+"""Means and samples under the densities that learners play."""

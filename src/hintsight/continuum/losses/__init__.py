@@ -1,0 +1,1 @@
+"""The families of loss functions, and their minima."""

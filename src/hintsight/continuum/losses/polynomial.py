@@ -1,0 +1,131 @@
+"""Polynomial losses of any degree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hintsight.continuum.integrals.meshes import adaptive_means
+from hintsight.continuum.losses.minima import Minimum, check_searchable
+from hintsight.continuum.losses.sequences import Estimate, Losses, blocks, check_dimension, table
+from hintsight.errors import InputError
+from hintsight.geometry.domains import Boxes, Domain, box
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
+
+
+def _monomials(points: Array, powers: Array) -> Array:
+    """(..., n) and (K, n) to (..., K), by repeated products, which are far quicker than `**`."""
+    coordinates = np.moveaxis(points, -1, 0).copy()
+    ladder = np.ones((powers.max() + 1, *coordinates.shape))
+    for power in range(1, len(ladder)):
+        np.multiply(ladder[power - 1], coordinates, out=ladder[power])
+    values = ladder[powers[:, 0], 0]
+    for axis in range(1, points.shape[-1]):
+        values *= ladder[powers[:, axis], axis]
+    return np.moveaxis(values, 0, -1)
+
+
+def _derivatives(points: Array, powers: Array) -> Array:
+    """The monomials' gradients, (..., K, n)."""
+    steps = np.eye(powers.shape[1], dtype=int)
+    return powers * np.stack([_monomials(points, np.maximum(powers - step, 0)) for step in steps], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial(Losses):
+    """The features are the monomials with the given `powers`, (K, n)."""
+
+    powers: Array
+
+    @property
+    def separable(self) -> bool:
+        return bool((np.count_nonzero(self.powers, axis=1) <= 1).all())
+
+    def features(self, points: Array) -> Array:
+        return _monomials(points, self.powers)
+
+    def feature_gradients(self, points: Array) -> Array:
+        return _derivatives(points, self.powers)
+
+    def check(self, domain: Domain) -> None:
+        check_dimension(self.powers.shape[1], domain)
+
+    def curvature(self, domain: Domain) -> Array:
+        farthest = np.maximum(np.abs(domain.lower), np.abs(domain.upper))
+        rows = [
+            self.powers[:, [axis]] * _derivatives(farthest, np.maximum(self.powers - step, 0))
+            for axis, step in enumerate(np.eye(domain.dimension, dtype=int))
+        ]
+        return (np.abs(self.coefficients) @ np.sum(rows, axis=2).T).max(axis=1)
+
+    def lipschitz(self, domain: Domain) -> Array:
+        """The steepest slope on a grid of a convex set around the domain, plus what curvature can add."""
+        n, around = domain.dimension, box(domain.lower, domain.upper)
+        if self._splits(domain):
+            return np.linalg.norm(
+                [part.lipschitz(side) for side, part in self._sides(around.pieces[0])], axis=0
+            )
+        check_searchable(domain)
+        (chart,) = (domain if domain.convex and len(domain.charts) == 1 else around).charts
+        steps = min(round(1000 ** (1 / n)), 100) - 1
+        points, _ = chart(np.indices((steps + 1,) * n).reshape(n, -1).T / steps)
+        return self._steepest(points) + self.curvature(domain) * chart.stretch.sum() / (2 * steps)
+
+    def slopes_reached(self, domain: Domain) -> Array:
+        rng = generator(0, "slopes")
+        # A steep place is most often on the boundary, so a third of the coordinates lie at each end.
+        positions = rng.uniform(-1, 2, (1024, domain.dimension)).clip(0, 1)
+        return self._steepest(np.vstack([chart(positions)[0] for chart in domain.charts]))
+
+    def _steepest(self, points: Array) -> Array:
+        gradients = self.feature_gradients(points).transpose(2, 1, 0).copy()
+        squares = [
+            ((self.coefficients[rows] @ gradients) ** 2).sum(axis=0).max(axis=1)
+            for rows in blocks(len(self), 64)
+        ]
+        return np.sqrt(np.concatenate(squares))
+
+    def _splits(self, domain: Domain) -> bool:
+        """Whether the problem falls into one for each coordinate."""
+        return (
+            isinstance(domain, Boxes) and len(domain.pieces) == 1 and domain.dimension > 1 and self.separable
+        )
+
+    def _sides(self, corners: Array) -> Iterator[tuple[Boxes, "Polynomial"]]:
+        """Each side of a box, and the terms in its coordinate. The first side takes the constant."""
+        for axis, ends in enumerate(corners.T):
+            terms = np.r_[0, np.flatnonzero(self.powers[:, axis])]
+            coefficients = self.coefficients[:, terms]
+            coefficients[:, 0] *= axis == 0
+            yield box(*ends), Polynomial(coefficients, self.powers[terms, axis, None])
+
+    def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
+        if not self._splits(domain):
+            return super().minimum(domain, tolerance)
+        sides = self._sides(np.array([domain.lower, domain.upper]))
+        lower, upper, points = zip(*(part.minimum(side, tolerance) for side, part in sides), strict=True)
+        return Minimum(np.sum(lower, axis=0), np.sum(upper, axis=0), np.hstack(points))
+
+    def closed_form(self, domain: Domain, integrands: Self) -> Estimate:
+        if not self._splits(domain):
+            return super().closed_form(domain, integrands)
+        corners = np.array([domain.lower, domain.upper])
+        pairs = zip(self._sides(corners), integrands._sides(corners), strict=True)
+        return Estimate(
+            *np.sum([adaptive_means(side, part, loss, None) for (side, part), (_, loss) in pairs], axis=0)
+        )
+
+
+def polynomial(coefficients: ArrayLike, powers: ArrayLike) -> Polynomial:
+    """The losses Σ_k coefficients[t, k]·Π_i s_i^powers[k, i]."""
+    coefficients, powers = table(coefficients, "coefficients", 2), np.asarray(powers)
+    if powers.ndim != 2 or len(powers) != coefficients.shape[1] or (powers < 0).any() or (powers % 1).any():
+        raise InputError("powers must hold a row of whole numbers ≥ 0 for each column of coefficients")
+    varying = powers.any(axis=1)
+    return Polynomial(
+        np.column_stack([coefficients[:, ~varying].sum(axis=1), coefficients[:, varying]]),
+        np.vstack([0 * powers[0], powers[varying]]).astype(int),
+    )

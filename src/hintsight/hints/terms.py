@@ -1,0 +1,37 @@
+"""What a learner is tuned to, and what a regret bound may depend on."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hintsight.numerics.arrays import Array
+
+if TYPE_CHECKING:
+    from hintsight.geometry.action_sets import ActionSet
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What is known before the first round."""
+
+    action_set: "ActionSet"  # K
+    margin: float  # α
+    loss_bound: float  # G
+    horizon: int  # T
+
+    @property
+    def dimension(self) -> int:
+        return self.action_set.dimension
+
+
+@dataclass(frozen=True)
+class PlayedGame(Terms):
+    """The `game` of a theorem's `bound(game)`. The losses and the hints have a row for each round."""
+
+    losses: Array
+    hints: Array
+
+    @property
+    def rounds(self) -> Array:
+        return np.arange(1, self.horizon + 1)

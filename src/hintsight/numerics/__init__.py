@@ -1,0 +1,1 @@
+"""Numerical tools that know neither paper: compilation, seeds, quadrature and samplers."""

@@ -1,0 +1,117 @@
+"""Resample-move sequential Monte Carlo for a density ∝ exp(−η·F) in many dimensions."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.gibbs.panels import Potential
+
+# Maps rows of unconstrained coordinates to points of the domain, and to the log density of the prior in
+# those coordinates, up to a constant.
+Embedding = Callable[[Array], tuple[Array, Array]]
+
+ISLANDS = 16
+MAX_MOVES = 200
+TAIL = 10  # degrees of freedom of the proposals, whose tails must be heavier than the density's
+FORGOTTEN = 0.02
+
+
+class Particles:
+    """Weighted points that follow the density, starting from `coordinates` drawn from the prior.
+
+    The particles live on islands that never exchange any, so the islands' spread gives a standard error.
+    `points`, `values`, `weights`, `version`, `add` and `mean` are as in `Quadrature`.
+    """
+
+    def __init__(
+        self,
+        embedding: Embedding,
+        coordinates: Array,
+        potential: Potential,
+        rate: float,
+        generator: np.random.Generator,
+    ) -> None:
+        count, dimension = coordinates.shape
+        if count % ISLANDS or count < ISLANDS * 2 * dimension:
+            raise InputError(
+                f"the particles must be a multiple of {ISLANDS}, at least {ISLANDS * 2 * dimension}"
+            )
+        self.embedding, self.potential, self.rate, self.generator = embedding, potential, rate, generator
+        self.coordinates = coordinates
+        self.points, self._log_prior = embedding(coordinates)
+        self.values = np.zeros(count)
+        self.weights = np.full(count, 1 / count)
+        self.version = 0
+        self._stride = 0.5
+
+    def mean(self) -> Array:
+        return self.weights @ self.points
+
+    def jackknife_means(self) -> Array:
+        """The mean without each island in turn, and last the mean of all."""
+        weights = self.weights.reshape(ISLANDS, 1, -1)
+        moments = (weights @ self.points.reshape(ISLANDS, weights.shape[2], -1))[:, 0]
+        others = 1 - np.eye(ISLANDS + 1, ISLANDS)
+        return others @ moments / (others @ weights.sum(axis=2))
+
+    def add(self, loss: Array) -> None:
+        if not np.isfinite(loss).all():
+            raise InputError("a loss is not finite on the whole domain")
+        self.values += loss
+        self.weights *= np.exp(-self.rate * (loss - loss.min()))
+        self.weights /= self.weights.sum()
+        islands = self.weights.reshape(ISLANDS, -1)
+        effective = islands.sum(axis=1) ** 2 / np.einsum("ij,ij->i", islands, islands)
+        if effective.mean() < 0.7 * islands.shape[1]:
+            self._resample(islands)
+            self._move()
+            self.version += 1
+
+    def _resample(self, islands: Array) -> None:
+        """Systematic resampling within each island, which keeps its total weight."""
+        size = islands.shape[1]
+        masses = islands.sum(axis=1, keepdims=True)
+        ladder = (np.cumsum(islands, axis=1) / masses + np.arange(ISLANDS)[:, None]).ravel()
+        rungs = (
+            np.arange(ISLANDS * size).reshape(ISLANDS, size) + self.generator.random((ISLANDS, 1))
+        ) / size
+        chosen = np.searchsorted(ladder, rungs.ravel()).clip(max=len(ladder) - 1)
+        self.coordinates, self.points = self.coordinates[chosen], self.points[chosen]
+        self.values, self._log_prior = self.values[chosen], self._log_prior[chosen]
+        self.weights = (masses / size).repeat(size)
+
+    def _move(self) -> None:
+        """Metropolis steps that leave a fitted Student's t invariant (Crank–Nicolson), until copies part.
+
+        Each half of the islands uses the fit to the other half: a particle that helps to fit its own
+        proposal is drawn inwards, which biases ln Z at every move.
+        """
+        halves = self.coordinates.reshape(2, -1, self.coordinates.shape[1])
+        centre = halves[::-1].mean(axis=1, keepdims=True)
+        spread = halves[::-1] - centre
+        root = np.linalg.cholesky(spread.mT @ spread / spread.shape[1]).mT
+        white = ((halves - centre) @ np.linalg.inv(root)).reshape(self.coordinates.shape)
+        count, dimension = white.shape
+        shape = (dimension + TAIL) / 2
+        memory = np.ones(count)  # each particle's correlation with where it started
+        for _ in range(MAX_MOVES):
+            # Strides of all lengths, so that no particle is stranded where the fit is poor.
+            stride = np.minimum(self._stride * self.generator.uniform(0.2, 1.8, count), 1)
+            kept, size = np.sqrt(1 - stride**2), TAIL + np.einsum("ij,ij->i", white, white)
+            scale = stride * np.sqrt(size / (2 * self.generator.gamma(shape, size=count)))
+            proposal = kept[:, None] * white + scale[:, None] * self.generator.standard_normal(white.shape)
+            coordinates = (centre + proposal.reshape(halves.shape) @ root).reshape(white.shape)
+            points, log_prior = self.embedding(coordinates)
+            values = self.potential(points)
+            log_ratio = log_prior - self._log_prior - self.rate * (values - self.values)
+            log_ratio += shape * np.log((TAIL + np.einsum("ij,ij->i", proposal, proposal)) / size)
+            moved = -self.generator.exponential(size=count) < log_ratio
+            white[moved], self.coordinates[moved] = proposal[moved], coordinates[moved]
+            self.points[moved], self.values[moved] = points[moved], values[moved]
+            self._log_prior[moved] = log_prior[moved]
+            self._stride = min(1.0, self._stride * np.exp(moved.mean() - 0.35))
+            memory[moved] *= kept[moved]
+            if memory.mean() < FORGOTTEN:
+                break
