@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.values import dichotomy
-from hintsight.hints.values.dichotomy import Certificate, best_hint, decide
+from hintsight.hints.values.dichotomy import Branch, best_hint, decide
 from hintsight.hints.values.finite_game import InaccurateSolve
 from hintsight.numerics.seeds import generator
 
@@ -85,7 +85,7 @@ def test_integer_games_full_of_ties_agree_with_a_linear_program(seed, dimension,
 
 @pytest.mark.parametrize(("rate", "mixture"), [("0", [0, 0]), ("sqrt(T)", [0.6, 0.4])])
 def test_a_wrong_certificate_never_passes(monkeypatch, rate, mixture):
-    wrong = Certificate(rate, -np.eye(2), np.array(mixture))
+    wrong = Branch(rate, -np.eye(2), np.array(mixture))
     monkeypatch.setattr(dichotomy, "_on_polytope", lambda *_: wrong)
     with pytest.raises(InaccurateSolve):
         decide(LpBall(1, 2), np.eye(2))

@@ -13,7 +13,7 @@ from hintsight.audit.rates import Fit, exponent
 SHORTEST_DECISIVE_HORIZON = 1024  # below it a fit can agree with a rate, but not contradict it
 DRIFTS_TO_CONTRADICT = 16  # a fit that misses the theory by fewer drifts than this may yet reach it
 
-Outcome = Literal["holds", "fails", "undecided"]
+Decision = Literal["holds", "fails", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Check:
     low: float
     high: float
     error: float
-    outcome: Outcome
+    outcome: Decision
     reason: str = ""
 
     def only_if(self, condition: bool, reason: str) -> "Check":
@@ -36,7 +36,7 @@ class Check:
 def within(name: str, value: float, low: float, high: float, error: float = 0.0) -> Check:
     """Holds or fails only if every value within `error` would. NaN is undecided."""
     least, most = value - error, value + error
-    outcome: Outcome = (
+    outcome: Decision = (
         "holds" if low <= least and most <= high else "fails" if most < low or least > high else "undecided"
     )
     return Check(name, float(value), float(low), float(high), float(error), outcome)
@@ -60,7 +60,7 @@ def bound_holds(name: str, curves: Iterable[RegretCurve]) -> Check:
         [(curve.ratio_low, curve.worst_ratio, curve.ratio_high) for curve in curves], dtype=float
     )
     low, worst, high = ranges.max(axis=0).tolist()
-    outcome: Outcome = "holds" if high <= 1 else "fails" if low > 1 else "undecided"
+    outcome: Decision = "holds" if high <= 1 else "fails" if low > 1 else "undecided"
     error = 0.0 if low == high else max(high - worst, worst - low)
     return Check(f"regret/bound, {name}", worst, -math.inf, 1.0, error, outcome)
 

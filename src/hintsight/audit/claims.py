@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from hintsight.audit.certificates import Certificate
-from hintsight.audit.checks import Check, Outcome, Rate, at_most
+from hintsight.audit.checks import Check, Decision, Rate, at_most
 from hintsight.audit.rates import exponent
 from hintsight.study import Record
 
@@ -96,7 +96,7 @@ def worst_ratio(runs: Sequence[Record]) -> float:
     return float(np.max([run["worst_ratio"] for run in runs]))
 
 
-def _all(checks: Sequence[Check], outcome: Outcome) -> bool:
+def _all(checks: Sequence[Check], outcome: Decision) -> bool:
     return all(check.outcome == outcome for check in checks)
 
 

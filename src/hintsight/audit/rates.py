@@ -19,9 +19,8 @@ WINDOWS = 3  # consecutive windows, each a doubling before the next, over which 
 RESAMPLES = 1000
 FAMILY_DOUBLINGS = 5
 FAMILY_RESOLUTION = 0.02  # a relative misfit this small is what lower-order terms leave
-SHAPES: dict[str, Callable[[Array], Array]] = {
-    "log T": np.log,
-    "T^b": np.sqrt,  # at long horizons the next two come close to this power, and must beat it
+UNIDENTIFIED = "not identified"
+LOG_FACTORS: dict[str, Callable[[Array], Array]] = {
     "sqrt(T log T)": lambda t: np.sqrt(t * np.log(t)),
     "sqrt(T) log T": lambda t: np.sqrt(t) * np.log(t),
 }
@@ -104,30 +103,49 @@ def bootstrap(runs: Array, statistic: Callable[[Array], Array]) -> tuple[float, 
 
 
 def family(rounds: Array, regret: Array) -> str:
-    """Which of constant, log T, T^b, √(T log T) and √T·log T has the curve's increments.
+    """Which of constant, log T, T^b, √(T log T) and √T·log T has the curve's increments, if they can tell.
 
-    T^b has a free exponent and can mimic the others, so it wins only by fitting clearly better.
+    Over a few doublings each looks like a power of T. What tells them apart is the bend: how far the
+    logarithms of the increments stray from a straight line.
     """
     ladder = _ladder(rounds, FAMILY_DOUBLINGS)
     if not ladder:
-        return "too short"
+        return UNIDENTIFIED
     t, runs = np.asarray(rounds, dtype=float)[ladder], np.atleast_2d(regret)[:, ladder]
     increments, growth = np.diff(runs.mean(axis=0)), runs[:, -1] - runs[:, 0]
-    noise = 3 * growth.std(ddof=1) / math.sqrt(len(runs)) if len(runs) > 1 else 0.0
-    if growth.mean() <= noise + 1e-9 * abs(runs).max():
+    if abs(growth.mean()) <= 3 * _standard_error(growth) + 1e-9 * abs(runs).max():
         return "constant"
     if not np.all(increments > 0):
-        return "unclear"
-    x, y = np.log(t[1:]), np.log(increments)
-    power, offset = np.polyfit(x, y, 1)
-    misfits = {name: np.std(y - np.log(np.diff(shape(t)))) for name, shape in SHAPES.items()}
-    best = min(misfits, key=misfits.__getitem__)
-    bend = np.std(y - power * x - offset)
-    # Over a few doublings √T·log T passes for T^0.6, unless the curve is a power to many more digits.
-    if misfits[best] <= max(2 * bend, min(FAMILY_RESOLUTION, 30 * bend), 1e-6):
-        return best
-    # Increments that shrink like a power have a finite sum.
-    return "T^b" if power > 0 else "constant" if power < -0.25 else "unclear"
+        return UNIDENTIFIED
+    shares = np.diff(runs) / increments
+    noise = float(np.mean(_standard_error(shares - shares.mean(axis=1, keepdims=True))))
+    logs = np.log(increments)
+    power, bend = _straightened(logs)
+    if power < -0.25:  # increments that shrink like a power have a finite sum
+        return "constant"
+    # A logarithm's increments are level, apart from lower-order terms, which bend them too.
+    if np.std(logs) <= max(2 * np.std(bend), min(FAMILY_RESOLUTION, 30 * np.std(bend)), 1e-6):
+        return "log T" if np.std(logs) <= FAMILY_RESOLUTION + 2 * noise else UNIDENTIFIED
+    shapes = {name: np.log(np.diff(shape(t))) for name, shape in LOG_FACTORS.items()}
+    for name, shape in shapes.items():
+        misfit, its_bend = np.std(logs - shape), _straightened(shape)[1]
+        if misfit <= FAMILY_RESOLUTION and np.std(bend - its_bend) + noise <= np.std(its_bend) / 2:
+            return name
+        if misfit <= 3 * noise:
+            return UNIDENTIFIED
+    slightest = min(np.std(_straightened(shape)[1]) for shape in shapes.values())
+    return "T^b" if power > 0 and np.std(bend) <= slightest / 2 + 2 * noise else UNIDENTIFIED
+
+
+def _straightened(logs: Array) -> tuple[float, Array]:
+    """The power of T that fits these logarithms of increments best, and what it leaves."""
+    x = math.log(2) * np.arange(len(logs))
+    power, offset = np.polyfit(x, logs, 1)
+    return power, logs - power * x - offset
+
+
+def _standard_error(runs: Array) -> Array:
+    return runs.std(axis=0, ddof=1) / math.sqrt(len(runs)) if len(runs) > 1 else np.zeros(runs.shape[1:])
 
 
 def _ladder(rounds: Array, doublings: int) -> list[int]:

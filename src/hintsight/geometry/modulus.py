@@ -68,12 +68,12 @@ def _chords(gauge: Gauge, plane: Array, angles: Array, length: float) -> Chord:
 def shallowest_chord(gauge: Gauge, plane: Array, length: float) -> Chord:
     """The chord that attains δ(ε) in a symmetric set's section by the span of `plane`'s two rows."""
     _check(length)
-    centre, reach = np.pi / 2, np.pi / 2
+    centre, width = np.pi / 2, np.pi / 2
     for _ in range(ZOOMS):
-        angles = centre + np.linspace(-reach, reach, GRID)
+        angles = centre + np.linspace(-width, width, GRID)
         chords = _chords(gauge, plane, angles, length)
         best = np.argmin(chords.depth(gauge))
-        centre, reach = angles[best], 2 * reach / (GRID - 1)
+        centre, width = angles[best], 2 * width / (GRID - 1)
     return Chord(chords.x[best], chords.y[best])
 
 

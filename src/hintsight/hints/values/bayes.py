@@ -6,7 +6,7 @@ from scipy.special import gammaln, softmax, xlogy
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
-from hintsight.hints.values.dichotomy import Certificate
+from hintsight.hints.values.dichotomy import Branch
 from hintsight.hints.values.finite_game import as_losses
 from hintsight.hints.values.lattice import lattice, layer_size
 from hintsight.numerics.arrays import Array
@@ -27,7 +27,7 @@ def iid_regret(action_set: ActionSet, losses: ArrayLike, mixture: ArrayLike, hor
     return float(chances @ (hindsight - horizon * action_set.support(-weights @ table)))
 
 
-def kink_regret(losses: Array, certificate: Certificate, horizons: ArrayLike) -> Array:
+def kink_regret(losses: Array, certificate: Branch, horizons: ArrayLike) -> Array:
     """What a "sqrt(T)" certificate forces at least, in closed form for any horizon.
 
     The comparator is the better of its two actions, whose difference is a walk with mean zero.

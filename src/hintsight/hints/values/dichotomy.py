@@ -13,7 +13,7 @@ from hintsight.hints.values.finite_game import (
     as_losses,
     first_largest,
     hull_weights,
-    reach,
+    loss_sizes,
 )
 from hintsight.numerics.arrays import Array
 
@@ -22,7 +22,7 @@ TIE = 1e-12
 
 
 @dataclass(frozen=True)
-class Certificate:
+class Branch:
     """Why regret is zero, or why it grows at least at `rate`. `mixture` has one weight for each loss.
 
     - Rate "0": `actions[0]` minimises every loss.
@@ -77,14 +77,14 @@ def best_hint(losses: Array) -> tuple[Array | None, float]:
 
 
 def _unit_losses(game: FiniteGame) -> Array:
-    return game.losses / reach(game.action_set, game.losses)[:, None]
+    return game.losses / loss_sizes(game.action_set, game.losses)[:, None]
 
 
 def _slack(game: FiniteGame, losses: Array, action: Array) -> Array:
     return losses @ action - game.minima(losses)
 
 
-def _on_polytope(game: FiniteGame, losses: Array) -> Certificate:
+def _on_polytope(game: FiniteGame, losses: Array) -> Branch:
     # If some losses share a minimiser, then every minimiser of their sum is one. Each loss that
     # joins shrinks that face, so a conflict shows among at most d + 2 of them.
     mixture, worst = np.zeros(len(losses)), 0
@@ -93,7 +93,7 @@ def _on_polytope(game: FiniteGame, losses: Array) -> Certificate:
         leader = game.minimisers(mixture @ losses)
         slack = _slack(game, losses, leader)
         if slack.max() <= TIE:
-            return Certificate("0", leader[None], 0 * mixture)
+            return Branch("0", leader[None], 0 * mixture)
         conflict = slack * mixture
         worst = first_largest(conflict if conflict.max() > TIE else slack)
 
@@ -104,25 +104,23 @@ def _on_polytope(game: FiniteGame, losses: Array) -> Certificate:
         rival = game.minimisers(mixture @ losses)
         behind, ahead = np.array([start, end]) @ losses @ (leader - rival)
         mixture = start + max(behind / (behind - ahead), 0) * (end - start)
-    return Certificate("sqrt(T)", np.array([leader, rival]), mixture)
+    return Branch("sqrt(T)", np.array([leader, rival]), mixture)
 
 
-def _on_smooth_set(game: FiniteGame, losses: Array) -> Certificate:
+def _on_smooth_set(game: FiniteGame, losses: Array) -> Branch:
     # A smooth set has one normal at each point, and its support function's only kink is at zero.
     directions = _directions(losses)
     distances = np.linalg.norm(directions - directions[0], axis=1)
     if distances.max() <= TIE:
-        return Certificate("0", game.minimisers(losses[:1]), np.zeros(len(losses)))
+        return Branch("0", game.minimisers(losses[:1]), np.zeros(len(losses)))
     mixture = hull_weights(losses, np.zeros_like(game.centre))
-    if reach(game.action_set, mixture @ losses) <= TIE / 2:
-        return Certificate(
-            "sqrt(T)", game.minimisers(np.outer([1, -1], losses[first_largest(mixture)])), mixture
-        )
+    if loss_sizes(game.action_set, mixture @ losses) <= TIE / 2:
+        return Branch("sqrt(T)", game.minimisers(np.outer([1, -1], losses[first_largest(mixture)])), mixture)
     pair = [0, first_largest(distances)]
-    return Certificate("log(T)", game.minimisers(losses[pair]), np.bincount(pair, minlength=len(losses)) / 2)
+    return Branch("log(T)", game.minimisers(losses[pair]), np.bincount(pair, minlength=len(losses)) / 2)
 
 
-def _holds(game: FiniteGame, losses: Array, certificate: Certificate) -> bool:
+def _holds(game: FiniteGame, losses: Array, certificate: Branch) -> bool:
     """Rechecks the certificate's own statement, and nothing of the search that found it."""
     actions, mixture = certificate.actions, certificate.mixture
     if certificate.trivial:
@@ -135,12 +133,12 @@ def _holds(game: FiniteGame, losses: Array, certificate: Certificate) -> bool:
     return bool(tied and mixture.min() >= 0 and np.abs(used @ np.subtract(*actions)).max() > TIE / 2)
 
 
-def decide(action_set: ActionSet, losses: ArrayLike) -> Certificate:
+def decide(action_set: ActionSet, losses: ArrayLike) -> Branch:
     """The branch of the dichotomy, for any polytope, L_p ball or ellipsoid and any finite loss set."""
     table = as_losses(action_set, losses)
     game, mixture = FiniteGame.of(action_set, table), np.zeros(len(table))
     if not len(game.losses):
-        return Certificate("0", game.minimisers(table[:1]) + game.centre, mixture)
+        return Branch("0", game.minimisers(table[:1]) + game.centre, mixture)
     # The branch depends only on directions, and a tiny loss beside a huge one must still count.
     unit_losses = _unit_losses(game)
     found = (_on_polytope if is_polyhedral(action_set) else _on_smooth_set)(game, unit_losses)
@@ -148,6 +146,6 @@ def decide(action_set: ActionSet, losses: ArrayLike) -> Certificate:
         raise InaccurateSolve(f"the certificate for the rate {found.rate} failed its check")
     mixture[game.rows] = found.mixture
     if found.rate == "sqrt(T)":
-        mixture[game.rows] /= reach(game.action_set, game.losses)
+        mixture[game.rows] /= loss_sizes(game.action_set, game.losses)
         mixture /= mixture.sum()
-    return Certificate(found.rate, found.actions + game.centre, mixture)
+    return Branch(found.rate, found.actions + game.centre, mixture)

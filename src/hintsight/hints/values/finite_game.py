@@ -32,7 +32,7 @@ def as_losses(action_set: ActionSet, losses: ArrayLike) -> Array:
     return table
 
 
-def reach(action_set: ActionSet, losses: Array) -> Array:
+def loss_sizes(action_set: ActionSet, losses: Array) -> Array:
     """A bound on |c·x| over a centred set, and on the terms whose rounding errors add up in it."""
     if isinstance(action_set, Polytope):
         return np.abs(losses) @ np.abs(action_set.vertices).max(axis=0)
@@ -72,7 +72,7 @@ class FiniteGame:
         if isinstance(action_set, Polytope):
             centre = (action_set.vertices.min(axis=0) + action_set.vertices.max(axis=0)) / 2
             action_set = Polytope(action_set.vertices - centre)
-        sizes = reach(action_set, table)
+        sizes = loss_sizes(action_set, table)
         rows = np.sort(np.unique(table, axis=0, return_index=True)[1])
         rows = rows[sizes[rows] > 0]
         scale = float(sizes.max()) or 1.0
@@ -102,10 +102,10 @@ class FiniteGame:
             points = np.vstack([self.losses[others], np.zeros_like(self.centre)])
             unit, loss = np.abs(self.losses[index]).max(), self.losses[index]
             blend = hull_weights(points / unit, loss / unit) @ points
-            return bool(reach(self.action_set, loss - blend) <= ROUNDING)
+            return bool(loss_sizes(self.action_set, loss - blend) <= ROUNDING)
 
         kept: list[int] = []
-        for index in np.argsort(-reach(self.action_set, self.losses), kind="stable"):
+        for index in np.argsort(-loss_sizes(self.action_set, self.losses), kind="stable"):
             if not kept or not dominated(index, kept):
                 kept.append(index)
             if len(kept) > MAX_EXTREME_LOSSES:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Polytope
-from hintsight.hints.values.dichotomy import Certificate, best_hint, decide, is_polyhedral
+from hintsight.hints.values.dichotomy import Branch, best_hint, decide, is_polyhedral
 from hintsight.hints.values.finite_game import ROUNDING, FiniteGame, as_losses
 from hintsight.hints.values.lattice import lattice, layer_size
 from hintsight.hints.values.one_round import solve_rounds
@@ -140,7 +140,7 @@ class Minimax:
 
     value: float
     error: float
-    certificate: Certificate
+    certificate: Branch
     hint: Array | None
     margin: float
 

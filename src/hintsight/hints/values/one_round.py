@@ -19,7 +19,7 @@ ATTEMPTS = 30
 LARGEST_ERROR = 1e-7
 
 
-class Rounds(NamedTuple):
+class Solutions(NamedTuple):
     """For each row of offsets: the value, a bound on its error, and both players' optimal moves."""
 
     values: Array
@@ -28,7 +28,7 @@ class Rounds(NamedTuple):
     mixtures: Array
 
 
-class Simplex(NamedTuple):
+class Program(NamedTuple):
     """The program max Σλ subject to Σ λⱼ·payoffⱼ ≤ 1, whose optimum is one over the game's value.
 
     `tableau` is [B⁻¹, λ; prices, Σλ]. A row of `basis` is a column of the program: its payoffs, −1 (0 for
@@ -68,7 +68,7 @@ def _pivot(tableau: Array, column: Array, row: int) -> None:
 
 @round_kernel
 def _simplex(
-    body: Body, losses: Array, offsets: Array, tolerance: float, start: Array, work: Simplex, out: Rounds
+    body: Body, losses: Array, offsets: Array, tolerance: float, start: Array, work: Program, out: Solutions
 ) -> None:
     tableau, basis, column, blend = work
     size, dimension = losses.shape
@@ -125,12 +125,14 @@ def _simplex(
                 out.actions[state, k] += column[i] / total * basis[i, size + 1 + k]
 
 
-def _attempt(game: FiniteGame, offsets: Array, tolerance: float, start: Array) -> Rounds:
+def _attempt(game: FiniteGame, offsets: Array, tolerance: float, start: Array) -> Solutions:
     """Trusts only the solver's moves: the action bounds each value above, and the mixture below."""
     states, (size, dimension) = len(offsets), game.losses.shape
     tableau, basis = np.zeros((size + 1, size + 1)), np.zeros((size + 1, size + 1 + dimension))
-    work = Simplex(tableau, basis, np.zeros(size + 1), np.zeros(dimension))
-    out = Rounds(np.zeros(states), np.zeros(states), np.zeros((states, dimension)), np.zeros((states, size)))
+    work = Program(tableau, basis, np.zeros(size + 1), np.zeros(dimension))
+    out = Solutions(
+        np.zeros(states), np.zeros(states), np.zeros((states, dimension)), np.zeros((states, size))
+    )
     base = offsets.min(axis=1)
     relative = np.ascontiguousarray(offsets - base[:, None])
     # The method needs positive payoffs.
@@ -142,7 +144,7 @@ def _attempt(game: FiniteGame, offsets: Array, tolerance: float, start: Array) -
     )
 
 
-def solve_rounds(game: FiniteGame, offsets: Array, tolerance: float = 1e-11) -> Rounds:
+def solve_rounds(game: FiniteGame, offsets: Array, tolerance: float = 1e-11) -> Solutions:
     """A nearly singular basis costs accuracy, so such rounds start again from elsewhere, and ask for less."""
     size = len(game.losses)
     solved = _attempt(game, offsets, tolerance, np.ones(size))

@@ -14,7 +14,7 @@ from hintsight.hints.adversaries import periodic
 from hintsight.hints.game import play
 from hintsight.hints.players import Adversary, Learner
 from hintsight.hints.values.dichotomy import best_hint, decide
-from hintsight.hints.values.finite_game import FiniteGame, as_losses, first_largest, reach
+from hintsight.hints.values.finite_game import FiniteGame, as_losses, first_largest, loss_sizes
 from hintsight.hints.values.minimax import backward_induction, check_horizon
 from hintsight.hints.values.one_round import solve_rounds
 from hintsight.numerics.arrays import Array
@@ -45,7 +45,7 @@ class MinimaxPlayer:
         return solve_rounds(self.game, self.continuations()[None]).actions[0] + self.game.centre
 
     def update(self, loss: Array) -> None:
-        if self.certificate.trivial or not reach(self.game.action_set, loss):
+        if self.certificate.trivial or not loss_sizes(self.game.action_set, loss):
             return
         distances = np.abs(self.losses - loss).max(axis=1)
         if not distances.min() <= 1e-12 * np.abs(loss).max():

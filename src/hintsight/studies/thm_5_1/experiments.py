@@ -9,7 +9,7 @@ from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.adversaries import unit
 from hintsight.hints.values import records
 from hintsight.hints.values.bayes import iid_regret, kink_regret
-from hintsight.hints.values.dichotomy import Certificate, best_hint, decide
+from hintsight.hints.values.dichotomy import Branch, best_hint, decide
 from hintsight.hints.values.minimax import minimax
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
@@ -71,7 +71,7 @@ def random_polytopes(count: int, seed: int) -> Iterator[Record]:
         yield record if result.trivial else record | _forced(polytope, losses, result.certificate)
 
 
-def _forced(polytope: Polytope, losses: Array, certificate: Certificate) -> Record:
+def _forced(polytope: Polytope, losses: Array, certificate: Branch) -> Record:
     return {
         "forced": float(kink_regret(losses, certificate, RANDOM_HORIZON)),
         "drawn": iid_regret(polytope, losses, certificate.mixture, RANDOM_HORIZON),
