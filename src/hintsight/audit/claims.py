@@ -25,13 +25,15 @@ ErratumKind = Literal["", "error", "slip on the poster", "unstated assumption"]
 class Witness:
     """A case to replay: the study's `experiment(**parameters)` returns one result with `numbers` as fields.
 
-    `description` is a sentence that says what is played and what happens.
+    `description` is a sentence that says what is played and what happens. If the case is a game of the
+    hint paper, `rounds` has its `losses` and `hints`, a row a round, and the experiment is given them too.
     """
 
     description: str
     experiment: str
     parameters: Record
     numbers: dict[str, float]
+    rounds: Record | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Tries to break a claimed regret bound. `linear.check` and `continuum.check` are the two halves of `api.check`."""

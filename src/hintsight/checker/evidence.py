@@ -1,0 +1,26 @@
+"""A check's answers as the evidence for a claim. For a study's claims.py."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from hintsight.audit.checks import Check, Outcome
+from hintsight.audit.claims import Witness
+from hintsight.checker.answer import Answer
+
+
+def unbroken(name: str, answers: Answer | Iterable[Answer]) -> Check:
+    """Whether the bound survived every search. It fails if one refuted it, so it also serves as a control."""
+    answers = [answers] if isinstance(answers, Answer) else list(answers)
+    refuted = [answer for answer in answers if answer.verdict == "refuted"]
+    worst = max(refuted or answers, key=lambda answer: answer.worst_ratio)
+    outcome: Outcome = "fails" if refuted else "holds" if all(answers) else "undecided"
+    return Check(f"regret/bound, {name}", worst.worst_ratio, -math.inf, 1.0, worst.error, outcome)
+
+
+def witness(answer: Answer, experiment: str, /, **parameters: Any) -> Witness:
+    """The answer's worst game. `experiment(**parameters, rounds=…)` must return `check(…, rounds=rounds)`."""
+    case = answer.witness
+    numbers = {"worst_ratio": case.ratio, "worst_round": case.round}
+    description = f"{answer.learner} plays {answer.setting}. {case.description}"
+    return Witness(description, experiment, parameters, numbers, case.rounds())
