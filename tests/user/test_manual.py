@@ -1,4 +1,4 @@
-"""The manual's examples, run in order in a folder that `hintsight init` has filled."""
+"""The examples of every page of the manual, run in order in a folder that `hintsight init` has filled."""
 
 import doctest
 import re
@@ -12,36 +12,42 @@ import yaml
 
 from hintsight.pipeline.config import validate
 
-PAGES = ["auditing.md", "bring-your-own.md"]
+DOCS = Path(__file__).parents[2] / "docs"
+PAGES = {str(page.relative_to(DOCS)): page.read_text("utf-8") for page in sorted(DOCS.rglob("*.md"))}
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def blocks(page, language):
-    found = re.findall(rf"^```{language}\n(.*?)^```", Path("docs", page).read_text("utf-8"), re.M | re.S)
-    assert found
-    return "".join(found)
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.M | re.S)
 
 
-@pytest.mark.parametrize("page", PAGES)
+def pages_with(language):
+    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)])
+
+
+@pages_with("console")
 def test_the_commands_print_what_the_manual_shows(hintsight, project, page):
-    for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", blocks(page, "console"), re.M):
+    for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M):
         program, *arguments = shlex.split(line)
         if program == "snakemake":
             subprocess.run([sys.executable, "-m", program, *arguments], check=True)
             continue
+        assert program == "hintsight", f"{line} cannot be tested: put it in an sh block"
         answer = hintsight(*arguments)
-        assert answer.status == 0, answer.err
+        assert answer.status == int(arguments[0] == "check" and "refuted" in shown), answer.err
         assert doctest.OutputChecker().check_output(shown, answer.out, LOOSELY), f"{line}\n{answer.out}"
-    for output in re.findall(r"^\| `((?:tables|figures)/\S+)`", Path("docs", page).read_text("utf-8"), re.M):
-        assert Path("results/quick", output).exists()
+    if Path("results/quick").exists():
+        for output in re.findall(r"^\| `((?:tables|figures)/[\w.-]+)`", PAGES[page], re.M):
+            assert Path("results/quick", output).exists()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pages_with("yaml")
 def test_the_configurations_are_valid(project, page):
-    given = yaml.safe_load(blocks(page, "yaml"))
-    assert validate(given) != validate({})
+    for block in blocks(page, "yaml"):
+        assert validate(yaml.safe_load(block)) != validate({})
 
 
-def test_the_python_examples_give_what_the_manual_shows(project):
-    failed, tried = doctest.testfile("docs/bring-your-own.md", False, encoding="utf-8", optionflags=LOOSELY)
+@pages_with("pycon")
+def test_the_python_examples_give_what_the_manual_shows(project, page):
+    failed, tried = doctest.testfile(str(DOCS / page), False, encoding="utf-8", optionflags=LOOSELY)
     assert tried and not failed

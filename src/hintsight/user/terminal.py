@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 WIDEST = 110
+PATIENCE = 1  # seconds before a Python call shows its progress bar
 
 
 def wrapped(prose: str, indent: str = "") -> str:
