@@ -1,17 +1,37 @@
-"""The array type of the whole package."""
+"""The array type of the whole package, and the one check of arrays that come from outside."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from hintsight.errors import InputError
 
 Array = NDArray[Any]
 
 
-def reals(values: ArrayLike, name: str) -> Array:
+def reals(values: Any, name: str) -> Array:
+    """`values` as doubles. What is missing from a DataFrame or masked in an array becomes NaN."""
     try:
-        return np.asarray(values, dtype=float)
-    except (TypeError, ValueError) as error:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(array.dtype)
+        if hasattr(values, "filled"):
+            return values.astype(float).filled(np.nan)
+        if array.dtype.kind == "O" and hasattr(values, "isna"):
+            array = np.where(values.isna(), np.nan, array)
+        return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be real numbers, in rows of equal length") from error
+
+
+def table(values: Any, name: str, axes: int = 2) -> Array:
+    """`values` as finite doubles with that many axes, none empty. An array that is so already is not copied."""
+    array = reals(values, name)
+    if array.ndim != axes or not array.size:
+        form = {1: "a vector", 2: "a table"}.get(axes, f"an array with {axes} axes")
+        raise InputError(f"{name} must be {form} of at least one number, not of the shape {array.shape}")
+    if not np.isfinite(array).all():
+        row = np.isfinite(array).reshape(len(array), -1).all(axis=1).argmin()
+        raise InputError(f"{'entry' if axes == 1 else 'row'} {row + 1} of {name} is not finite")
+    return np.ascontiguousarray(array)
