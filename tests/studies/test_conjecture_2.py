@@ -1,6 +1,7 @@
 import pytest
 
-from hintsight.hints import algorithm_two, bounds
+from hintsight.hints import bounds
+from hintsight.hints.algorithm_two import AlgorithmTwo
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.conjecture_2 import claims, experiments
 
@@ -18,9 +19,15 @@ def judged(claim, **changes):
     return claim.judge(compute("conjecture_2", **SMALL | changes))
 
 
-def test_the_conjecture_is_supported_at_the_papers_rates():
+def test_the_conjecture_is_supported_at_the_optimal_rate():
     finding = judged(claims.conjecture)
     assert (finding.verdict, finding.attained) == ("supported", "yes")
+
+
+def test_the_hints_lie_far_apart_in_every_coordinate():
+    hints, losses = next(experiments.scattered_hints(0.5, 50, 0).blocks(2000))
+    assert (hints * losses).sum(axis=1).min() >= 0.5 - 1e-12
+    assert hints.std(axis=0).min() > 0.05
 
 
 def test_only_the_surrogate_survives_wrong_hints():
@@ -29,14 +36,14 @@ def test_only_the_surrogate_survives_wrong_hints():
 
 @pytest.mark.parametrize("claim", [claims.conjecture, claims.wrong_hints], ids=lambda claim: claim.id)
 def test_algorithm_two_in_the_surrogates_place_refutes_both(monkeypatch, claim):
-    monkeypatch.setattr(experiments, "SurrogateDescent", algorithm_two.AlgorithmTwo)
+    monkeypatch.setattr(experiments, "SurrogateDescent", lambda ball, margin=None: AlgorithmTwo(ball))
     assert judged(claim).verdict == "refuted"
 
 
 def test_a_bound_that_is_too_small_refutes_the_conjecture(monkeypatch):
-    bound = bounds.surrogate_leader
-    monkeypatch.setattr(bounds, "surrogate_leader", lambda *given: lambda t: bound(*given)(t) / 100)
-    assert judged(claims.conjecture, horizon=2**10).verdict == "refuted"
+    bound = bounds.surrogate_descent
+    monkeypatch.setattr(bounds, "surrogate_descent", lambda *given: lambda t: bound(*given)(t) / 10)
+    assert judged(claims.conjecture, horizon=2**12).verdict == "refuted"
 
 
 @pytest.mark.parametrize("horizon", [1, 40])

@@ -1,13 +1,14 @@
+import math
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from pydantic import ValidationError
 
+from hintsight.audit.certificates import polytope_value
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints.values import records
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_5_1 import claims, experiments
-from hintsight.study import Results
 
 SMALL = {"seeds": 2, "polytopes": 8}
 
@@ -17,12 +18,12 @@ def results():
     return compute("thm_5_1", **SMALL)
 
 
-def rerun(results, experiment):
-    """`results`, with only that experiment run again."""
+def rerun(results, *names):
+    """`results`, with only those experiments run again."""
     fresh = compute("thm_5_1", **SMALL)
-    return Results(
-        results.settings, lambda job: (fresh if job.experiment == experiment else results)[job.experiment]
-    )
+    for name in type(results).__annotations__.keys() - names:
+        setattr(fresh, name, getattr(results, name))
+    return fresh
 
 
 @pytest.mark.parametrize("claim", [claims.theorem, claims.cube], ids=lambda claim: claim.id)
@@ -37,31 +38,42 @@ def test_the_cube_has_its_reference_value(results):
 
 def test_no_learner_in_the_table_beats_the_minimax_player(results):
     rows = claims.learners.rows(results)
-    assert min(rows, key=lambda row: row["minimax adversary"])["learner"] == "minimax player"
+    assert min(rows, key=lambda row: row["Minimax adversary"])["Learner"] == "The minimax player"
 
 
 def test_a_round_set_in_place_of_the_polytope_refutes_the_theorem(results, monkeypatch):
     monkeypatch.setattr(experiments, "DIAMOND", LpBall(2))
-    finding = claims.theorem.judge(rerun(results, "examples"))
+    finding = claims.theorem.judge(rerun(results, "tilted", "learners", "forcing_draws"))
     assert (finding.verdict, finding.attained) == ("refuted", "no")
 
 
-def test_a_value_one_per_cent_too_high_is_beaten_and_refutes_both_claims(results, monkeypatch):
-    exact = records.value_record
-
-    def inflated(*game):
-        record = exact(*game)
-        return record | {"regret": 1.01 * record["regret"]}
-
-    monkeypatch.setattr(records, "value_record", inflated)
-    broken = rerun(results, "examples")
-    assert claims.theorem.judge(broken).verdict == claims.cube.judge(broken).verdict == "refuted"
+def test_a_round_set_in_place_of_the_cube_refutes_the_example(results):
+    broken = rerun(results)
+    broken.cubes = [replace(cube, fair_draws=cube.on_round_ball) for cube in results.cubes]
+    assert claims.cube.judge(broken).verdict == "refuted"
 
 
-def test_a_certificate_that_overstates_what_it_forces_refutes_the_theorem(results, monkeypatch):
+def test_a_value_one_per_cent_too_high_is_our_fault_and_refutes_nothing(results, monkeypatch):
+    exact = experiments.value_curve
+    monkeypatch.setattr(
+        experiments, "value_curve", lambda *game: replace(exact(*game), regret=1.01 * exact(*game).regret)
+    )
+    assert claims.theorem.judge(rerun(results, "tilted")).verdict == "inconclusive"
+    assert claims.theorem.judge(rerun(results, "experts")).verdict == "inconclusive"
+    assert claims.cube.judge(rerun(results, "cubes")).verdict == "inconclusive"
+
+
+def test_draws_that_force_more_than_the_value_refute_nothing(results, monkeypatch):
     exact = experiments.kink_regret
     monkeypatch.setattr(experiments, "kink_regret", lambda *arguments: 2 * exact(*arguments))
-    assert claims.theorem.judge(rerun(results, "random_polytopes")).verdict == "refuted"
+    assert claims.theorem.judge(rerun(results, "random_polytopes")).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("horizon", [1, 2, 7, 16, 100])
+def test_the_rational_value_is_half_a_random_walks_distance(horizon):
+    walk = Fraction(sum(abs(2 * k - horizon) * math.comb(horizon, k) for k in range(horizon + 1)), 2**horizon)
+    proved = polytope_value.two_experts(horizon)
+    assert proved.holds and Fraction(proved.enclosures["value"]) == walk / 2
 
 
 def test_values_that_disagree_with_brute_force_give_no_verdict(results, monkeypatch):

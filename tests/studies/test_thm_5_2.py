@@ -1,6 +1,6 @@
 import pytest
 
-from hintsight.hints.values import records
+from hintsight.hints.values import curves
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_5_2 import claims, experiments
 
@@ -23,16 +23,20 @@ def test_the_limit_of_the_bayes_slope_is_met_with_another_margin_and_prior():
 
 def test_a_known_bias_forces_no_logarithm_and_refutes_the_theorem(monkeypatch):
     def fair(ball, losses, shape, rounds):
-        return records.draws_record(ball, losses, int(rounds[-1]))["regret"]
+        return curves.draws_curve(ball, losses, int(rounds[-1])).regret
 
     monkeypatch.setattr(experiments, "beta_regret", fair)
     assert judge().verdict == "refuted"
 
 
-def test_a_learner_below_the_value_refutes_the_theorem(monkeypatch):
-    exact = records.worst_regret
-    monkeypatch.setattr(records, "worst_regret", lambda *game: 0.4 * exact(*game))
-    assert judge(horizon=64).verdict == "refuted"
+def test_a_learner_below_the_value_is_our_fault_and_refutes_nothing(monkeypatch):
+    exact = curves.worst_regret
+    monkeypatch.setattr(curves, "worst_regret", lambda *game: 0.4 * exact(*game))
+    finding = judge(horizon=64)
+    assert finding.verdict == "inconclusive"
+    assert [check.name for check in finding.premises if check.outcome == "fails"] == [
+        "regret less the value, learners' exact worst cases"
+    ]
 
 
 def test_a_bayes_regret_above_the_value_gives_no_verdict(monkeypatch):

@@ -1,128 +1,207 @@
-"""How the evidence on the first conjecture is judged."""
+"""How the first conjecture, and the lower bound that matches its answer, are judged."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
-from hintsight.audit import rates
-from hintsight.audit.checks import Check, Rate, at_most, long_enough
+import numpy as np
+
+from hintsight.audit import rates, values
+from hintsight.audit.checks import Check, Rate, at_least, bound_holds, growth, long_enough
 from hintsight.audit.claims import BEYOND, Finding, claim, table
-from hintsight.studies.thm_4_2.leader import paper_exponent
-from hintsight.studies.thm_5_1 import comparison
-from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
-from hintsight.study import Record, Results
+from hintsight.audit.curves import RegretCurve
+from hintsight.audit.leader import TRANSIENT, paper_exponent
+from hintsight.audit.optimal_rate import lower_bound, optimal_exponent
+from hintsight.studies.conjecture_1.results import Game, Results
+from hintsight.study import Record
 
-SERIES = {
-    "minimax": "minimax",
-    "fair draws": "Bayes, fair signs",
-    "worst case": "smoothed FTL",
-    "leader": "FTL",
-    "fresh coordinates": "Bayes, d = T + 1",
-}
+EXPONENT_TOLERANCE = 0.01
+DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
 MIDWAY = 0.75  # between the paper's exponent and its half
-SHORT_FIT_TOLERANCE = 0.1  # relative; a worst case is 16 times shorter, and has only to tell b from 2b
+
+Pick = Callable[[Game], RegretCurve]
 
 
-def fitted(run: Record) -> Rate:
-    """The run's exponent beside the paper's, or beside half of that where the half is expected."""
-    kind, paper = run["kind"], paper_exponent(run["q"])
-    series = f"q = {run['q']:g}, {SERIES[kind]}"
-    if kind in ("leader", "fresh coordinates"):
-        return growth(run, series, paper)
-    rate = growth(run, series, paper / 2, decisive=kind in ("fair draws", "worst case"))
-    # The value lies between these two. Its own fit converges slowly near q = 2, where ln T rivals T^b.
-    tolerances = {"minimax": math.nan, "worst case": SHORT_FIT_TOLERANCE * paper / 2}
-    return replace(rate, tolerance=tolerances.get(kind, rate.tolerance))
+def descent(game: Game) -> RegretCurve:
+    return game.descent
 
 
-def in_dimension(run: Record) -> Rate:
-    """Each of the d − 1 walks adds (T/d)^(p/2) to the norm's p-th power, so the regret is a power of dT."""
-    fit = rates.dependence("dimension", run["coordinates"], run["regret"], run["cycled_horizon"])
-    return Rate(f"q = {run['q']:g}, Bayes, in d − 1", fit, paper_exponent(run["q"]) / 2, EXPONENT_TOLERANCE)
+def leader(game: Game) -> RegretCurve:
+    return game.leader
+
+
+def floor(game: Game) -> RegretCurve:
+    return game.floor
+
+
+def value(game: Game) -> RegretCurve:
+    assert game.value
+    return game.value
+
+
+NAMES = {leader: "Algorithm 2", descent: "Surrogate descent", value: "Exact value", floor: "Lower bound"}
+
+
+def in_horizon(game: Game, pick: Pick) -> Rate:
+    """The exponent of T. The value's own fit converges slowly near q = 2, where ln T rivals T^e."""
+    theory = paper_exponent(game.q) if pick is leader else optimal_exponent(game.q)
+    tolerance = math.nan if pick is value else EXPONENT_TOLERANCE
+    rate = growth(pick(game), f"q = {game.q:g}, {NAMES[pick]}", theory, tolerance, pick in (descent, floor))
+    return replace(rate, transient=TRANSIENT / game.margin**2)
+
+
+def in_dimension(games: list[Game], pick: Pick) -> Rate:
+    """The exponent of d. Signs go on d − 1 coordinates, so the lower bound is a power of that."""
+    sizes = [game.dimension - (pick is floor) for game in games]
+    theory = 0 if pick is leader else optimal_exponent(games[0].q)
+    return _dependence("dimension", sizes, games, pick, np.ones(len(games)), theory)
+
+
+def in_margin(games: list[Game], pick: Pick) -> Rate:
+    """The exponent of α, without the losses' own part across the hint, s = √(1 − α²)."""
+    margins, q = np.array([game.margin for game in games]), games[0].q
+    own_part = np.sqrt(1 - margins**2) ** (2 if pick is descent else q / (q - 1))
+    return _dependence("alpha", margins.tolist(), games, pick, own_part, -1 / (q - 1))
+
+
+def _dependence(
+    parameter: str, sweep: list, games: list[Game], pick: Pick, factors: np.ndarray, theory: float
+) -> Rate:
+    rounds = 2 ** np.arange(games[0].descent.horizon.bit_length())
+    regret = np.array([[pick(game).at(t) for t in rounds] for game in games]) / factors[:, None]
+    fit = rates.growth_dependence(parameter, sweep, rounds, regret)
+    settled = TRANSIENT * max(game.dimension / game.margin**2 for game in games)
+    return Rate(f"q = {games[0].q:g}, {NAMES[pick]}", fit, theory, DEPENDENCE_TOLERANCE, transient=settled)
+
+
+def _largest_gap(fits: list[Rate]) -> float:
+    return max(abs(rate.fit.estimate - rate.theory) for rate in fits)
+
+
+def _all_games(results: Results) -> list[Game]:
+    return [*results.balls, results.nearly_cube, *results.dimensions, *results.margins]
 
 
 @claim(
     "conjecture-1",
     work=BEYOND,
     location="Section 6 of the hint paper",
-    title="Theorem 4.2's rate is not optimal above $q = 2$",
-    statement=r"For $q > 2$ the optimal regret grows more slowly than Theorem 4.2's $T^{(q-2)/(q-1)}$, and its rate "
-    r"tends to $\sqrt{T}$ as $q \to \infty$. We find the exponent $(q-2)/(2(q-1))$, half the paper's.",
+    origin="ours",
+    title=r"Above $q = 2$, surrogate descent halves the exponent of Theorem 4.2",
+    statement=r"For $q > 2$, Theorem 4.2's rate $T^{(q-2)/(q-1)}$ is not optimal. With $e = (q-2)/(2(q-1))$, surrogate "
+    r"descent has regret at most $\frac{2G}{\alpha e} (\alpha^2 d T/(1-e))^e$ on the $L_q$ ball. This rate tends to "
+    r"$\sqrt{T}$ as $q$ grows, as the paper expects.",
     assumptions=[
-        r"numerical evidence on one family of games: $L_q$ balls, a fixed hint on an axis, losses $(\alpha, \pm s)$",
-        r"the constant may grow with $d$, as Theorem 4.2's does: at $d = T + 1$ every learner has the paper's exponent",
+        r"$\alpha$ and $G$ are known",
+        r"the proof covers every $(C, q)$-uniformly convex set, with another constant; the games are on $L_q$ balls",
     ],
-    code=["hintsight.hints.values.minimax.minimax", "hintsight.hints.surrogate.SmoothedLeader"],
+    code=["hintsight.hints.surrogate.SurrogateDescent", "hintsight.hints.bounds.surrogate_descent"],
+    proof="proof:optimal-rate",
 )
 def conjecture(results: Results) -> Finding:
-    runs = results["balls"]
-    values, smoothed, wide = (
-        runs.where(kind=kind) for kind in ("minimax", "worst case", "fresh coordinates")
-    )
-    limit = growth(results["nearly_cube"].one(), "q = 128, minimax", 0.5)
-    cycled = runs.where(kind="cycled coordinates")
+    balls, games, limit = results.balls, _all_games(results), in_horizon(results.nearly_cube, value)
 
-    def beats_paper(*kinds: str) -> list[Check]:
-        chosen = (run for run in runs if run["kind"] in kinds)
-        return [fitted(run).within(-math.inf, MIDWAY * paper_exponent(run["q"])) for run in chosen]
+    def at_most_optimal(game: Game, pick: Pick) -> Check:
+        return in_horizon(game, pick).within(-math.inf, optimal_exponent(game.q) + EXPONENT_TOLERANCE)
 
-    def largest_gap(fits: Iterable[Rate]) -> float:
-        return max(abs(rate.fit.estimate - rate.theory) for rate in fits)
-
+    fits = {pick: [in_horizon(game, pick) for game in balls] for pick in (descent, value, leader)}
+    by_dimension = {pick: in_dimension(results.dimensions, pick) for pick in (descent, leader)}
+    by_margin = {pick: in_margin(results.margins, pick) for pick in (descent, value, leader)}
+    flattest = balls[-1]
     return Finding(
-        checks=[*beats_paper("minimax", "worst case"), limit.check, long_enough(values[0]["horizon"])],
-        controls=beats_paper("leader", "fresh coordinates"),
-        premises=[
-            at_most(
-                "closed form less the played game, d = T + 1", wide.column("distance_from_played").max(), ZERO
-            ),
-            at_most(
-                "standard error/regret, cycled signs",
-                (cycled.column("error") / cycled.column("regret")).max(),
-                EXPONENT_TOLERANCE,
-            ),
-            *(
-                check
-                for value, above, below in zip(values, smoothed, runs.where(kind="fair draws"), strict=True)
-                for check in (
-                    comparison.resolved(f"q = {value['q']:g}", value),
-                    comparison.not_below(f"smoothed FTL, q = {value['q']:g}", [above], value),
-                    comparison.not_above(f"fair signs, q = {value['q']:g}", below, value),
-                )
-            ),
+        checks=[
+            bound_holds("surrogate descent", map(descent, games)),
+            *(at_most_optimal(game, descent) for game in balls),
+            *(in_horizon(game, value).within(-math.inf, MIDWAY * paper_exponent(game.q)) for game in balls),
+            limit.within(0.5 - EXPONENT_TOLERANCE, 0.5 + EXPONENT_TOLERANCE),
+            long_enough(flattest.descent.horizon),
         ],
-        rates=[*(fitted(run) for run in runs if run["kind"] in SERIES), *map(in_dimension, cycled), limit],
+        controls=[at_most_optimal(game, leader) for game in balls],
+        premises=[values.resolved(f"q = {game.q:g}", value(game)) for game in balls],
+        rates=[
+            *fits[descent],
+            *fits[value],
+            *fits[leader],
+            limit,
+            *by_dimension.values(),
+            *by_margin.values(),
+        ],
         constants={"G": 1, "alpha": results.settings.margin, "d": 2},
         evidence={
-            "horizon": values[0]["horizon"],
-            "played_horizon": values[0]["played"],
+            "horizon": flattest.descent.horizon,
+            "largest_gap": _largest_gap(fits[descent]),
+            "largest_gap_minimax": _largest_gap(fits[value]),
             "exponent_q128": limit.fit.estimate,
-            "largest_gap_minimax": largest_gap(map(fitted, values)),
-            "largest_gap_bayes": largest_gap(map(fitted, runs.where(kind="fair draws"))),
-            "largest_gap_smoothed": largest_gap(map(fitted, smoothed)),
-            "largest_gap_dimension": largest_gap(map(in_dimension, cycled)),
-            "smoothed_over_value": max(
-                at(above, rounds) / at(value, rounds)
-                for value, above in zip(values, smoothed, strict=True)
-                for rounds in set(above["rounds"]) & set(value["rounds"])
-            ),
-            "smoothed_regret_on_short_losses": runs.where(kind="short losses").column("regret")[:, -1].max(),
+            "focus_q": results.dimensions[0].q,
+            "exponent_in_dimension": by_dimension[descent].fit.estimate,
+            "exponent_in_alpha": by_margin[descent].fit.estimate,
+            "flattest_q": flattest.q,
+            "leader_over_descent": flattest.leader.regret[-1] / flattest.descent.regret[-1],
+            "descent_over_value": max(game.descent.regret[-1] / value(game).regret[-1] for game in balls),
         }
-        | {f"exponent_q{run['q']:g}": fitted(run).fit.estimate for run in values}
-        | {f"exponent_in_dimension_q{run['q']:g}": in_dimension(run).fit.estimate for run in cycled}
-        | {f"value_1024_q{run['q']:g}": at(run, 1024) for run in values},
+        | {f"exponent_q{game.q:g}": in_horizon(game, value).fit.estimate for game in balls}
+        | {f"value_1024_q{game.q:g}": value(game).at(1024) for game in balls},
+        worst_ratio=max(game.descent.worst_ratio for game in games),
+    )
+
+
+def _above_lower_bound(name: str, pairs: list[tuple[Game, RegretCurve]]) -> Check:
+    """Whether each curve is at least its game's lower bound, at the horizons that this covers."""
+    shares: list[float] = []
+    for game, curve in pairs:
+        covered = game.margin**2 * curve.rounds >= game.dimension - 1
+        shares += list(
+            (curve.regret / lower_bound(game.q, game.margin, game.dimension, curve.rounds))[covered]
+        )
+    return at_least(f"least regret over the lower bound, {name}", min(shares, default=math.nan), 1)
+
+
+@claim(
+    "rate-lower-bound",
+    work=BEYOND,
+    location="Section 6 of the hint paper",
+    origin="ours",
+    title=r"No learner beats surrogate descent's rate, in $T$, $d$ or $\alpha$",
+    statement=r"On the $L_q$ ball with $q > 2$, every learner can be forced to a regret of at least "
+    r"$\frac{1 - \alpha^2}{8} \alpha^{-1/(q-1)} ((d-1)T)^e$, with $e = (q-2)/(2(q-1))$, even if the hint is fixed.",
+    assumptions=[r"$G = 1$", r"$T$ is a multiple of $d - 1$, and $\alpha^2 T \geq d - 1$"],
+    code=["hintsight.audit.optimal_rate.lower_bound", "hintsight.studies.conjecture_1.experiments.floor"],
+    proof="proof:cycled-signs",
+)
+def no_better(results: Results) -> Finding:
+    games = _all_games(results)
+    planar = [game for game in games if game.value]
+    fits = [in_horizon(game, floor) for game in results.balls]
+    by_dimension, by_margin = in_dimension(results.dimensions, floor), in_margin(results.margins, floor)
+    return Finding(
+        checks=[
+            _above_lower_bound("the exact value", [(game, value(game)) for game in planar]),
+            _above_lower_bound("what fair signs force", [(game, game.floor) for game in games]),
+            long_enough(results.settings.horizon),
+        ],
+        controls=[
+            _above_lower_bound("the same signs on the disc", [(results.nearly_cube, results.disc_floor)])
+        ],
+        premises=[
+            values.not_above(f"fair signs, q = {game.q:g}", game.floor, value(game)) for game in results.balls
+        ],
+        rates=[*fits, by_dimension, by_margin],
+        constants={"G": 1, "alpha": results.settings.margin},
+        evidence={
+            "largest_gap": _largest_gap(fits),
+            "exponent_in_dimension": by_dimension.fit.estimate,
+            "exponent_in_alpha": by_margin.fit.estimate,
+        },
     )
 
 
 @table(
     "conjecture-1-exponents",
-    r"Exponents of $T$ on $L_q$ balls, fitted to increments. The minimax value lies between the Bayes regret and "
-    r"smoothed FTL's worst case. The last column is evaluated in closed form.",
+    r"Fitted exponents of $T$ on $L_q$ balls. Algorithm 2 has Theorem 4.2's, and the other three have half of it.",
 )
 def exponents(results: Results) -> list[Record]:
     return [
-        {"$q$": q, "paper": paper_exponent(q), "half": paper_exponent(q) / 2}
-        | {name: fitted(runs.one(kind=kind)).fit.estimate for kind, name in SERIES.items()}
-        for q in results.settings.exponents
-        for runs in [results["balls"].where(q=q)]
+        {"$q$": game.q, "Theorem 4.2": paper_exponent(game.q), "Half": optimal_exponent(game.q)}
+        | {name: in_horizon(game, pick).fit.estimate for pick, name in NAMES.items()}
+        for game in results.balls
     ]

@@ -1,92 +1,69 @@
-"""The game c = (α, ±s) on L_q balls: its value, and what bounds that from both sides."""
+"""Signs across a fixed hint on L_q balls: what they cost two learners, and what they cost any learner."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import gammaln
 
+from hintsight.audit.curves import RegretCurve, evaluated
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries
-from hintsight.hints.baselines import FollowTheLeader, Naive
+from hintsight.hints import adversaries, bounds
+from hintsight.hints.algorithm_two import AlgorithmTwo
 from hintsight.hints.game import play
-from hintsight.hints.surrogate import SmoothedLeader
-from hintsight.hints.values import records
-from hintsight.numerics.arrays import Array
-from hintsight.numerics.seeds import generator
-from hintsight.study import Record
+from hintsight.hints.surrogate import SurrogateDescent
+from hintsight.hints.values.curves import horizons, signed_pair, value_curve
+from hintsight.studies.conjecture_1.results import Game
 
 NEARLY_CUBE = 128.0
-WIDE_ROUNDS = 128
-EVALUATED_HORIZONS = 2 ** np.arange(19, 25)
-CYCLED_COORDINATES = 8 ** np.arange(6)
-CYCLED_WALKS = 2**18  # drawn for each dimension, over all its runs
 
 
-def balls(powers: list[float], margin: float, horizon: int, played: int, seed: int) -> Iterator[Record]:
-    losses = records.signed_pair(margin)
-    for ball in map(LpBall, powers):
-        leader = play(ball, FollowTheLeader(ball), adversaries.fixed_hint(margin), horizon)
-        for record in (
-            records.value_record(ball, losses, horizon),
-            records.draws_record(ball, losses, horizon),
-            records.worst_record(ball, SmoothedLeader, losses, played),
-            {"kind": "leader"} | leader.record(),
-            _short_losses(ball, margin, horizon),
-            _cycled_coordinates(ball.p, margin, seed),
-            _fresh_coordinates(ball.p, margin),
-        ):
-            yield {"q": ball.p} | record
+def balls(q: float, margin: float, horizon: int) -> Game:
+    return _game(q, margin, 2, horizon)
 
 
-def nearly_cube(margin: float, horizon: int) -> Iterator[Record]:
-    yield {"q": NEARLY_CUBE} | records.value_record(LpBall(NEARLY_CUBE), records.signed_pair(margin), horizon)
+def dimensions(q: float, margin: float, sizes: list[int], horizon: int) -> Iterator[Game]:
+    return (_game(q, margin, dimension, horizon) for dimension in sizes)
 
 
-def _short_losses(ball: LpBall, margin: float, horizon: int) -> Record:
-    """Alternating losses of length 1/√T, which a learner that smooths by the round's number cannot follow."""
-    rounds = records.horizons(horizon)
-    scaled = (adversaries.periodic([1, 0], records.signed_pair(margin) / np.sqrt(t), margin) for t in rounds)
-    games = (play(ball, SmoothedLeader(ball), one, int(t)) for one, t in zip(scaled, rounds, strict=True))
-    return {"kind": "short losses", "rounds": rounds, "regret": np.array([game.regret[-1] for game in games])}
+def margins(q: float, alphas: list[float], horizon: int) -> Iterator[Game]:
+    return (_game(q, margin, 2, horizon) for margin in alphas)
 
 
-def _regret_of_opposing_hint(q: float, margin: float, rounds: Array, spread: Array) -> Array:
-    """((αT)^p + s^p·spread)^(1/p) − αT, without cancellation. `spread` is Σ|sum of a coordinate's signs|^p."""
-    p = q / (q - 1)
-    return margin * rounds * np.expm1(np.log1p((1 / margin**2 - 1) ** (p / 2) * spread / rounds**p) / p)
+def nearly_cube(margin: float, horizon: int) -> Game:
+    return _game(NEARLY_CUBE, margin, 2, horizon)
 
 
-def _cycled_coordinates(q: float, margin: float, seed: int) -> Record:
-    """Fair signs go on the d − 1 other coordinates in turn. The mean loss is αv, so the best response is −v.
+def disc_floor(margin: float, horizon: int) -> RegretCurve:
+    return floor(2, margin, 2, horizon)
 
-    Its regret depends only on each coordinate's sum, which is drawn directly.
+
+def _game(q: float, margin: float, dimension: int, horizon: int) -> Game:
+    ball, axes = LpBall(q, dimension), np.eye(dimension)
+    across = np.kron(axes[1:], [[1], [-1]])  # e₂, −e₂, e₃, −e₃, …
+    alternating = adversaries.periodic(axes[0], margin * axes[0] + math.sqrt(1 - margin**2) * across, margin)
+    bound = bounds.surrogate_descent(ball, margin)
+    return Game(
+        q=q,
+        margin=margin,
+        dimension=dimension,
+        descent=play(ball, SurrogateDescent(ball, margin=margin), alternating, horizon, bound),
+        leader=play(ball, AlgorithmTwo(ball), alternating, horizon),
+        floor=floor(q, margin, dimension, horizon),
+        value=value_curve(ball, signed_pair(margin), horizon) if dimension == 2 else None,
+    )
+
+
+def floor(q: float, margin: float, dimension: int, horizon: int) -> RegretCurve:
+    """Fair signs go round the d − 1 other coordinates, so every learner expects to pay at least −αT.
+
+    The comparator gains the p-norm of the summed losses. By Jensen's inequality its mean is at least the
+    p-norm of their mean sizes, which are αT and d − 1 times s·E|walk|.
     """
-    horizon, runs = EVALUATED_HORIZONS[-1], []
-    for count in CYCLED_COORDINATES.tolist():
-        rng, steps = generator(seed, "cycled signs", count), horizon // count
-        walks = 2 * rng.binomial(steps, 0.5, (CYCLED_WALKS // count, count)) - steps
-        spread = (np.abs(walks) ** (q / (q - 1))).sum(axis=1)
-        runs.append(_regret_of_opposing_hint(q, margin, horizon, spread))
-    return {
-        "kind": "cycled coordinates",
-        "cycled_horizon": horizon,
-        "coordinates": CYCLED_COORDINATES,
-        "regret": np.array([regret.mean() for regret in runs]),
-        "error": np.array([regret.std(ddof=1) / np.sqrt(len(regret)) for regret in runs]),
-    }
-
-
-def _fresh_coordinates(q: float, margin: float) -> Record:
-    """In d = T + 1, each round's fair sign goes on a new coordinate, so the best response is −v.
-
-    Its regret does not depend on the signs. It is evaluated in closed form, and played as a check.
-    """
-    ball, axes = LpBall(q, WIDE_ROUNDS + 1), np.eye(WIDE_ROUNDS + 1)
-    wide = adversaries.periodic(axes[0], margin * axes[0] + np.sqrt(1 - margin**2) * axes[1:], margin)
-    best = play(ball, Naive(ball), wide, WIDE_ROUNDS)
-    expected = _regret_of_opposing_hint(q, margin, best.rounds, best.rounds)
-    return {
-        "kind": "fresh coordinates",
-        "rounds": EVALUATED_HORIZONS,
-        "regret": _regret_of_opposing_hint(q, margin, EVALUATED_HORIZONS, EVALUATED_HORIZONS),
-        "distance_from_played": np.abs(best.regret - expected).max(),
-    }
+    walks, p = dimension - 1, q / (q - 1)
+    steps = horizons(max(horizon // walks, 1))
+    mean_walk = np.exp(
+        gammaln(steps + 1) - gammaln(steps // 2 + 1) - gammaln((steps + 1) // 2) - (steps - 1) * math.log(2)
+    )
+    along, across = margin * walks * steps, math.sqrt(1 - margin**2) * mean_walk
+    return evaluated(walks * steps, along * np.expm1(np.log1p(walks * (across / along) ** p) / p))

@@ -4,67 +4,80 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from hintsight.audit.leader import paper_exponent
+from hintsight.audit.optimal_rate import optimal_exponent
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.studies.conjecture_1.claims import SERIES, fitted
-from hintsight.studies.thm_4_2.leader import paper_exponent
-from hintsight.study import Record, Records, Results
+from hintsight.studies.conjecture_1.claims import NAMES, Pick, descent, floor, in_horizon, leader, value
+from hintsight.studies.conjecture_1.results import Game, Results
+from hintsight.study import Record
 
-DRAWN = {"leader": 0, "worst case": 1, "minimax": 2, "fair draws": 3}
-HALF = style.BOUND | {"linestyle": "-", "linewidth": 0.6}
+LOOKS = {leader: 1, descent: 0, value: 2, floor: 3}
 
 
-def _look(kind: str) -> Record:
+def _look(pick: Pick) -> Record:
     """Hollow markers, since several series coincide."""
-    hollow = {"markerfacecolor": "none", "markersize": 4, "markeredgewidth": 0.7}
-    return style.series(DRAWN[kind], markers=True) | hollow
-
-
-def _draw_cycled(axes: Axes, runs: Records) -> None:
-    for run in runs:
-        count, name = run["coordinates"], f"$q = {run['q']:g}$"
-        theory = run["regret"][0] * count ** (paper_exponent(run["q"]) / 2)
-        axes.loglog(count, theory, gid=f"{name}, half the exponent", **HALF)
-        axes.loglog(count, run["regret"], gid=name, **_look("fair draws") | {"linestyle": "none"})
-        axes.annotate(
-            name, (count[-1], theory[-1]), (4, 0), textcoords="offset points", va="center", size="small"
-        )
-    axes.set(
-        xlabel="coordinates $d - 1$", ylabel=f"regret, $T = 2^{{{np.log2(runs[0]['cycled_horizon']):g}}}$"
-    )
+    hollow = {"markerfacecolor": "none", "markersize": 4, "markeredgewidth": 0.8, "label": NAMES[pick]}
+    return style.series(LOOKS[pick], markers=True) | hollow
 
 
 @figure(
     "conjecture-1-exponents",
-    claims=["conjecture-1"],
-    caption=r"Numerical evidence past the paper, on $L_q$ balls with losses $(\alpha, \pm s)$. Left: on the flattest "
-    r"ball, the exact value, the Bayes regret, smoothed FTL's worst case, and FTL against alternating losses. Middle: "
-    r"fitted exponents, beside the paper's (dashed), its half (solid) and $1/2$ (dotted). Right: the Bayes regret when "
-    r"fair signs cycle through $d - 1$ coordinates, with lines of half the paper's exponent. Only these points are "
-    r"sampled; there are no bands.",
-    aspect=0.35,
+    claims=["conjecture-1", "rate-lower-bound"],
+    caption=r"Surrogate descent has the optimal rate on $L_q$ balls, and Algorithm 2 does not. (a) On the flattest "
+    r"ball it runs parallel to the game's exact value and to our lower bound, while Algorithm 2 pulls away. (b) For "
+    r"every $q$, its fitted exponent of $T$ is half of Algorithm 2's, and stays below the $1/2$ of a game without "
+    r"hints. (c, d) It also follows the lower bound as the dimension and the margin change. Both learners face "
+    r"alternating signs across a fixed hint; the lower bound is what fair signs force on any learner.",
+    aspect=0.72,
 )
 def exponents(results: Results, canvas: Figure) -> None:
-    regret, exponent, dimension = canvas.subplots(1, 3)
-    runs, flattest = results["balls"], results.settings.exponents[-1]
-    limit = results["nearly_cube"]
-    grid = np.geomspace(2, max(flattest, limit.one()["q"]), 200)
-    paper = np.array([paper_exponent(q) for q in grid])
-    exponent.plot(grid, paper, label="$(q-2)/(q-1)$", **style.BOUND)
-    exponent.plot(grid, paper / 2, label="half of it", **HALF)
-    exponent.axhline(0.5, label="$1/2$", **style.GUIDE)
-    for kind, index in DRAWN.items():
-        run, look = runs.one(kind=kind, q=flattest), _look(kind)
-        regret.loglog(
-            run["rounds"], run["regret"], label=SERIES[kind], markevery=(0.04 * index, 0.16), **look
+    (regret, exponent), (dimension, margin) = canvas.subplots(2, 2)
+    flattest = results.balls[-1]
+    for index, pick in enumerate(LOOKS):
+        curve = pick(flattest)
+        regret.loglog(curve.rounds, curve.regret, markevery=(0.03 * index, 0.12), **_look(pick))
+    regret.set(xlabel="rounds $T$", ylabel=f"regret, $q = {flattest.q:g}$")
+    _draw_exponents(exponent, [*results.balls, results.nearly_cube])
+    _draw_sweep(
+        dimension, [game.dimension for game in results.dimensions], results.dimensions, "dimension $d$"
+    )
+    _draw_sweep(margin, [game.margin for game in results.margins], results.margins, r"margin $\alpha$")
+    style.shared_legend(canvas)
+
+
+def _draw_exponents(axes: Axes, games: list[Game]) -> None:
+    powers = [game.q for game in games]
+    grid = np.geomspace(2, max(powers), 200)
+    guides = (
+        (r"Theorem 4.2: $\frac{q-2}{q-1}$", paper_exponent, (0, -5), "top"),
+        (r"optimal: $\frac{q-2}{2(q-1)}$", optimal_exponent, (0, -7), "top"),
+    )
+    for name, theory, offset, side in guides:
+        axes.plot(
+            grid, [theory(q) for q in grid], gid=name, **style.BOUND | {"linestyle": "-", "linewidth": 0.6}
         )
-        points = runs.where(kind=kind) + (limit if kind == "minimax" else [])
-        estimates = [fitted(point).fit.estimate for point in points]
-        exponent.plot(
-            [point["q"] for point in points], estimates, gid=SERIES[kind], **look | {"linestyle": "none"}
+        axes.annotate(
+            name, (grid[-1], theory(grid[-25])), offset, textcoords="offset points", ha="right", va=side
         )
-    regret.set(xlabel="horizon $T$", ylabel=f"regret, $q = {flattest:g}$")
-    style.sweep(exponent, 2 ** np.arange(1, np.log2(grid[-1]) + 0.5, 2))
-    exponent.set(xlabel="$q$", ylabel="exponent of $T$")
-    _draw_cycled(dimension, runs.where(kind="cycled coordinates"))
-    canvas.legend(*regret.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    axes.axhline(0.5, gid="without hints", **style.GUIDE)
+    axes.annotate(
+        "without hints", (grid[-1], 0.5), (0, 4), textcoords="offset points", ha="right", color="0.35"
+    )
+    for pick in LOOKS:
+        fitted = [in_horizon(game, pick).fit.estimate for game in games]
+        axes.plot(powers, fitted, **_look(pick) | {"linestyle": "none"})
+    style.sweep(axes, 2 ** np.arange(1, np.log2(grid[-1]) + 0.5))
+    axes.set(xlabel="flatness $q$ of the ball", ylabel="exponent of $T$")
+
+
+def _draw_sweep(axes: Axes, sweep: list[float], games: list[Game], label: str) -> None:
+    for pick in LOOKS:
+        known = [
+            (x, pick(game).regret[-1])
+            for x, game in zip(sweep, games, strict=True)
+            if pick is not value or game.value
+        ]
+        axes.loglog(*np.transpose(known), **_look(pick))
+    style.sweep(axes, np.array(sweep))
+    axes.set(xlabel=label, ylabel=f"regret, $q = {games[0].q:g}$, $T = {games[0].descent.horizon}$")

@@ -5,13 +5,18 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from hintsight.studies.thm_5_1.settings import ExactHorizon, played_horizon, seconds
+from hintsight.audit.horizons import ExactHorizon, value_seconds
 from hintsight.study import Job, Margin, Real, Record, StudySettings, Sweep
+
+# The dependence on d and on α is measured on one ball.
+FOCUS = 4.0
+DIMENSIONS = [2, 3, 5, 9, 17, 33]  # d − 1 doubles, so that every horizon is a multiple of it
+MARGINS = [0.125, 0.25, 0.5]
 
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
-        "quick": {"horizon": 2**12, "exponents": [3, 4]},
+        "quick": {"horizon": 2**13, "exponents": [3, 4]},
         "long": {"horizon": 2**17},
     }
 
@@ -22,9 +27,11 @@ class Settings(StudySettings):
     margin: Annotated[Margin, Field(ge=0.1, le=0.99)] = Field(0.5, description="α")
 
     def jobs(self) -> Iterator[Job]:
-        game, cost = {"margin": self.margin, "horizon": self.horizon}, seconds(self.horizon) / 4
-        learner = {"played": played_horizon(self.horizon), "seed": self.seed}
-        # A job costs a process, so the balls share one unless they are long.
-        for powers in [[q] for q in self.exponents] if cost > 5 else [self.exponents]:
-            yield Job("balls", game | learner | {"powers": powers}, cost * len(powers))
-        yield Job("nearly_cube", game, cost / 2)
+        game, cost = {"margin": self.margin, "horizon": self.horizon}, 2 * value_seconds(self.horizon)
+        for q in self.exponents:
+            yield Job("balls", game | {"q": q}, cost)
+        yield Job("nearly_cube", game, cost)
+        yield Job("disc_floor", game)
+        side = {"q": FOCUS, "horizon": max(self.horizon // 2, 1)}
+        yield Job("dimensions", side | {"margin": self.margin, "sizes": DIMENSIONS}, cost)
+        yield Job("margins", side | {"alphas": MARGINS}, cost)

@@ -1,113 +1,135 @@
 """The games behind the second conjecture, and those with wrong hints."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
+from hintsight.checker.linear import check
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, algorithm_two, bounds, search
+from hintsight.hints import adversaries, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
+from hintsight.hints.algorithm_two import AlgorithmTwo
 from hintsight.hints.game import Bound, play
 from hintsight.hints.players import Adversary, Learner
-from hintsight.hints.surrogate import SurrogateDescent, SurrogateLeader
-from hintsight.numerics import seeds as streams
+from hintsight.hints.surrogate import SurrogateDescent
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
+from hintsight.studies.conjecture_2.results import Attack, Misled, Spread
 from hintsight.study import Record
 
 DISC = LpBall(2)
-SHORT_SHARE = 128
-SEARCH_HORIZON, SEARCH_PERIOD = 256, 4
-MOST_FRESH_HINTS = 2**18  # Algorithm 2 stores each
+SHORT_SHARE = 128  # Algorithm 1's games are this much shorter
+SEARCH_HORIZON = 256
 
 
-def _game(ball: LpBall, adversary: Adversary, horizon: int) -> Record:
-    """Surrogate descent on the Euclidean ball, and the surrogate leader on the others."""
-    learner: Learner
-    if ball.p == 2:
-        learner, bound = SurrogateDescent(ball), bounds.surrogate_descent(adversary.margin)
-    else:
-        learner, bound = SurrogateLeader(ball), bounds.surrogate_leader(ball, adversary.margin)
-    return {"q": ball.p, "dimension": ball.dimension} | play(
-        ball, learner, adversary, horizon, bound
-    ).record()
+def spread_hints(q: float, dimension: int, margin: float, horizon: int, seed: int) -> Spread:
+    ball = LpBall(q, dimension)
+    return _spread(ball, SurrogateDescent(ball, margin=margin), margin, horizon, seed)
 
 
-def any_hints(
-    powers: list[float],
-    dimensions: list[int],
-    margin: float,
-    horizon: int,
-    seed: int,
-    seeds: int,
-    evaluations: int,
-) -> Iterator[Record]:
-    short = max(horizon // SHORT_SHARE, 1)
-    for q in powers:
-        for dimension in dimensions:
-            ball = LpBall(q, dimension)
-            yield {"kind": "fresh hints"} | _game(ball, adversaries.fresh_hints(margin, dimension), horizon)
-            adaptive = adversaries.greedy(adversaries.benign(margin, dimension, (seed, 0)))
-            yield {"kind": "greedy"} | _game(ball, adaptive, short)
-        for run in range(seeds):
-            yield {"kind": "benign"} | _game(
-                ball, adversaries.benign(margin, ball.dimension, (seed, run)), short
-            )
+def spread_leaders(dimension: int, margin: float, horizon: int, seed: int) -> Spread:
+    ball = LpBall(2, dimension)
+    return _spread(ball, AlgorithmTwo(ball), margin, horizon, seed)
 
-        def ratio(adversary: Adversary, q: float = q) -> float:
-            return _game(LpBall(q), adversary, SEARCH_HORIZON)["worst_ratio"]
 
-        rng = streams.generator(seed, "search", "conjecture-2", f"{q:g}")
-        sequence = search.worst_sequence(ratio, margin, SEARCH_PERIOD, SEARCH_PERIOD, evaluations, rng)
-        yield {"kind": "search", "sequence": sequence} | replay(q, sequence)[0]
+def _spread(ball: LpBall, learner: Learner, margin: float, horizon: int, seed: int) -> Spread:
+    adversary = scattered_hints(margin, ball.dimension, seed)
+    hints, _ = next(adversary.blocks(1000))
+    angles = np.arccos(np.einsum("ti,ti->t", hints[1:], hints[:-1]).clip(-1, 1))
+    curve = play(ball, learner, adversary, horizon, bounds.surrogate_descent(ball, margin))
+    return Spread(ball.p, ball.dimension, math.degrees(angles.mean()), curve)
 
-    mirror, fresh = adversaries.mirror(margin), adversaries.fresh_hints(margin)
-    yield {"kind": "mirror"} | _game(DISC, mirror, short)
-    yield {"kind": "mirror, Algorithm 1"} | play(DISC, AlgorithmOne(DISC, margin), mirror, short).record()
-    outcome = play(
-        DISC,
-        algorithm_two.AlgorithmTwo(DISC),
-        fresh,
-        min(horizon, MOST_FRESH_HINTS),
-        bounds.surrogate_descent(margin),
+
+def scattered_hints(margin: float, dimension: int, seed: int) -> Adversary:
+    """c = (α, ±s) in turn. Each hint leaves its loss in a random direction, by half to all that α allows."""
+
+    def blocks(size: int) -> Iterator[tuple[Array, Array]]:
+        turns, directions = (generator(seed, "scattered hints", part) for part in ("angle", "direction"))
+        for _, losses in adversaries.fixed_hint(margin, dimension).blocks(size):
+            angles = math.acos(margin) * turns.uniform(0.5, 1, (size, 1))
+            across = directions.standard_normal((size, dimension))
+            for _ in range(2):  # the second pass removes what cancellation left
+                across -= np.einsum("ti,ti->t", across, losses)[:, None] * losses
+            yield np.cos(angles) * losses + np.sin(angles) * adversaries.unit(across), losses
+
+    return Adversary(blocks, margin)
+
+
+def random_games(
+    powers: list[float], dimensions: list[int], margin: float, horizon: int, seed: int, seeds: int
+) -> Iterator[RegretCurve]:
+    """Uniformly random hints. The runs go round the balls."""
+    balls = [LpBall(q, dimension) for q in powers for dimension in dimensions]
+    for run in range(seeds):
+        ball = balls[run % len(balls)]
+        greedy = adversaries.greedy(adversaries.benign(margin, ball.dimension, (seed, run)))
+        yield play(
+            ball,
+            SurrogateDescent(ball, margin=margin),
+            greedy,
+            horizon,
+            bounds.surrogate_descent(ball, margin),
+        )
+
+
+def attacks(q: float, dimension: int, margin: float, budget: int, seed: int) -> Attack:
+    return Attack(q, dimension, attack(q, dimension, margin, budget, seed))
+
+
+def attack(
+    q: float, dimension: int, margin: float, budget: int, seed: int, rounds: Record | None = None
+) -> Answer:
+    ball = LpBall(q, dimension)
+    return check(
+        "surrogate",
+        None,
+        ball,
+        alpha=margin,
+        horizon=SEARCH_HORIZON,
+        budget=budget,
+        seed=seed,
+        cores=1,
+        rounds=rounds,
     )
-    yield {"kind": "fresh hints, Algorithm 2"} | outcome.record()
 
 
-def replay(q: float, sequence: Record) -> list[Record]:
-    return [_game(LpBall(q), search.adversary(**sequence), SEARCH_HORIZON)]
+def wrong_hint_attack(margin: float, budget: int, seed: int, rounds: Record | None = None) -> Answer:
+    search = {"horizon": SEARCH_HORIZON, "budget": budget, "seed": seed, "cores": 1}
+    return check("surrogate", None, DISC, alpha=margin, wrong_hints=True, rounds=rounds, **search)
 
 
-def _corruptions(margin: float, spacing: int) -> dict[str, tuple[Array, Array]]:
-    """Periods of `fixed_hint` in which one hint in 2·spacing is wrong."""
-    hints, losses = next(adversaries.fixed_hint(margin).blocks(4 * spacing))
-    reversed_hints, noisy_hints, noisy_losses = (
-        hints.copy(),
-        hints[: 2 * spacing].copy(),
-        losses[: 2 * spacing].copy(),
-    )
-    reversed_hints[-2:] *= -1
-    # A hint of its own, under which the loss just flips back and forth.
-    noisy_hints[-2:], noisy_losses[-2:] = [0, 1], [[0, 1], [0, -1]]
-    return {"reversed": (reversed_hints, losses), "useless": (noisy_hints, noisy_losses)}
+def reversed_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[Misled]:
+    """Alternating losses, of which two in every 4·spacing have their hint reversed."""
+    for spacing in spacings:
+        hints, losses = map(np.array, next(adversaries.fixed_hint(margin).blocks(4 * spacing)))
+        hints[-2:] *= -1
+        yield from _mislead(hints, losses, margin, horizon)
 
 
-def _robust_bound(margin: float, hints: Array, losses: Array) -> Bound:
-    wrong = np.cumsum([0, *((hints * losses).sum(axis=1) <= 0)])
-    period = len(hints)
-    return bounds.surrogate_descent_with_wrong_hints(
+def useless_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[Misled]:
+    """Two rounds in every 2·spacing have a hint of their own, under which the loss flips back and forth."""
+    for spacing in spacings:
+        hints, losses = map(np.array, next(adversaries.fixed_hint(margin).blocks(2 * spacing)))
+        hints[-2:], losses[-2:] = [0, 1], [[0, 1], [0, -1]]
+        yield from _mislead(hints, losses, margin, horizon)
+
+
+def _mislead(hints: Array, losses: Array, margin: float, horizon: int) -> Iterator[Misled]:
+    wrong, period = np.cumsum([0, *((hints * losses).sum(axis=1) <= 0)]), len(hints)
+    bound: Bound = bounds.surrogate_descent_with_wrong_hints(
         margin, lambda t: t // period * wrong[-1] + wrong[t % period]
     )
-
-
-def wrong_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[Record]:
-    for spacing in spacings:
-        for corruption, (hints, losses) in _corruptions(margin, spacing).items():
-            adversary, bound = adversaries.periodic(hints, losses, -1), _robust_bound(margin, hints, losses)
-            players: dict[str, tuple[Learner, int]] = {
-                "Algorithm 1": (AlgorithmOne(DISC, margin), max(horizon // SHORT_SHARE, 1)),
-                "Algorithm 2": (algorithm_two.AlgorithmTwo(DISC), horizon),
-                "surrogate descent": (SurrogateDescent(DISC), horizon),
-            }
-            for name, (learner, rounds) in players.items():
-                about = {"learner": name, "corruption": corruption, "share": 1 / (2 * spacing)}
-                yield about | play(DISC, learner, adversary, rounds, bound).record()
+    players: list[tuple[str, Learner, int]] = [
+        ("Algorithm 1", AlgorithmOne(DISC, margin), max(horizon // SHORT_SHARE, 1)),
+        ("Algorithm 2", AlgorithmTwo(DISC), horizon),
+        ("Surrogate descent", SurrogateDescent(DISC), horizon),
+    ]
+    for name, learner, rounds in players:
+        yield Misled(
+            name,
+            wrong[-1] / period,
+            play(DISC, learner, adversaries.periodic(hints, losses, -1), rounds, bound),
+        )

@@ -1,72 +1,75 @@
 """What to draw for the second conjecture and for wrong hints."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.study import Results
+from hintsight.studies.conjecture_2.claims import most_misled
+from hintsight.studies.conjecture_2.results import Misled, Results
 
 
 @figure(
     "conjecture-2",
     claims=["conjecture-2"],
-    caption=r"Left: against hints that never repeat, Algorithm 2 has linear regret on the disc, and the surrogate "
-    r"learners keep Theorem 4.2's rates; lines are the smallest dimension and dots the largest. Right: against the "
-    r"mirror adversary, surrogate descent beside Algorithm 1. The games are deterministic, so there are no bands.",
+    caption=r"Surrogate descent does not mind how many hints there are. (a) When every hint is new and they lie far "
+    r"apart, its regret grows at the same rate as under one fixed hint, while Algorithm 2's grows linearly. (b) The "
+    r"worst game that the search finds stays well below the bound, in every dimension.",
+    aspect=0.4,
 )
 def any_hints(results: Results, canvas: Figure) -> None:
-    fresh, mirror = canvas.subplots(1, 2)
-    runs = results["any_hints"]
-    for index, (q, games) in enumerate(runs.where(kind="fresh hints").by("q").items()):
-        fresh.loglog(games[0]["rounds"], games[0]["regret"], label=f"$q = {q:g}$", **style.series(index))
-        dots = style.series(index, markers=True) | {"linestyle": "none", "gid": f"q = {q:g}, largest d"}
-        fresh.loglog(games[-1]["rounds"][::5], games[-1]["regret"][::5], **dots)
-    control = runs.one(kind="fresh hints, Algorithm 2")
-    fresh.loglog(control["rounds"], control["regret"], label="Algorithm 2", **style.GUIDE)
-    for index, (kind, label) in enumerate(
-        {"mirror": "surrogate descent", "mirror, Algorithm 1": "Algorithm 1"}.items()
-    ):
-        mirror.semilogx(
-            runs.one(kind=kind)["rounds"], runs.one(kind=kind)["regret"], label=label, **style.series(index)
+    regret, ratio = canvas.subplots(1, 2)
+    dimensions = results.settings.dimensions
+    for index, q in enumerate(results.settings.exponents):
+        (run,) = (run for run in results.spread_hints if (run.q, run.dimension) == (q, dimensions[-1]))
+        look = style.series(index, markers=True) | {"label": f"Surrogate descent, $q = {q:g}$"}
+        regret.plot(run.curve.rounds, run.curve.regret, markevery=0.15, **look)
+        ratio.plot(
+            dimensions, [attack.answer.worst_ratio for attack in results.attacks if attack.q == q], **look
         )
-    for axes in canvas.axes:
-        axes.set(xlabel="rounds $T$", ylabel="regret")
-        axes.legend()
+    leaders = results.spread_leaders.curve
+    regret.plot(leaders.rounds, leaders.regret, label="Algorithm 2, $q = 2$", **style.GUIDE)
+    regret.set(xscale="log", xlabel="rounds $T$", ylabel=f"regret, $d = {dimensions[-1]}$")
+    regret.set_yscale("symlog", linthresh=1, linscale=0.5)
+    ratio.axhline(1, label="The bound", **style.BOUND)
+    style.sweep(ratio, np.array(dimensions))
+    ratio.set(xlabel="dimension $d$", ylabel="worst regret / bound", ylim=(0, None))
+    style.shared_legend(canvas)
 
 
 @figure(
     "wrong-hints",
     claims=["wrong-hints"],
-    caption="Regret on the disc when a share of the hints is wrong. Left: those hints are reversed, and Algorithm 1 "
-    "follows them across the disc. Middle: they are useless, and Algorithm 2's leader for them chases the noise. "
-    "Right: the worse of the two, a round, at each learner's last round. Nothing is random, so there are no bands.",
+    caption="On the disc, only surrogate descent survives both kinds of wrong hint. (a) Reversed hints send Algorithm 1 "
+    "across the disc. (b) Useless hints make Algorithm 2 chase the noise. (c) Under the worse of the two, the paper's "
+    "algorithms pay in proportion to the share of wrong hints.",
+    aspect=0.38,
 )
 def wrong_hints(results: Results, canvas: Figure) -> None:
-    *curves, shares = canvas.subplots(1, 3)
-    runs = results["wrong_hints"]
-    share = runs.column("share").max()
-    for axes, (corruption, games) in zip(
-        curves, runs.where(share=share).by("corruption").items(), strict=True
-    ):
-        for index, run in enumerate(games):
-            axes.plot(run["rounds"], run["regret"], label=run["learner"], **style.series(index))
-        axes.set(xscale="log", xlabel=f"rounds $T$, {share:.0%} {corruption}")
-        axes.set_yscale("asinh", linear_width=4)  # logarithmic, but with room for a negative start
-        axes.set_yticks([0, *10.0 ** np.arange(1, np.log10(max(run["regret"].max() for run in games) + 10))])
-        axes.set_yticks([], minor=True)
-        axes.set_ylim(bottom=min(run["regret"].min() for run in games) - 1)
-    curves[0].set(ylabel="regret")
-    canvas.legend(*curves[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    for index, (learner, games) in enumerate(runs.by("learner").items()):
-        worst = {
-            key: (same.column("regret") / same[0]["rounds"])[:, -1].max()
-            for key, same in games.by("share").items()
-        }
-        shares.plot(
-            list(worst),
-            list(worst.values()),
-            label=learner,
-            **style.series(index) | {"marker": style.MARKERS[index]},
-        )
+    backward, useless, shares = canvas.subplots(1, 3)
+    _draw_regret(backward, results.reversed_hints, "reversed")
+    _draw_regret(useless, results.useless_hints, "useless")
+    runs = [*results.reversed_hints, *results.useless_hints]
+    levels = sorted({run.share for run in runs})
+    for index, learner in enumerate(most_misled(runs)):
+        own = [run for run in runs if run.learner == learner]
+        worst = [
+            max(run.curve.regret[-1] / run.curve.horizon for run in own if run.share == level)
+            for level in levels
+        ]
+        shares.plot(levels, worst, label=learner, **style.series(index) | {"marker": style.MARKERS[index]})
     shares.set(xlabel="share of wrong hints", ylabel="regret / $T$")
+    style.shared_legend(canvas)
+
+
+def _draw_regret(axes: Axes, runs: list[Misled], fault: str) -> None:
+    shown = list(most_misled(runs).values())
+    for index, run in enumerate(shown):
+        axes.plot(run.curve.rounds, run.curve.regret, label=run.learner, **style.series(index))
+    regret = np.concatenate([run.curve.regret for run in shown])
+    axes.set(xscale="log", xlabel="rounds $T$", ylabel=f"regret, {shown[0].share:.0%} {fault}")
+    axes.set_yscale("asinh", linear_width=4)  # logarithmic, but with room for a negative start
+    axes.set_yticks([0, *10.0 ** np.arange(1, np.log10(regret.max() + 10))])
+    axes.set_yticks([], minor=True)
+    axes.set_ylim(bottom=regret.min() - 1)

@@ -7,24 +7,42 @@ from pydantic import Field
 
 from hintsight.study import ConvexityPower, Count, Job, Margin, Record, StudySettings, Sweep
 
+SPREAD_SHARE, RANDOM_SHARE = 16, 256  # how much shorter than the horizon these games are
+WORK_PER_EVALUATION = 10  # in the checker's units
+
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
         "quick": {"horizon": 2**17, "seeds": 4, "evaluations": 100, "dimensions": [2, 10]},
-        "long": {"horizon": 2**24, "seeds": 128, "evaluations": 20_000},
+        "long": {"horizon": 2**22, "seeds": 128, "evaluations": 10_000},
     }
 
-    horizon: Count = Field(2**18, description="rounds; Algorithm 1 and random runs play 1/128 of them")
+    horizon: Count = Field(2**18, description="rounds with wrong hints; the other games play a share of them")
     margin: Annotated[Margin, Field(ge=1e-3, lt=1)] = Field(0.5, description="α")
     exponents: Sweep[ConvexityPower] = Field([2, 2.5, 4], description="q of the L_q balls")
     dimensions: Sweep[Annotated[Count, Field(ge=2, le=1000)]] = Field([2, 10, 50], description="d")
     pairs_per_wrong_hint: Sweep[Count] = Field([2, 8, 32], description="one hint in twice this many is wrong")
     seeds: Count = Field(32, description="runs against random hints")
-    evaluations: Count = Field(1200, description="adversaries that each search tries")
+    evaluations: Count = Field(1200, description="the size of each search, roughly in games")
+
+    @property
+    def budget(self) -> int:
+        return WORK_PER_EVALUATION * self.evaluations
 
     def jobs(self) -> Iterator[Job]:
-        game = {"margin": self.margin, "horizon": self.horizon}
-        sweeps = {"powers": self.exponents, "dimensions": self.dimensions}
-        random = {"seed": self.seed, "seeds": self.seeds, "evaluations": self.evaluations}
-        yield Job("any_hints", game | sweeps | random, self.horizon * 2e-5 + self.evaluations / 500)
-        yield Job("wrong_hints", game | {"spacings": self.pairs_per_wrong_hint}, self.horizon * 1e-5)
+        game = {"margin": self.margin, "seed": self.seed}
+        spread = game | {"horizon": max(self.horizon // SPREAD_SHARE, 1)}
+        search, search_seconds = game | {"budget": self.budget}, 1 + self.evaluations / 2000
+        for q in self.exponents:
+            for dimension in self.dimensions:
+                ball = {"q": q, "dimension": dimension}
+                yield Job("spread_hints", spread | ball, 1 + 5e-8 * self.horizon * dimension)
+                yield Job("attacks", search | ball, search_seconds)
+        yield Job("spread_leaders", spread | {"dimension": self.dimensions[0]})
+        random = {"seeds": self.seeds, "horizon": max(self.horizon // RANDOM_SHARE, 1)}
+        balls = {"powers": self.exponents, "dimensions": self.dimensions}
+        yield Job("random_games", game | random | balls, 1 + 1e-7 * self.horizon * self.seeds)
+        yield Job("wrong_hint_attack", search, search_seconds)
+        misled = {"margin": self.margin, "horizon": self.horizon, "spacings": self.pairs_per_wrong_hint}
+        for experiment in ("reversed_hints", "useless_hints"):
+            yield Job(experiment, misled, 1 + 2e-6 * self.horizon * len(self.pairs_per_wrong_hint))

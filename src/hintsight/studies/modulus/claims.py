@@ -1,23 +1,26 @@
 """How the moduli of L_p balls, and the proxy for the L₁ ball, are judged."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 
 from hintsight.audit import rates
+from hintsight.audit.certificates import certify
+from hintsight.audit.certificates.modulus import no_power_law, shallow_chord
 from hintsight.audit.checks import Check, Rate, at_least, at_most, near
 from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim
 from hintsight.numerics.arrays import Array
-from hintsight.study import Record, Records, Results
+from hintsight.studies.modulus.results import Modulus, ProxyGame, Results
 
 ROUNDING = 1e-12
+RATIO_ERROR = 1e-9  # of a ratio of moduli, each of which is above 0.01 and known to ROUNDING
 EXPONENT_TOLERANCE = 0.01
 CODE = ("hintsight.geometry.modulus.shallowest_chord", "hintsight.geometry.modulus.hanner_modulus")
 
 
-def _agrees_with_hanner(runs: Records) -> Check:
-    curves = runs.where(kind="modulus")
-    distance = np.abs(curves.column("optimised") - curves.column("hanner")).max()
+def _agrees_with_hanner(moduli: list[Modulus]) -> Check:
+    distance = max(np.abs(each.optimised - each.hanner).max() for each in moduli)
     return at_most("distance of the optimised modulus from Hanner's formula", distance, ROUNDING)
 
 
@@ -25,167 +28,187 @@ def _agrees_with_hanner(runs: Records) -> Check:
     "lp-modulus-printed",
     work=HINT_PAPER,
     location="After Definition 2.1, and Section 5",
-    title="The modulus of the $L_p$ ball, as printed",
+    title=r"The $L_p$ ball has the modulus of convexity $(p-1)\epsilon^2$",
     statement=r"For $1 < p \leq 2$ the $L_p$ ball has modulus of convexity $\delta(\epsilon) = (p-1)\epsilon^2$.",
-    code=CODE,
-    erratum=r"An error in a constant: the modulus is at least $(p-1)\epsilon^2/8$, and no larger constant holds for "
-    r"small $\epsilon$. On the disc, Pythagoras gives $\delta(1) = 1 - \sqrt{3}/2$, not 1. The theorems and their "
-    r"rates stand, but with the printed constant Theorem 3.3's bound would be eight times smaller.",
+    code=[*CODE, "hintsight.audit.certificates.modulus.shallow_chord"],
+    erratum=r"The constant is eight times too large: the modulus is at least $(p-1)\epsilon^2/8$, and no larger "
+    r"constant holds for small $\epsilon$. The theorems and their rates stand, but with the printed constant their "
+    r"hypothesis fails on these balls.",
+    erratum_kind="error",
+    corrected_by="lp-modulus",
     headline=True,
 )
 def printed(results: Results) -> Finding:
-    runs = results["moduli"]
-    chords, disc = runs.where(kind="chord"), runs.one(kind="chord", p=2)
-    flat = runs.one(kind="modulus", set="l1")["optimised"]
-    curves = [run for run in runs.where(kind="modulus") if 1 < run["p"] <= 2]
-    ratios = np.concatenate([run["optimised"] / run["printed"] for run in curves])
+    chords = results.chord
+    (disc,) = (chord for chord in chords if chord.p == 2)
+    (shallower,) = (chord for chord in chords if chord.p != 2)
+    ratios = np.concatenate([each.optimised / each.printed for each in results.moduli if 1 < each.p <= 2])
     return Finding(
         checks=[
-            *(at_least(f"δ(1), p = {run['p']:g}", run["depth"], run["printed"], ROUNDING) for run in chords),
+            *(at_least(f"δ(1), p = {chord.p:g}", chord.depth, chord.printed, ROUNDING) for chord in chords),
             at_least("largest δ over the printed value", ratios.max(), 1, ROUNDING),
         ],
         controls=[
-            at_least("δ of the flat L₁ ball against the disc's value", flat.max(), disc["printed"], ROUNDING)
+            at_least(
+                f"δ(1), p = {shallower.p:g}, held to the disc's constant",
+                shallower.depth,
+                disc.printed,
+                ROUNDING,
+            )
         ],
         premises=[
-            _agrees_with_hanner(runs),
-            at_least("distance between a witness's points", chords.column("distance").min(), 1 - ROUNDING),
-            at_most("norm of a witness's points", chords.column("largest_norm").max(), 1 + ROUNDING),
+            _agrees_with_hanner(results.moduli),
+            at_least("distance between a witness's points", min(c.distance for c in chords), 1 - ROUNDING),
+            at_most("norm of a witness's points", max(c.largest_norm for c in chords), 1 + ROUNDING),
         ],
-        evidence={f"modulus_p{run['p']:g}": run["depth"] for run in chords}
+        certificates=[certify(shallow_chord, p=str(Fraction(chord.p))) for chord in chords],
+        evidence={f"modulus_p{chord.p:g}": chord.depth for chord in chords}
         | {"least_ratio": ratios.min(), "largest_ratio": ratios.max()},
         witness=Witness(
-            "Two points of the disc at distance 1, whose midpoint is far less deep than printed.",
+            f"In the unit disc, the midpoint of a chord of length 1 lies {disc.depth:.3f} below the rim, where the "
+            "printed modulus would put it at the centre.",
             "chord",
-            {"p": disc["p"], "length": disc["length"]},
-            {name: disc[name] for name in ("x1", "x2", "y1", "y2", "distance", "depth", "printed")},
+            {"p": disc.p},
+            {"distance": disc.distance, "depth": disc.depth, "printed": disc.printed},
         ),
     )
 
 
-def _room(run: Record, factor: float = 1.0) -> float:
-    """The least δ(ε) − factor·Cε^q over the lengths tried."""
-    return (run["optimised"] - factor * run["C"] * run["lengths"] ** run["q"]).min()
+@claim(
+    "definition-2.1-printed",
+    work=HINT_PAPER,
+    location="Definition 2.1",
+    covers=["Definition 2.1"],
+    title=r"The modulus of convexity of an $L_p$ ball equals a power of $\epsilon$",
+    statement=r"A set is $(C, q)$-uniformly convex when $\delta(\epsilon) = C\epsilon^q$, and the $L_p$ balls are "
+    r"examples.",
+    code=[*CODE, "hintsight.audit.certificates.modulus.no_power_law"],
+    erratum=r"The equality must be an inequality, $\delta(\epsilon) \geq C\epsilon^q$. As printed, not even the disc "
+    r"qualifies. The proofs use only the inequality.",
+    erratum_kind="error",
+    corrected_by="lp-modulus",
+)
+def definition(results: Results) -> Finding:
+    law = results.power_law
+    (ellipse,) = (each for each in results.moduli if each.set == "ellipsoid")
+    gap = np.abs(ellipse.optimised - ellipse.constant * ellipse.lengths**ellipse.power).max()
+    return Finding(
+        checks=[near("δ(ε/2)·δ(2ε)/δ(ε)² on the disc", law.ratio, 1, RATIO_ERROR)],
+        controls=[at_most("distance of an ellipse's δ from ε²/8", gap, ROUNDING)],
+        premises=[_agrees_with_hanner(results.moduli)],
+        certificates=[certify(no_power_law, length=str(Fraction(law.length)))],
+        evidence={"length": law.length, "ratio": law.ratio},
+        witness=Witness(
+            rf"On the disc at $\epsilon = {law.length:g}$, the product $\delta(\epsilon/2)\,\delta(2\epsilon)$ is "
+            rf"{law.ratio:.2f} times $\delta(\epsilon)^2$, where any power of $\epsilon$ would make them equal.",
+            "power_law",
+            {"length": law.length},
+            {"ratio": law.ratio},
+        ),
+    )
+
+
+def _above_power(name: str, moduli: list[Modulus], factor: float) -> Check:
+    """Whether δ(ε) ≥ factor·Cε^q at every length tried."""
+    room = min((each.optimised - factor * each.constant * each.lengths**each.power).min() for each in moduli)
+    return at_least(name, room, -ROUNDING)
+
+
+def _is_flat(name: str, moduli: list[Modulus]) -> Check:
+    return at_most(f"largest δ, {name}", max(np.abs(each.optimised).max() for each in moduli), ROUNDING)
 
 
 @claim(
     "lp-modulus",
     work=HINT_PAPER,
     location="Definition 2.1 and its examples, corrected",
-    title="The constants that every bound uses",
+    origin="correction",
+    covers=["Definition 2.1"],
+    title=r"The $L_p$ ball has a modulus of convexity of at least $(p-1)\epsilon^2/8$",
     statement=r"The $L_p$ ball has $\delta(\epsilon) \geq (p-1)\epsilon^2/8$ for $1 < p \leq 2$, and "
     r"$\delta(\epsilon) \geq \epsilon^p/(p 2^p)$ for $p \geq 2$; an ellipsoid has the disc's modulus. For $p = 1$ and "
     r"$p = \infty$, $\delta = 0$. The radii $r$ and $R$ are 1 and $d^{1/2 - 1/p}$, the smaller first.",
     assumptions=[r"$d \geq 2$"],
     code=["hintsight.geometry.action_sets.LpBall", "hintsight.geometry.modulus.search_chord", *CODE],
-    erratum=r"A slip in Definition 2.1: $(C, q)$-uniform convexity must mean $\delta(\epsilon) \geq C\epsilon^q$. With "
-    r"the printed equality not even the disc qualifies. The proofs use only the inequality.",
 )
 def corrected(results: Results) -> Finding:
-    runs = results["moduli"]
-    curves, searches, radii = (runs.where(kind=kind) for kind in ("modulus", "search", "radii"))
-    curved, flat = (
-        [run for run in curves if (1 < run["p"] < math.inf) == wanted] for wanted in (True, False)
-    )
-    ellipse = curves.one(set="ellipsoid")
-    over_bound = ellipse["optimised"] / (ellipse["C"] * ellipse["lengths"] ** 2)
-
-    def lower_bound(name: str, factor: float) -> Check:
-        return at_least(name, min(_room(run, factor) for run in curved), -ROUNDING)
-
-    def is_flat(name: str, sets: list[Record]) -> Check:
-        return at_most(f"largest δ, {name}", max(np.abs(run["optimised"]).max() for run in sets), ROUNDING)
-
+    moduli, searches = results.moduli, results.higher_dimensions
+    curved = [each for each in moduli if 1 < each.p < math.inf]
+    flat = [each for each in moduli if each.p in (1, math.inf)]
+    (ellipse,) = (each for each in moduli if each.set == "ellipsoid")
+    over_bound = ellipse.optimised / (ellipse.constant * ellipse.lengths**2)
+    radius_gap = max(np.abs(radii.declared - radii.found).max() for radii in results.radii)
     return Finding(
         checks=[
-            lower_bound("least δ less C·ε^q, in the plane", 1),
-            at_least(
-                "the same, searched for in more dimensions",
-                min(s["depth"] - s["C"] for s in searches),
-                -ROUNDING,
-            ),
-            is_flat("p = 1 and p = ∞", flat),
-            at_most(
-                "r and R less those found",
-                np.abs(radii.column("declared") - radii.column("found")).max(),
-                ROUNDING,
-            ),
+            _above_power("least δ less C·ε^q, in the plane", curved, 1),
+            at_least("the same in more dimensions", min(s.depth - s.constant for s in searches), -ROUNDING),
+            _is_flat("p = 1 and p = ∞", flat),
+            at_most("r and R less those found", radius_gap, ROUNDING),
         ],
-        controls=[lower_bound("least δ less 1.1·C·ε^q", 1.1), is_flat("an ellipse", [ellipse])],
+        controls=[_above_power("least δ less 1.1·C·ε^q", curved, 1.1), _is_flat("an ellipse", [ellipse])],
         premises=[
-            _agrees_with_hanner(runs),
-            at_least(
-                "searched δ less Hanner's",
-                (searches.column("depth") - searches.column("hanner")).min(),
-                -ROUNDING,
-            ),
+            _agrees_with_hanner(moduli),
+            at_least("searched δ less Hanner's", min(s.depth - s.hanner for s in searches), -ROUNDING),
         ],
-        constants={f"{name}_{run['set']}": run[name] for run in curved for name in "Cq"},
+        constants={f"C_{each.set}": each.constant for each in curved}
+        | {f"q_{each.set}": each.power for each in curved},
         evidence={
-            "distance_from_hanner": _agrees_with_hanner(runs).value,
+            "distance_from_hanner": _agrees_with_hanner(moduli).value,
             "disc_least_ratio": over_bound.min(),
             "disc_largest_ratio": over_bound.max(),
         },
     )
 
 
-def without_logarithm(run: Record) -> Array:
-    return run["regret"] / np.sqrt(1 + np.log(run["rounds"] + 1))
+def _keeps_guarantee(name: str, game: ProxyGame) -> Check:
+    return at_most(f"regret/guarantee, {name}", game.regret / game.guarantee, 1, game.error / game.guarantee)
 
 
 @claim(
     "l1-proxy",
     work=HINT_PAPER,
     location="Section 5, after Theorem 5.1",
-    title="An inscribed $L_p$ ball does not rescue the $L_1$ ball",
+    title=r"Playing on an $L_p$ ball inside the $L_1$ ball guarantees only about $\sqrt{T}$",
     statement=r"Algorithm 1 on the largest $L_p$ ball inside the $L_1$ ball guarantees only $\tilde{O}(\sqrt{T})$ "
     r"there, at the best $p = 1 + \tilde{O}(1/\sqrt{T})$.",
     assumptions=[
         "the corrected modulus",
         "$d = 2$",
-        "the guarantee is evaluated, and played for one short horizon",
+        "the guarantee is a formula that we evaluate, and play for one short horizon",
     ],
     code=["hintsight.hints.bounds.theorem_3_3", "hintsight.hints.algorithm_one.AlgorithmOne"],
 )
 def proxy(results: Results) -> Finding:
-    runs, margin = results["proxy"], results.settings.margin
-    tuned, fixed, game = (runs.one(kind=kind) for kind in ("tuned", "fixed", "played"))
-    rounds = tuned["rounds"]
+    tuned, game, margin = results.guarantees.tuned, results.proxy, results.settings.margin
+    root_log, value = np.sqrt(1 + np.log(tuned.rounds + 1)), results.proxy_value.regret[-1]
 
-    def root(series: str, curve: Array, decisive: bool = False) -> Rate:
-        return Rate(f"{series}, evaluated", rates.exponent(rounds, curve), 0.5, EXPONENT_TOLERANCE, decisive)
+    def root(series: str, curve: Array) -> Rate:
+        return Rate(f"{series}, evaluated", rates.exponent(tuned.rounds, curve), 0.5, EXPONENT_TOLERANCE)
 
-    guarantee = root("guarantee over √ln T", without_logarithm(tuned))
-    best_p = root("√ln T over p − 1", np.sqrt(1 + np.log(rounds + 1)) / (tuned["p"] - 1))
+    guarantee = root("guarantee over √ln T", tuned.regret / root_log)
+    best_p = root("√ln T over p − 1", root_log / (results.guarantees.best_powers - 1))
     # As p → 1 the guarantee is d^(3/2)·ln T/(α(p−1)) + (p−1)·T·ln d.
     limit = 2 * math.sqrt(2**1.5 * math.log(2) / margin)
-    constant = without_logarithm(tuned)[-1] / math.sqrt(rounds[-1])
+    constant = tuned.regret[-1] / root_log[-1] / math.sqrt(tuned.horizon)
     return Finding(
-        checks=[
+        checks=[_keeps_guarantee("at the best p", game)],
+        controls=[_keeps_guarantee("on the inscribed disc", results.round_proxy)],
+        premises=[
             guarantee.check,
             best_p.check,
-            at_most(
-                "regret/guarantee, played",
-                game["regret"] / game["guarantee"],
-                1,
-                game["error"] / game["guarantee"],
-            ),
-            at_least("regret over the L₁ ball's minimax value, played", game["regret"] / game["value"], 1),
-        ],
-        controls=[root("guarantee over √ln T at a fixed p", without_logarithm(fixed)).check],
-        premises=[
-            near("largest L₁ norm on the inscribed ball", game["largest_l1_norm"], 1, ROUNDING),
             near("guarantee over its limit in closed form", constant / limit, 1, EXPONENT_TOLERANCE),
+            near("largest L₁ norm on the inscribed ball", game.largest_l1_norm, 1, ROUNDING),
+            at_least("regret over the L₁ ball's exact value", game.regret / value, 1),
         ],
         rates=[guarantee, best_p],
         constants={"G": 1, "alpha": margin, "d": 2},
         evidence={
             "constant": constant,
             "limit": limit,
-            "played_horizon": game["played"],
-            "played_p": game["p"],
-            "played_regret": game["regret"],
-            "played_value": game["value"],
-            "played_guarantee": game["guarantee"],
+            "played_horizon": game.horizon,
+            "played_p": game.p,
+            "played_regret": game.regret,
+            "played_value": value,
+            "played_guarantee": game.guarantee,
         },
     )

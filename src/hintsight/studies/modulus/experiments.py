@@ -7,77 +7,138 @@ from types import SimpleNamespace
 import numpy as np
 from scipy.optimize import minimize_scalar
 
+from hintsight.audit.curves import RegretCurve, evaluated
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
 from hintsight.geometry.modulus import hanner_modulus, search_chord, shallowest_chord
-from hintsight.hints import bounds
-from hintsight.hints.adversaries import unit
+from hintsight.hints import adversaries, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.hints.values.minimax import minimax
+from hintsight.hints.baselines import FollowTheLeader
+from hintsight.hints.game import play
+from hintsight.hints.players import Learner
+from hintsight.hints.values.curves import signed_pair, value_curve
 from hintsight.hints.values.players import face_minimax_adversary
-from hintsight.hints.values.records import signed_pair
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
-from hintsight.study import Record
+from hintsight.studies.modulus.results import Chord, Guarantees, Modulus, PowerLaw, ProxyGame, Radii, Searched
 
+DIAMOND = LpBall(1)
 ELLIPSE = [[1.0, 0.5], [0.5, 2.0]]
 DIRECTIONS = 2000
 EVALUATED_HORIZONS = 2 ** np.arange(4, 31)
 FIXED_P = 1.5
 COARSENESS = 1000  # of Algorithm 1's quadrature: the comparison needs few digits
+CORNERS_SHOW = 2048  # αT, from which the disc's lost corners cost more than the guarantee
 
 
-def printed_modulus(p: float, length: Array | float) -> Array | float:
+def printed_modulus(p: float, length: Array) -> Array:
     return (p - 1) * length**2
 
 
-def chord(p: float, length: float) -> list[Record]:
-    """Two points of the L_p disc, at least `length` apart, whose midpoint is the least deep."""
-    ball = LpBall(p)
-    found = shallowest_chord(ball.gauge, np.eye(2), length)
-    points = dict(zip(("x1", "x2", "y1", "y2"), np.ravel(found), strict=True))
-    measured = {"distance": found.length(ball.gauge), "largest_norm": ball.gauge(np.array(found)).max()}
-    return [points | measured | {"depth": found.depth(ball.gauge), "printed": printed_modulus(p, length)}]
+def _depths(plane: ActionSet, lengths: Array) -> Array:
+    return np.array(
+        [shallowest_chord(plane.gauge, np.eye(2), length).depth(plane.gauge) for length in lengths]
+    )
 
 
-def _radii(action_set: ActionSet, seed: int) -> Record:
-    """r and R, and the boundary's extreme distances: along random directions, and the natural candidates."""
-    size = action_set.dimension
-    natural = np.linalg.svd(action_set.matrix)[0].T if isinstance(action_set, Ellipsoid) else np.tri(size)
-    random = generator(seed, "radii", size).standard_normal((DIRECTIONS, size))
-    distances = 1 / action_set.gauge(unit(np.vstack([natural, random])))
-    declared = [action_set.inner_radius, action_set.outer_radius]
-    return {
-        "kind": "radii",
-        "declared": np.array(declared),
-        "found": np.array([distances.min(), distances.max()]),
-    }
+def moduli(powers: list[float], count: int) -> Iterator[Modulus]:
+    lengths = np.linspace(0, 2, count + 2)[1:-1]
+    for p, plane in [*((p, LpBall(p)) for p in (1.0, *powers, math.inf)), (2.0, Ellipsoid(ELLIPSE))]:
+        yield Modulus(
+            set=plane.name,
+            p=p,
+            constant=plane.convexity_constant,
+            power=plane.convexity_power,
+            lengths=lengths,
+            optimised=_depths(plane, lengths),
+            hanner=np.array([hanner_modulus(p, length) for length in lengths]),
+            printed=printed_modulus(p, lengths),
+        )
 
 
-def moduli(
-    powers: list[float], count: int, dimensions: list[int], starts: int, seed: int
-) -> Iterator[Record]:
-    lengths, exponents = np.linspace(0, 2, count + 2)[1:-1], [1.0, *powers, math.inf]
-    for p, plane in [*((p, LpBall(p)) for p in exponents), (2.0, Ellipsoid(ELLIPSE))]:
-        depths = [shallowest_chord(plane.gauge, np.eye(2), length).depth(plane.gauge) for length in lengths]
-        constants = {"C": plane.convexity_constant, "q": plane.convexity_power}
-        yield constants | {
-            "kind": "modulus",
-            "set": plane.name,
-            "p": p,
-            "lengths": lengths,
-            "printed": printed_modulus(p, lengths),
-            "optimised": np.array(depths),
-            "hanner": np.array([hanner_modulus(p, length) for length in lengths]),
-        }
-        yield _radii(plane, seed)
-    for ball in (LpBall(p, dimension) for p in exponents for dimension in dimensions):
+def chord(p: float) -> Chord:
+    gauge = LpBall(p).gauge
+    found = shallowest_chord(gauge, np.eye(2), 1.0)
+    return Chord(
+        p=p,
+        x=found.x,
+        y=found.y,
+        distance=float(found.length(gauge)),
+        largest_norm=gauge(np.array(found)).max(),
+        depth=float(found.depth(gauge)),
+        printed=float(printed_modulus(p, np.array(1.0))),
+    )
+
+
+def power_law(length: float) -> PowerLaw:
+    half, whole, double = _depths(LpBall(2), length * np.array([0.5, 1, 2]))
+    return PowerLaw(length, half * double / whole**2)
+
+
+def higher_dimensions(
+    powers: list[float], dimensions: list[int], starts: int, seed: int
+) -> Iterator[Searched]:
+    for ball in (LpBall(p, dimension) for p in (1.0, *powers, math.inf) for dimension in dimensions):
         rng = generator(seed, "chord", ball.name, ball.dimension)
-        depth = min(search_chord(ball.gauge, ball.dimension, 1, rng).depth(ball.gauge) for _ in range(starts))
-        constants = {"C": ball.convexity_constant, "q": ball.convexity_power}
-        yield constants | {"kind": "search", "p": ball.p, "depth": depth, "hanner": hanner_modulus(ball.p, 1)}
-        yield _radii(ball, seed)
-    for p in (2.0, 1.5):
-        yield {"kind": "chord", "p": p, "length": 1.0} | chord(p, 1.0)[0]
+        depths = (search_chord(ball.gauge, ball.dimension, 1, rng).depth(ball.gauge) for _ in range(starts))
+        yield Searched(ball.convexity_constant, min(map(float, depths)), hanner_modulus(ball.p, 1))
+
+
+def radii(powers: list[float], dimensions: list[int], seed: int) -> Iterator[Radii]:
+    """The boundary's extreme distances: along random directions, and the natural candidates."""
+    balls = (LpBall(p, dimension) for p in (1.0, *powers, math.inf) for dimension in (2, *dimensions))
+    for shape in (Ellipsoid(ELLIPSE), *balls):
+        size = shape.dimension
+        natural = np.linalg.svd(shape.matrix)[0].T if isinstance(shape, Ellipsoid) else np.tri(size)
+        random = generator(seed, "radii", size).standard_normal((DIRECTIONS, size))
+        distances = 1 / shape.gauge(adversaries.unit(np.vstack([natural, random])))
+        declared = [shape.inner_radius, shape.outer_radius]
+        yield Radii(np.array(declared), np.array([distances.min(), distances.max()]))
+
+
+def guarantees(margin: float) -> Guarantees:
+    rounds = EVALUATED_HORIZONS.tolist()
+    best = [_best_p(margin, t) for t in rounds]
+    tuned = [_guarantee(p, margin, t) for p, t in zip(best, rounds, strict=True)]
+    fixed = [_guarantee(FIXED_P, margin, t) for t in rounds]
+    return Guarantees(
+        best_powers=np.array(best),
+        tuned=evaluated(EVALUATED_HORIZONS, np.array(tuned)),
+        fixed_power=FIXED_P,
+        fixed=evaluated(EVALUATED_HORIZONS, np.array(fixed)),
+    )
+
+
+def proxy(margin: float, horizon: int) -> ProxyGame:
+    p = _best_p(margin, horizon)
+    inner = AlgorithmOne(LpBall(p), margin, coarseness=COARSENESS)
+    (game,) = face_minimax_adversary(DIAMOND, [_inscribed(inner, p)], signed_pair(margin), horizon)
+    return _proxy_game(p, margin, game, inner.error)
+
+
+def proxy_value(margin: float, horizon: int) -> RegretCurve:
+    return value_curve(DIAMOND, signed_pair(margin), horizon)
+
+
+def round_proxy(margin: float) -> ProxyGame:
+    """The wrong p. Against one fixed loss no learner does better on the disc than Follow-the-Leader."""
+    towards_corner = adversaries.periodic([1, 0], [1, 0], margin)
+    learner = _inscribed(FollowTheLeader(LpBall(2)), 2)
+    return _proxy_game(2, margin, play(DIAMOND, learner, towards_corner, math.ceil(CORNERS_SHOW / margin)), 0)
+
+
+def _proxy_game(p: float, margin: float, game: RegretCurve, error: float) -> ProxyGame:
+    return ProxyGame(
+        p=p,
+        horizon=game.horizon,
+        regret=game.regret[-1],
+        error=error,
+        guarantee=_guarantee(_best_p(margin, game.horizon), margin, game.horizon),
+        largest_l1_norm=_shrinkage(p) * float(LpBall(p).support([1, 1])),
+    )
+
+
+def _inscribed(learner: Learner, p: float) -> Learner:
+    return SimpleNamespace(act=lambda hint: _shrinkage(p) * learner.act(hint), update=learner.update)
 
 
 def _shrinkage(p: float) -> float:
@@ -94,27 +155,3 @@ def _guarantee(p: float, margin: float, horizon: int) -> float:
 def _best_p(margin: float, horizon: int) -> float:
     best = minimize_scalar(lambda x: _guarantee(1 + math.exp(x), margin, horizon), bounds=(-25, 0))
     return 1 + math.exp(best.x)
-
-
-def proxy(margin: float, played: int) -> Iterator[Record]:
-    rounds = EVALUATED_HORIZONS
-    for kind, powers in {
-        "tuned": [_best_p(margin, t) for t in rounds.tolist()],
-        "fixed": [FIXED_P] * len(rounds),
-    }.items():
-        regret = [_guarantee(p, margin, t) for p, t in zip(powers, rounds.tolist(), strict=True)]
-        yield {"kind": kind, "rounds": rounds, "regret": np.array(regret), "p": np.array(powers)}
-
-    p, diamond, losses = _best_p(margin, played), LpBall(1), signed_pair(margin)
-    inner = AlgorithmOne(LpBall(p), margin, coarseness=COARSENESS)
-    shrunk = SimpleNamespace(act=lambda hint: _shrinkage(p) * inner.act(hint), update=inner.update)
-    (game,) = face_minimax_adversary(diamond, [shrunk], losses, played)
-    yield {
-        "kind": "played",
-        "p": p,
-        "regret": game.regret[-1],
-        "error": inner.error,
-        "guarantee": _guarantee(p, margin, played),
-        "value": minimax(diamond, losses, played).value,
-        "largest_l1_norm": _shrinkage(p) * LpBall(p).support([1, 1]),
-    }

@@ -1,61 +1,68 @@
 """What to draw for the modulus of convexity."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.study import Results
+from hintsight.studies.modulus.results import Chord, Guarantees, Modulus, Results
 
 MOST_CURVES = 3
 
 
 @figure(
     "modulus",
-    claims=["lp-modulus-printed", "lp-modulus", "l1-proxy"],
-    caption=r"Left: the witness. A chord of length 1 in the disc has depth $\delta(1)$; the printed modulus would put "
-    r"its midpoint at the centre. Middle: the modulus by optimisation (markers) and Hanner's formula (lines), beside "
-    r"the corrected constant and the printed one. Right: what an inscribed $L_p$ ball guarantees on the $L_1$ "
-    r"ball, evaluated. Nothing is random, so there are no bands.",
+    claims=["lp-modulus-printed", "definition-2.1-printed", "lp-modulus", "l1-proxy"],
+    caption=r"The printed modulus of convexity is eight times too large. (a) A chord of length 1 in the disc has its "
+    r"midpoint at the depth $\delta(1)$; the printed modulus would put it at the centre. (b) The true modulus, by "
+    r"optimisation (markers) and Hanner's formula (lines), over the printed one. No curve is level, so none is a "
+    r"constant times $\epsilon^2$. (c) What an inscribed $L_p$ ball guarantees on the $L_1$ ball.",
     aspect=0.36,
 )
 def modulus(results: Results, canvas: Figure) -> None:
-    disc, curves, proxy = canvas.subplots(1, 3, width_ratios=[0.8, 1.1, 1])
-    chord, angles = results["moduli"].one(kind="chord", p=2), np.linspace(0, 2 * np.pi, 200)
+    disc, curves, proxy = canvas.subplots(1, 3, width_ratios=[0.9, 1.1, 1])
+    _draw_chord(disc, next(chord for chord in results.chord if chord.p == 2))
+    balls = [each for each in results.moduli if 1 < each.p <= 2 and each.set != "ellipsoid"]
+    _draw_moduli(curves, balls[-MOST_CURVES:])
+    _draw_guarantees(proxy, results.guarantees)
+
+
+def _draw_chord(axes: Axes, chord: Chord) -> None:
     # Turned so that the chord lies level, which the disc allows.
-    half, height = chord["distance"] / 2, 1 - chord["depth"]
-    disc.plot(np.cos(angles), np.sin(angles), gid="disc", **style.BOUND | {"linestyle": "-"})
-    disc.plot([-half, half], [height, height], gid="chord", **style.series(0, markers=True))
-    disc.plot([0, 0], [height, 1], gid="depth", **style.series(1) | {"linestyle": "-", "linewidth": 1.6})
-    disc.plot([0], [1 - chord["printed"]], "x", color="black", markeredgewidth=0.8, gid="printed midpoint")
-    disc.text(0, 1.06, rf"$\delta(1) = {chord['depth']:.3f}$", ha="center", va="bottom")
-    disc.text(0, height - 0.07, r"$\epsilon = 1$", ha="center", va="top")
-    disc.text(0, -0.1, "printed midpoint", ha="center", va="top")
-    disc.set(aspect="equal", ylim=(-1.05, 1.3))
-    disc.set_axis_off()
+    half, height, angles = chord.distance / 2, 1 - chord.depth, np.linspace(0, 2 * np.pi, 200)
+    axes.plot(np.cos(angles), np.sin(angles), gid="disc", **style.BOUND | {"linestyle": "-"})
+    axes.plot([-half, half], [height, height], gid="chord", **style.series(0, markers=True))
+    axes.plot([0, 0], [height, 1], gid="depth", **style.series(1) | {"linestyle": "-", "linewidth": 1.6})
+    axes.plot([0], [1 - chord.printed], "x", color="black", markeredgewidth=0.8, gid="printed midpoint")
+    axes.text(0, 1.06, rf"$\delta(1) = {chord.depth:.3f}$", ha="center", va="bottom")
+    axes.text(0, height - 0.07, r"$\epsilon = 1$", ha="center", va="top")
+    axes.text(0, -0.1, "printed\nmidpoint", ha="center", va="top")
+    axes.set(aspect="equal", adjustable="datalim", xlabel="$x_1$", ylabel="$x_2$", yticks=[-1, 0, 1])
 
-    balls = [run for run in results["moduli"].where(kind="modulus") if 1 < run["p"] <= 2]
-    for index, run in enumerate([run for run in balls if run["set"] != "ellipsoid"][-MOST_CURVES:]):
-        unit, look = run["printed"], style.series(index, markers=True)
-        curves.plot(
-            run["lengths"], run["hanner"] / unit, gid=f"Hanner, p = {run['p']:g}", **look | {"marker": ""}
+
+def _draw_moduli(axes: Axes, balls: list[Modulus]) -> None:
+    for index, ball in enumerate(balls):
+        look = style.series(index, markers=True)
+        axes.plot(
+            ball.lengths, ball.hanner / ball.printed, gid=f"Hanner, p = {ball.p:g}", **look | {"marker": ""}
         )
-        points = look | {"linestyle": "none", "markersize": 2.2, "label": f"$p = {run['p']:g}$"}
-        curves.plot(run["lengths"], run["optimised"] / unit, **points)
+        points = look | {"linestyle": "none", "markersize": 2.2, "label": f"$p = {ball.p:g}$"}
+        axes.plot(ball.lengths, ball.optimised / ball.printed, **points)
     for level, name in (1, "printed"), (1 / 8, "corrected"):
-        curves.axhline(level, gid=name, **style.BOUND)
-        curves.annotate(name, (2, level), (0, -2), textcoords="offset points", ha="right", va="top")
-    curves.set(xlabel=r"$\epsilon$", ylabel=r"$\delta(\epsilon) \,/\, (p-1)\epsilon^2$", xlim=(0, 2))
-    curves.set_yscale("log")
-    curves.set_yticks([1 / 8, 1 / 4, 1 / 2, 1], ["1/8", "1/4", "1/2", "1"])
-    curves.set_yticks([], minor=True)
-    curves.set_ylim(0.09, 1.1)
-    curves.legend(loc="center left", handlelength=1)
+        axes.axhline(level, gid=name, **style.BOUND)
+        axes.annotate(name, (2, level), (0, -2), textcoords="offset points", ha="right", va="top")
+    axes.set(xlabel=r"chord length $\epsilon$", ylabel="true / printed modulus", xlim=(0, 2), yscale="log")
+    axes.set_yticks([1 / 8, 1 / 4, 1 / 2, 1], ["1/8", "1/4", "1/2", "1"])
+    axes.set_yticks([], minor=True)
+    axes.set_ylim(0.09, 1.1)
+    axes.legend(loc="center left", handlelength=1)
 
-    for index, kind in enumerate(("tuned", "fixed")):
-        run = results["proxy"].one(kind=kind)
-        label = "best $p$" if kind == "tuned" else f"$p = {run['p'][0]:g}$"
-        proxy.loglog(run["rounds"], run["regret"], label=label, **style.series(index))
-    proxy.loglog(run["rounds"], np.sqrt(run["rounds"]), label=r"$\sqrt{T}$", **style.GUIDE)
-    proxy.set(xlabel="horizon $T$", ylabel="guarantee")
-    proxy.legend(loc="upper left")
+
+def _draw_guarantees(axes: Axes, guarantees: Guarantees) -> None:
+    rounds = guarantees.tuned.rounds
+    axes.loglog(rounds, guarantees.tuned.regret, label="best $p$", **style.series(0))
+    axes.loglog(rounds, guarantees.fixed.regret, label=f"$p = {guarantees.fixed_power:g}$", **style.series(1))
+    axes.loglog(rounds, np.sqrt(rounds), label=r"$\sqrt{T}$", **style.GUIDE)
+    axes.set(xlabel="horizon $T$", ylabel="guaranteed regret")
+    axes.legend(loc="upper left")

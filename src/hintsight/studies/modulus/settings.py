@@ -7,11 +7,14 @@ from pydantic import Field
 
 from hintsight.study import Count, Job, Margin, Real, Record, StudySettings, Sweep
 
+WITNESS_POWERS = (2.0, 1.5)
+POWER_LAW_LENGTH = 0.75
+
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
         "quick": {"exponents": [1.5, 2, 3], "dimensions": [3], "lengths": 3, "starts": 1, "proxy_rounds": 8},
-        "long": {"dimensions": [3, 5, 10, 20], "lengths": 99, "starts": 50, "proxy_rounds": 4096},
+        "long": {"dimensions": [3, 5, 10, 20], "lengths": 99, "starts": 10, "proxy_rounds": 2048},
     }
 
     exponents: Sweep[Annotated[Real, Field(ge=1.001, le=100)]] = Field(
@@ -26,7 +29,17 @@ class Settings(StudySettings):
     )
 
     def jobs(self) -> Iterator[Job]:
-        search = {"dimensions": self.dimensions, "starts": self.starts, "seed": self.seed}
-        cost = len(self.exponents) * (0.02 * self.lengths + 0.1 * self.starts * len(self.dimensions))
-        yield Job("moduli", {"powers": self.exponents, "count": self.lengths} | search, 1 + cost)
-        yield Job("proxy", {"margin": self.margin, "played": self.proxy_rounds}, 2 + self.proxy_rounds / 50)
+        powers, balls = {"powers": self.exponents}, len(self.exponents) + 2
+        yield Job("moduli", powers | {"count": self.lengths}, 1 + 0.02 * balls * self.lengths)
+        for p in WITNESS_POWERS:
+            yield Job("chord", {"p": p})
+        yield Job("power_law", {"length": POWER_LAW_LENGTH})
+        spaces = powers | {"dimensions": self.dimensions, "seed": self.seed}
+        cost = 0.01 * balls * self.starts * sum(self.dimensions)
+        yield Job("higher_dimensions", spaces | {"starts": self.starts}, 1 + cost)
+        yield Job("radii", spaces)
+        game = {"margin": self.margin, "horizon": self.proxy_rounds}
+        yield Job("guarantees", {"margin": self.margin})
+        yield Job("proxy", game, 2 + self.proxy_rounds / 50)
+        yield Job("proxy_value", game)
+        yield Job("round_proxy", {"margin": self.margin})

@@ -1,35 +1,62 @@
 """How Theorem 5.1 and the example of the cube are judged."""
 
 import math
+from fractions import Fraction
 
-import numpy as np
-
-from hintsight.audit.checks import Check, at_least, at_most, long_enough
+from hintsight.audit import values
+from hintsight.audit.certificates import certify
+from hintsight.audit.certificates.polytope_value import two_experts
+from hintsight.audit.checks import Check, Rate, at_least, at_most, growth, long_enough
 from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
-from hintsight.studies.thm_5_1 import comparison
-from hintsight.studies.thm_5_1.comparison import EXPONENT_TOLERANCE, ZERO, at, growth
-from hintsight.study import Record, Records, Results
+from hintsight.audit.curves import RegretCurve
+from hintsight.audit.values import ZERO
+from hintsight.studies.thm_5_1.results import RandomGame, Results
+from hintsight.study import Record
 
+EXPONENT_TOLERANCE = 0.01
 SQUARE_ROOT_OR_MORE = (0.5 - EXPONENT_TOLERANCE, math.inf)
 CLOSED_FORM_TOLERANCE = 1e-8
 KINKS_APART = 256  # α²T: the squared distance of each kink from the hint, in widths of the walk
+CERTIFIED_HORIZON = 100
 
 
-def _kinks_are_apart(values: Record) -> Check:
+def _root_growth(curve: RegretCurve, series: str, decisive: bool = False) -> Rate:
+    return growth(curve, series, 0.5, EXPONENT_TOLERANCE, decisive)
+
+
+def _kinks_are_apart(margin: float, horizon: int) -> Check:
     """Until then a walk feels both kinks, and while it loses one the value grows more slowly than √T."""
-    check = at_least("α²T", values["margin"] ** 2 * values["horizon"], KINKS_APART)
+    check = at_least("α²T", margin**2 * horizon, KINKS_APART)
     return check.only_if(check.outcome == "holds", "the horizon is too short for this α")
 
 
-def _random_checks(games: Records) -> list[Check]:
-    trivial, forced = games.where(trivial=True), games.where(trivial=False)
-    largest = max((game["tree"][1] for game in trivial), default=math.nan)
-    slowest = min((growth(game, "", 0.5).fit.estimate for game in forced), default=math.nan)
-    shortfall = max((game["forced"] - game["value"] for game in forced), default=math.nan)
+def _random_checks(games: list[RandomGame]) -> list[Check]:
+    largest = max((game.brute_force_high for game in games if not game.forcing), default=math.nan)
+    exponents = (_root_growth(game.forcing.growth, "").fit.estimate for game in games if game.forcing)
+    slowest = min(exponents, default=math.nan)
     return [
         at_most("value by brute force, trivial random games", largest, ZERO),
-        at_most("regret that the certificate forces less the value, the other random games", shortfall, ZERO),
-        at_least("least exponent of that regret, evaluated in closed form", slowest, SQUARE_ROOT_OR_MORE[0]),
+        at_least(
+            "least exponent forced in the other random games, evaluated", slowest, SQUARE_ROOT_OR_MORE[0]
+        ),
+    ]
+
+
+def _distance_from_brute_force(games: list[RandomGame]) -> float:
+    ends = (
+        (game.short_value, end) for game in games for end in (game.brute_force_low, game.brute_force_high)
+    )
+    return max(abs(value - end) for value, end in ends)
+
+
+def _random_premises(games: list[RandomGame]) -> list[Check]:
+    forced = (max(game.forcing.at_least, game.forcing.exactly) - game.value for game in games if game.forcing)
+    return [
+        at_most("regret that draws force less the value, random games", max(forced, default=0), ZERO),
+        at_most("distance from the brute-force value, random games", _distance_from_brute_force(games), ZERO),
+        at_least(
+            "least margin of the fixed hint, random games", min(game.hint_margin for game in games), ZERO
+        ),
     ]
 
 
@@ -37,116 +64,118 @@ def _random_checks(games: Records) -> list[Check]:
     "thm-5.1",
     work=HINT_PAPER,
     location="Theorem 5.1",
-    title="On a polyhedron, hints do not beat the square root",
+    covers=["Theorem 5.1"],
+    title=r"On a polyhedron, no hint brings the regret below $\sqrt{T}$, unless the game is trivial",
     statement=r"If $K$ is a polyhedron then, depending on the set of losses, either a trivial algorithm has zero "
     r"regret or every algorithm has worst-case regret $\Omega(\sqrt{T})$, even if the hint is fixed.",
     assumptions=[
         "the polyhedron is bounded",
         "the losses tested are finite sets, with one hint valid for all",
+        "the certificate covers one game, and the rest is numerical",
     ],
     code=[
         "hintsight.hints.values.dichotomy.decide",
         "hintsight.hints.values.minimax.minimax",
         "hintsight.hints.values.bayes.kink_regret",
+        "hintsight.audit.certificates.polytope_value.two_experts",
     ],
     headline=True,
 )
 def theorem(results: Results) -> Finding:
-    runs, games = results["examples"], results["random_polytopes"]
-    values = {run["game"]: run for run in runs.where(kind="minimax")}
-    tilted, draws = values["tilted"], runs.one(kind="forcing draws", game="tilted")
-    forced = [
-        growth(values["experts"], "minimax, losses e1 and e2", 0.5, decisive=True),
-        growth(tilted, "minimax, losses (α, ±s)", 0.5, decisive=True),
-    ]
-    on_disc = growth(values["disc"], "minimax on the disc", 0.5)
-    outside_tree = np.abs(games.column("tree") - games.column("short_value")[:, None]).max()
-    above_value = max((game["drawn"] - game["value"] for game in games.where(trivial=False)), default=0)
+    tilted, draws, games = results.tilted, results.forcing_draws, results.random_polytopes
+    on_experts = _root_growth(results.experts, "exact value, losses e1 and e2", decisive=True)
+    on_tilted = _root_growth(tilted, "exact value, losses (α, ±s)", decisive=True)
+    certified_horizon = min(CERTIFIED_HORIZON, results.experts.horizon)
+    certificate = certify(two_experts, horizon=certified_horizon)
+    rational = float(Fraction(certificate.enclosures["value"]))
     return Finding(
         checks=[
-            *(rate.within(*SQUARE_ROOT_OR_MORE) for rate in forced),
-            comparison.is_zero("losses with a common minimiser", values["narrow"]),
+            on_experts.within(*SQUARE_ROOT_OR_MORE),
+            on_tilted.within(*SQUARE_ROOT_OR_MORE),
+            values.is_zero("losses with a common minimiser", results.narrow),
             *_random_checks(games),
-            *comparison.learner_checks(runs, tilted),
         ],
         controls=[
-            on_disc.within(*SQUARE_ROOT_OR_MORE),
-            comparison.is_zero("losses without a common minimiser", tilted),
-            comparison.weak_adversary(runs, tilted),
+            _root_growth(results.disc, "exact value on the disc").within(*SQUARE_ROOT_OR_MORE),
+            values.is_zero("losses without a common minimiser", tilted),
         ],
         premises=[
-            _kinks_are_apart(tilted),
-            comparison.resolved("losses (α, ±s)", tilted),
-            comparison.value_is_attained(runs, tilted),
-            comparison.not_above("the best response to the certificate's draws", draws, tilted),
-            at_most("the same, random games", above_value, ZERO),
-            at_most("distance from the brute-force value, random games", outside_tree, ZERO),
-            at_least("least margin of the fixed hint, random games", games.column("hint_margin").min(), ZERO),
+            _kinks_are_apart(results.settings.margin, tilted.horizon),
+            values.resolved("losses (α, ±s)", tilted),
+            at_most(
+                "distance from the rational value",
+                abs(results.experts.at(certified_horizon) - rational),
+                ZERO,
+            ),
+            *results.learners.premises(tilted),
+            values.not_above("the best response to draws on the kink", draws.curve, tilted),
+            *_random_premises(games),
         ],
-        rates=[*forced, growth(draws, "the certificate's draws, losses (α, ±s)", 0.5)],
+        rates=[on_experts, on_tilted, _root_growth(draws.curve, "draws on the kink, losses (α, ±s)")],
+        certificates=[certificate],
         constants={"G": 1, "alpha": results.settings.margin, "d": 2},
         evidence={
-            "horizon": tilted["horizon"],
-            "exponent_experts": forced[0].fit.estimate,
-            "exponent": forced[1].fit.estimate,
-            "value": tilted["regret"][-1],
-            "value_error": tilted["error"][-1],
-            "value_1024": at(tilted, 1024),
-            "experts_value_1024": at(values["experts"], 1024),
-            "draws_1024": at(draws, 1024),
-            "forcing_probability": tilted["mixture"].max(),
-            "draws_over_value": draws["regret"][-1] / tilted["regret"][-1],
+            "horizon": tilted.horizon,
+            "exponent_experts": on_experts.fit.estimate,
+            "exponent": on_tilted.fit.estimate,
+            "value": tilted.regret[-1],
+            "value_error": tilted.error[-1],
+            "value_1024": tilted.at(1024),
+            "experts_value_1024": results.experts.at(1024),
+            "certified_horizon": certified_horizon,
+            "certified_value": rational,
+            "draws_1024": draws.curve.at(1024),
+            "forcing_probability": draws.mixture.max(),
+            "draws_over_value": draws.curve.regret[-1] / tilted.regret[-1],
             "polytopes": len(games),
-            "trivial_polytopes": len(games.where(trivial=True)),
-            "distance_from_brute_force": outside_tree,
+            "trivial_polytopes": sum(not game.forcing for game in games),
+            "distance_from_brute_force": _distance_from_brute_force(games),
         },
     )
 
 
-def _distance_from_walk(runs: list[Record]) -> float:
-    """The largest relative distance from 2·E|S_T| = 2T·C(T−1, ⌊T/2⌋)/2^(T−1), for a simple random walk S."""
-    return max(
+def _is_walk(name: str, curves: list[RegretCurve]) -> Check:
+    """Whether the regret is 2·E|S_T| = 2T·C(T−1, ⌊T/2⌋)/2^(T−1), for a simple random walk S."""
+    distance = max(
         abs(regret / (2 * t * math.comb(t - 1, t // 2) / 2 ** (t - 1)) - 1)
-        for run in runs
-        for t, regret in zip(run["rounds"].tolist(), run["regret"], strict=True)
+        for curve in curves
+        for t, regret in zip(curve.rounds.tolist(), curve.regret, strict=True)
     )
+    return at_most(f"relative distance from 2E|walk|, {name}", distance, CLOSED_FORM_TOLERANCE)
 
 
 @claim(
     "cube-example",
     work=HINT_PAPER,
     location="Section 5, before Theorem 5.1",
-    title="Knowing all but two coordinates does not help on the cube",
+    title=r"On the cube, knowing all but two coordinates of the loss still leaves regret $\sqrt{T}$",
     statement=r"On the cube, losses with two fair signs and ones elsewhere force regret $\Omega(\sqrt{T})$, although "
     r"the last $d - 2$ coordinates are known.",
     assumptions=[r"$d \geq 3$, so that the known coordinates are a valid hint"],
     code=["hintsight.hints.values.bayes.iid_regret"],
 )
 def cube(results: Results) -> Finding:
-    runs = results["examples"]
-    full, split = runs.where(game="cube"), runs.one(game="segments")
-    rate = growth(split, "the cube's two segments", 0.5, decisive=True)
-    on_disc = growth(runs.one(game="disc"), "minimax on the disc", 0.5)
-
-    def is_walk(name: str, curves: list[Record]) -> Check:
-        return at_most(f"distance from 2E|walk|, {name}", _distance_from_walk(curves), CLOSED_FORM_TOLERANCE)
-
+    cubes, segments = results.cubes, results.segments
+    rate = _root_growth(segments, "the cube's two segments", decisive=True)
     return Finding(
         checks=[
             rate.within(*SQUARE_ROOT_OR_MORE),
-            is_walk("Bayes and minimax regret with all four losses", full),
-            is_walk("the two segments", [split]),
-            long_enough(split["horizon"]),
+            _is_walk("the best response to all four losses", [each.fair_draws for each in cubes]),
+            long_enough(segments.horizon),
         ],
         controls=[
-            is_walk("the same losses on the Euclidean ball", runs.where(game="round cube")),
-            on_disc.within(*SQUARE_ROOT_OR_MORE),
+            _is_walk("the same losses on the Euclidean ball", [each.on_round_ball for each in cubes]),
+            _root_growth(results.disc, "exact value on the disc").within(*SQUARE_ROOT_OR_MORE),
         ],
-        premises=[at_least("margin of the hint", full.column("hint_margin").min(), ZERO)],
+        premises=[
+            at_least("margin of the hint", min(each.hint_margin for each in cubes), ZERO),
+            _is_walk("the exact value with all four losses", [each.values for each in cubes]),
+            _is_walk("the two segments", [segments]),
+        ],
         rates=[rate],
         evidence={
-            "regret_100": at(split, 100),
-            "regret_10000": at(split, 10_000),
+            "regret_100": segments.at(100),
+            "regret_10000": segments.at(10_000),
             "exponent": rate.fit.estimate,
         },
     )
@@ -154,8 +183,8 @@ def cube(results: Results) -> Finding:
 
 @table(
     "thm-5-1-learners",
-    r"Regret on the $L_1$ ball with the losses $(\alpha, \pm s)$. The minimax player's is the game's value. The "
-    "worst of all sequences is computed for FTL, which with one hint is Algorithm 2.",
+    r"Regret on the $L_1$ ball with the losses $(\alpha, \pm s)$. The minimax player's is the game's value, and no "
+    "learner ends below it. The last column is the mean of random runs.",
 )
 def learners(results: Results) -> list[Record]:
-    return comparison.learner_rows(results["examples"])
+    return results.learners.rows()

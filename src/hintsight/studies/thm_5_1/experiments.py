@@ -5,50 +5,95 @@ from itertools import product
 
 import numpy as np
 
+from hintsight.audit.curves import RegretCurve, evaluated
+from hintsight.audit.values import Contest
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.adversaries import unit
-from hintsight.hints.values import records
 from hintsight.hints.values.bayes import iid_regret, kink_regret
+from hintsight.hints.values.curves import ON_ANY_SET, contest, draws_curve, signed_pair, value_curve
 from hintsight.hints.values.dichotomy import Branch, best_hint, decide
 from hintsight.hints.values.minimax import minimax
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
-from hintsight.study import Record
+from hintsight.studies.thm_5_1.results import Cube, Draws, Forcing, Mixtures, RandomGame
 
 DIAMOND = LpBall(1)
 NARROW_MARGIN = 0.8  # above 1/√2, so that one vertex is best for both losses
-CUBE_DIMENSIONS, CUBE_HORIZON = (3, 6), 16
+CUBE_DIMENSIONS = (3, 6)
 RANDOM_HORIZON, TREE_HORIZON = 16, 3
 # Long enough for the square root to show, however rare a loss of the mixture is.
 EVALUATED_HORIZONS = 2 ** np.arange(36, 41)
 
 
-def examples(margin: float, horizon: int, played: int, seed: int, seeds: int) -> Iterator[Record]:
-    tilted = records.signed_pair(margin)
-    for name, losses in {"experts": np.eye(2), "tilted": tilted}.items():
-        values = records.value_record(DIAMOND, losses, horizon)
-        yield {"game": name} | values
-        yield {"game": name} | records.draws_record(DIAMOND, losses, horizon, values["mixture"])
-    yield {"game": "narrow"} | records.value_record(DIAMOND, records.signed_pair(NARROW_MARGIN), played)
-    yield {"game": "disc"} | records.value_record(LpBall(2), tilted, horizon)
-    chances = np.unique(np.r_[np.linspace(0, 1, 201), decide(DIAMOND, tilted).mixture])
-    regret = [iid_regret(DIAMOND, tilted, [chance, 1 - chance], played) for chance in chances]
-    value = minimax(DIAMOND, tilted, played).value
-    yield {"kind": "mixtures", "chances": chances, "regret": np.array(regret), "value": value}
-    yield from records.learner_records(DIAMOND, records.LEARNERS, margin, played, seed, seeds)
-    yield from _cube(horizon)
+def experts(horizon: int) -> RegretCurve:
+    return value_curve(DIAMOND, np.eye(2), horizon)
 
 
-def _cube(horizon: int) -> Iterator[Record]:
-    """c = (±1, ±1, 1, …, 1): in full for short games, and as the two equal segments that it splits into."""
+def tilted(margin: float, horizon: int) -> RegretCurve:
+    return value_curve(DIAMOND, signed_pair(margin), horizon)
+
+
+def narrow(horizon: int) -> RegretCurve:
+    return value_curve(DIAMOND, signed_pair(NARROW_MARGIN), horizon)
+
+
+def disc(margin: float, horizon: int) -> RegretCurve:
+    return value_curve(LpBall(2), signed_pair(margin), horizon)
+
+
+def forcing_draws(margin: float, horizon: int) -> Draws:
+    losses = signed_pair(margin)
+    mixture = decide(DIAMOND, losses).mixture
+    return Draws(mixture, draws_curve(DIAMOND, losses, horizon, mixture))
+
+
+def mixtures(margin: float, horizon: int) -> Mixtures:
+    losses = signed_pair(margin)
+    chances = np.unique(np.r_[np.linspace(0, 1, 201), decide(DIAMOND, losses).mixture])
+    regret = [iid_regret(DIAMOND, losses, [chance, 1 - chance], horizon) for chance in chances]
+    return Mixtures(horizon, chances, np.array(regret), minimax(DIAMOND, losses, horizon).value)
+
+
+def learners(margin: float, horizon: int, seed: int, seeds: int) -> Contest:
+    return contest(DIAMOND, ON_ANY_SET, {"Algorithm 2": horizon}, margin, horizon, seed, seeds)
+
+
+def cubes(horizon: int) -> Iterator[Cube]:
+    """c = (±1, ±1, 1, …, 1)."""
     for dimension in CUBE_DIMENSIONS:
         losses = np.column_stack([list(product((1, -1), repeat=2)), np.ones((4, dimension - 2))])
-        for name, ball in {"cube": LpBall(np.inf, dimension), "round cube": LpBall(2, dimension)}.items():
-            about = {"game": name, "dimension": dimension, "hint_margin": best_hint(losses)[1]}
-            yield about | records.draws_record(ball, losses, min(horizon, CUBE_HORIZON))
-            if name == "cube":
-                yield about | records.value_record(ball, losses, min(horizon, CUBE_HORIZON))
-    yield {"game": "segments"} | records.draws_record(LpBall(np.inf, 1), np.array([[2.0], [-2.0]]), horizon)
+        cube, (_, margin) = LpBall(np.inf, dimension), best_hint(losses)
+        yield Cube(
+            hint_margin=margin,
+            fair_draws=draws_curve(cube, losses, horizon),
+            values=value_curve(cube, losses, horizon),
+            on_round_ball=draws_curve(LpBall(2, dimension), losses, horizon),
+        )
+
+
+def segments(horizon: int) -> RegretCurve:
+    """The cube's game splits into two equal ones on a segment, so the losses here are doubled."""
+    return draws_curve(LpBall(np.inf, 1), np.array([[2.0], [-2.0]]), horizon)
+
+
+def random_polytopes(count: int, seed: int) -> Iterator[RandomGame]:
+    from hintsight.hints.values.brute_force import tree_value  # cvxpy is slow to import
+
+    for index in range(count):
+        polytope, losses = _random_game(generator(seed, "random polytope", index))
+        solved, (low, high) = (
+            minimax(polytope, losses, RANDOM_HORIZON),
+            tree_value(polytope, losses, TREE_HORIZON),
+        )
+        yield RandomGame(
+            hint_margin=solved.margin,
+            horizon=RANDOM_HORIZON,
+            value=solved.value,
+            short_value=minimax(polytope, losses, TREE_HORIZON).value,
+            brute_force_low=low,
+            brute_force_high=high,
+            forcing=None if solved.trivial else _forcing(polytope, losses, solved.certificate),
+        )
 
 
 def _random_game(rng: np.random.Generator) -> tuple[Polytope, Array]:
@@ -59,22 +104,9 @@ def _random_game(rng: np.random.Generator) -> tuple[Polytope, Array]:
     return polytope, directions[0] + rng.uniform(0.3, 0.95) * directions[1:]
 
 
-def random_polytopes(count: int, seed: int) -> Iterator[Record]:
-    from hintsight.hints.values.brute_force import tree_value
-
-    for index in range(count):
-        polytope, losses = _random_game(generator(seed, "random polytope", index))
-        result = minimax(polytope, losses, RANDOM_HORIZON)
-        record: Record = {"trivial": result.trivial, "hint_margin": result.margin, "horizon": RANDOM_HORIZON}
-        record |= {"value": result.value, "short_value": minimax(polytope, losses, TREE_HORIZON).value}
-        record |= {"tree": np.array(tree_value(polytope, losses, TREE_HORIZON))}
-        yield record if result.trivial else record | _forced(polytope, losses, result.certificate)
-
-
-def _forced(polytope: Polytope, losses: Array, certificate: Branch) -> Record:
-    return {
-        "forced": float(kink_regret(losses, certificate, RANDOM_HORIZON)),
-        "drawn": iid_regret(polytope, losses, certificate.mixture, RANDOM_HORIZON),
-        "rounds": EVALUATED_HORIZONS,
-        "regret": kink_regret(losses, certificate, EVALUATED_HORIZONS),
-    }
+def _forcing(polytope: Polytope, losses: Array, branch: Branch) -> Forcing:
+    return Forcing(
+        at_least=float(kink_regret(losses, branch, RANDOM_HORIZON)),
+        exactly=iid_regret(polytope, losses, branch.mixture, RANDOM_HORIZON),
+        growth=evaluated(EVALUATED_HORIZONS, kink_regret(losses, branch, EVALUATED_HORIZONS)),
+    )

@@ -4,38 +4,39 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from hintsight.report import style
+from hintsight.report.duels import draw_duels
 from hintsight.report.figures import figure
-from hintsight.studies.thm_5_1.figures import draw_duels
-from hintsight.study import Results
+from hintsight.studies.thm_5_2.claims import leaders_worst_case
+from hintsight.studies.thm_5_2.results import Results
 
 
 @figure(
     "thm-5-2-values",
     claims=["thm-5.2"],
-    caption=r"The disc with losses $(\alpha, \pm s)$. Left: the exact value lies between FTL's worst case and the "
-    r"Bayes regret for an unknown bias; against fair signs the best response pays only a constant. Middle: the growth "
-    r"for each unit of $\ln T$, with the Bayes regret's limit dotted. Right: the minimax adversary holds every learner "
-    r"to the value. All curves are exact, so there are no bands.",
-    aspect=0.38,
+    caption=r"On the disc with the losses $(\alpha, \pm s)$, the exact value grows like $\log T$. (a) It lies between "
+    r"Algorithm 2's worst case and what signs with a hidden bias force on every learner; fair signs force only a "
+    r"constant. (b) Both enclosing curves gain a fixed amount for each unit of $\ln T$. (c) The minimax adversary keeps "
+    r"every learner at or above the value. All curves are exact.",
+    aspect=0.4,
 )
 def values(results: Results, canvas: Figure) -> None:
     regret, slope, duels = canvas.subplots(1, 3)
-    runs = results["disc"]
-    exact, bayes = runs.one(game="pair"), runs.one(kind="Bayes")
     curves = [
-        ("FTL's worst case", runs.one(kind="worst case", learner="FTL"), style.series(0)),
-        ("minimax value", exact, style.BOUND),
-        ("Bayes, unknown bias", bayes, style.series(5)),
-        ("Bayes, fair signs", runs.one(kind="fair draws"), style.series(6)),
+        (
+            "Algorithm 2, worst case",
+            leaders_worst_case(results),
+            style.series(0) | {"linestyle": style.DASHES[2]},
+        ),
+        ("Exact value", results.two_rays, style.BOUND),
+        ("Hidden bias", results.hidden_bias.curve, style.series(5)),
+        ("Fair signs", results.fair_signs, style.series(6)),
     ]
-    for label, run, look in curves:
-        regret.semilogx(run["rounds"], run["regret"], label=label, **look)
-        doubled = np.log2(run["rounds"]) % 1 == 0
-        increments = np.diff(run["regret"][doubled]) / np.log(2)
-        slope.semilogx(run["rounds"][doubled][1:], increments, gid=label, **look)
-    slope.axhline(bayes["slope"], gid="limit of the Bayes slope", **style.GUIDE)
+    for label, curve, look in curves:
+        regret.semilogx(curve.rounds, curve.regret, label=label, **look)
+        doubled = np.log2(curve.rounds) % 1 == 0
+        increments = np.diff(curve.regret[doubled]) / np.log(2)
+        slope.semilogx(curve.rounds[doubled][1:], increments, label=label, **look)
     regret.set(xlabel="horizon $T$", ylabel="regret")
-    slope.set(xlabel="horizon $T$", ylabel=r"$\Delta$ regret / $\Delta \ln T$")
-    draw_duels(duels, runs, exact)
-    lines = {line.get_label(): line for line in (*regret.lines, *duels.lines)}
-    canvas.legend(handles=list(lines.values()), loc="outside upper center", ncols=5)
+    slope.set(xlabel="horizon $T$", ylabel=r"gain for each unit of $\ln T$")
+    draw_duels(duels, results.learners, results.two_rays)
+    style.shared_legend(canvas)
