@@ -62,8 +62,7 @@ def floor(q: float, margin: float, dimension: int, horizon: int) -> RegretCurve:
     """
     walks, p = dimension - 1, q / (q - 1)
     steps = horizons(max(horizon // walks, 1))
-    mean_walk = np.exp(
-        gammaln(steps + 1) - gammaln(steps // 2 + 1) - gammaln((steps + 1) // 2) - (steps - 1) * math.log(2)
-    )
+    log_paths = gammaln(steps + 1) - gammaln(steps // 2 + 1) - gammaln((steps + 1) // 2)
+    mean_walk = np.exp(log_paths - (steps - 1) * math.log(2))
     along, across = margin * walks * steps, math.sqrt(1 - margin**2) * mean_walk
     return evaluated(walks * steps, along * np.expm1(np.log1p(walks * (across / along) ** p) / p))

@@ -24,12 +24,13 @@ def _look(pick: Pick) -> Record:
 @figure(
     "conjecture-1-exponents",
     claims=["conjecture-1", "rate-lower-bound"],
-    caption=r"Surrogate descent has the optimal rate on $L_q$ balls, and Algorithm 2 does not. (a) On the flattest "
-    r"ball it runs parallel to the game's exact value and to our lower bound, while Algorithm 2 pulls away. (b) For "
-    r"every $q$, its fitted exponent of $T$ is half of Algorithm 2's, and stays below the $1/2$ of a game without "
-    r"hints. (c, d) It also follows the lower bound as the dimension and the margin change. Both learners face "
-    r"alternating signs across a fixed hint; the lower bound is what fair signs force on any learner.",
-    aspect=0.72,
+    caption=r"Surrogate descent has the optimal rate on $L_q$ balls, and Algorithm 2 does not. Both face "
+    r"alternating signs across a fixed hint; the lower bound is what fair signs force on any learner. "
+    r"(a) On the flattest ball, surrogate descent runs parallel to the game's exact value and to the lower bound, "
+    r"while Algorithm 2 pulls away. "
+    r"(b) For every $q$, its fitted exponent of $T$ is half of Algorithm 2's, and stays below the $1/2$ of a game "
+    r"without hints. (c, d) It also follows the lower bound as the dimension and the margin change.",
+    aspect=0.64,
 )
 def exponents(results: Results, canvas: Figure) -> None:
     (regret, exponent), (dimension, margin) = canvas.subplots(2, 2)
@@ -43,22 +44,18 @@ def exponents(results: Results, canvas: Figure) -> None:
         dimension, [game.dimension for game in results.dimensions], results.dimensions, "dimension $d$"
     )
     _draw_sweep(margin, [game.margin for game in results.margins], results.margins, r"margin $\alpha$")
-    style.shared_legend(canvas)
+    canvas.legend()
 
 
 def _draw_exponents(axes: Axes, games: list[Game]) -> None:
     powers = [game.q for game in games]
     grid = np.geomspace(2, max(powers), 200)
-    guides = (
-        (r"Theorem 4.2: $\frac{q-2}{q-1}$", paper_exponent, (0, -5), "top"),
-        (r"optimal: $\frac{q-2}{2(q-1)}$", optimal_exponent, (0, -7), "top"),
-    )
-    for name, theory, offset, side in guides:
+    for name, theory in (r"$(q-2)/(q-1)$", paper_exponent), ("half of it", optimal_exponent):
         axes.plot(
             grid, [theory(q) for q in grid], gid=name, **style.BOUND | {"linestyle": "-", "linewidth": 0.6}
         )
         axes.annotate(
-            name, (grid[-1], theory(grid[-25])), offset, textcoords="offset points", ha="right", va=side
+            name, (grid[-1], theory(grid[-1])), (0, -7), textcoords="offset points", ha="right", va="top"
         )
     axes.axhline(0.5, gid="without hints", **style.GUIDE)
     axes.annotate(
@@ -73,11 +70,7 @@ def _draw_exponents(axes: Axes, games: list[Game]) -> None:
 
 def _draw_sweep(axes: Axes, sweep: list[float], games: list[Game], label: str) -> None:
     for pick in LOOKS:
-        known = [
-            (x, pick(game).regret[-1])
-            for x, game in zip(sweep, games, strict=True)
-            if pick is not value or game.value
-        ]
-        axes.loglog(*np.transpose(known), **_look(pick))
+        known = [(x, game) for x, game in zip(sweep, games, strict=True) if pick is not value or game.value]
+        axes.loglog([x for x, _ in known], [pick(game).regret[-1] for _, game in known], **_look(pick))
     style.sweep(axes, np.array(sweep))
-    axes.set(xlabel=label, ylabel=f"regret, $q = {games[0].q:g}$, $T = {games[0].descent.horizon}$")
+    axes.set(xlabel=label, ylabel=f"final regret, $q = {games[0].q:g}$")

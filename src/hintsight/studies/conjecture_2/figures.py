@@ -35,7 +35,7 @@ def any_hints(results: Results, canvas: Figure) -> None:
     ratio.axhline(1, label="The bound", **style.BOUND)
     style.sweep(ratio, np.array(dimensions))
     ratio.set(xlabel="dimension $d$", ylabel="worst regret / bound", ylim=(0, None))
-    style.shared_legend(canvas)
+    canvas.legend()
 
 
 @figure(
@@ -60,7 +60,7 @@ def wrong_hints(results: Results, canvas: Figure) -> None:
         ]
         shares.plot(levels, worst, label=learner, **style.series(index) | {"marker": style.MARKERS[index]})
     shares.set(xlabel="share of wrong hints", ylabel="regret / $T$")
-    style.shared_legend(canvas)
+    canvas.legend()
 
 
 def _draw_regret(axes: Axes, runs: list[Misled], fault: str) -> None:

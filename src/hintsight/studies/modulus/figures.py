@@ -18,7 +18,7 @@ MOST_CURVES = 3
     r"midpoint at the depth $\delta(1)$; the printed modulus would put it at the centre. (b) The true modulus, by "
     r"optimisation (markers) and Hanner's formula (lines), over the printed one. No curve is level, so none is a "
     r"constant times $\epsilon^2$. (c) What an inscribed $L_p$ ball guarantees on the $L_1$ ball.",
-    aspect=0.36,
+    aspect=0.33,
 )
 def modulus(results: Results, canvas: Figure) -> None:
     disc, curves, proxy = canvas.subplots(1, 3, width_ratios=[0.9, 1.1, 1])
@@ -56,7 +56,7 @@ def _draw_moduli(axes: Axes, balls: list[Modulus]) -> None:
     axes.set_yticks([1 / 8, 1 / 4, 1 / 2, 1], ["1/8", "1/4", "1/2", "1"])
     axes.set_yticks([], minor=True)
     axes.set_ylim(0.09, 1.1)
-    axes.legend(loc="center left", handlelength=1)
+    axes.legend()
 
 
 def _draw_guarantees(axes: Axes, guarantees: Guarantees) -> None:
@@ -65,4 +65,4 @@ def _draw_guarantees(axes: Axes, guarantees: Guarantees) -> None:
     axes.loglog(rounds, guarantees.fixed.regret, label=f"$p = {guarantees.fixed_power:g}$", **style.series(1))
     axes.loglog(rounds, np.sqrt(rounds), label=r"$\sqrt{T}$", **style.GUIDE)
     axes.set(xlabel="horizon $T$", ylabel="guaranteed regret")
-    axes.legend(loc="upper left")
+    axes.legend()

@@ -15,7 +15,7 @@ from hintsight.studies.thm_5_1.results import Results
     r"the minimax adversary keeps every learner at or above the game's exact value. (b) Independent draws of these "
     r"losses force regret only at the two probabilities that leave two corners tied. (c) On random polytopes such "
     r"draws force a part of the value; each dot is a game that is not trivial.",
-    aspect=0.38,
+    aspect=0.33,
 )
 def values(results: Results, canvas: Figure) -> None:
     duels, mixtures, random = canvas.subplots(1, 3)
@@ -34,4 +34,5 @@ def values(results: Results, canvas: Figure) -> None:
     ends = sorted(exact)[:1] + sorted(exact)[-1:]
     random.plot(ends, ends, label="Exact value", **style.BOUND)
     random.set(xlabel=f"exact value, $T = {games[0].horizon}$", ylabel="regret that draws force")
-    style.shared_legend(canvas)
+    for axes in (duels, mixtures, random):
+        axes.legend()

@@ -13,11 +13,12 @@ from hintsight.studies.thm_5_2.results import Results
 @figure(
     "thm-5-2-values",
     claims=["thm-5.2"],
-    caption=r"On the disc with the losses $(\alpha, \pm s)$, the exact value grows like $\log T$. (a) It lies between "
-    r"Algorithm 2's worst case and what signs with a hidden bias force on every learner; fair signs force only a "
-    r"constant. (b) Both enclosing curves gain a fixed amount for each unit of $\ln T$. (c) The minimax adversary keeps "
-    r"every learner at or above the value. All curves are exact.",
-    aspect=0.4,
+    caption=r"On the disc with the losses $(\alpha, \pm s)$, the exact value grows like $\log T$. "
+    r"(a) It lies between Algorithm 2's worst case and what signs with a hidden bias force on every learner; "
+    r"fair signs force only a constant. "
+    r"(b) Both enclosing curves gain a fixed amount for each unit of $\ln T$. (c) The minimax adversary "
+    r"keeps every learner at or above the value.",
+    aspect=0.33,
 )
 def values(results: Results, canvas: Figure) -> None:
     regret, slope, duels = canvas.subplots(1, 3)
@@ -39,4 +40,5 @@ def values(results: Results, canvas: Figure) -> None:
     regret.set(xlabel="horizon $T$", ylabel="regret")
     slope.set(xlabel="horizon $T$", ylabel=r"gain for each unit of $\ln T$")
     draw_duels(duels, results.learners, results.two_rays)
-    style.shared_legend(canvas)
+    for axes in (regret, slope, duels):
+        axes.legend()
