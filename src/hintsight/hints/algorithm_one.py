@@ -105,7 +105,7 @@ class AlgorithmOne:
         self._cumulative_loss += loss
         hint, loss = self._unframe @ self._hint, loss @ self._frame
         # ĉ is the least loss on a chord, which a hint that is wrong puts at the other end.
-        hint /= np.sqrt(hint @ hint) * (-1 if hint @ loss < 0 else 1)
+        hint /= (np.sqrt(hint @ hint) or 1) * (-1 if hint @ loss < 0 else 1)
         self.ewoo.update(VirtualLoss(self._ball, hint[None], loss[None]), self._at_nodes(hint, loss))
         if isinstance(density := self.ewoo.density, Quadrature) and density.rounds % 16 == 0:
             # The accuracy is relative to the regret, within limits, since a regret may shrink again.

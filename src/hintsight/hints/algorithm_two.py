@@ -6,7 +6,7 @@ import numpy as np
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
-from hintsight.geometry.oracles import Body, minimise
+from hintsight.geometry.oracles import Body, dot, minimise
 from hintsight.hints.players import CompiledLearner, Memory
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
@@ -95,7 +95,7 @@ def snap_to_net(hint: Array, cells: float, out: Array) -> None:
 @round_kernel
 def _play_hints_leader(body: Body, memory: Memory, hint: Array, action: Array) -> None:
     key, dimension = hint, len(hint)
-    if memory.scalars[0]:
+    if memory.scalars[0] and dot(hint, hint):
         key = memory.vectors[-1, :dimension]
         snap_to_net(hint, memory.scalars[0], key)
     row, new = _find_row(memory.vectors, key)

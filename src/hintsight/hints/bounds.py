@@ -1,16 +1,24 @@
-"""Upper bounds on the regret, with the paper's own constants. Each maps round numbers to bounds."""
+"""Upper bounds on the regret, with the paper's own constants. Most map round numbers to bounds."""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hintsight.audit.checkpoints import checkpoints
 from hintsight.audit.curves import Recorder
 from hintsight.errors import InputError
-from hintsight.geometry.action_sets import ActionSet, LpBall
-from hintsight.hints.game import Block, Bound
+from hintsight.hints.terms import Bound
 from hintsight.numerics.arrays import Array
+
+if TYPE_CHECKING:
+    from hintsight.geometry.action_sets import ActionSet
+    from hintsight.hints.game import Block
+
+MARGIN_ROUNDING = 1e-12  # a margin of exactly ½ must not be taken for less
 
 
 def trivial(action_set: ActionSet, loss_bound: float = 1.0) -> Bound:
@@ -32,13 +40,32 @@ def theorem_3_3(action_set: ActionSet, margin: float, loss_bound: float = 1.0) -
     return lambda rounds: scale * (1 + np.log(rounds + 1))
 
 
-def _leader_constant(action_set: ActionSet, hint_gauge: float) -> float:
-    """(‖v‖_K·R^q/(2C))^(1/(q-1)), in logarithms because R^q/C overflows for large q."""
+def halvings(margin: float) -> int:
+    """⌈log₂(1/α)⌉: how often the guess α = 1 must be halved to fit."""
+    return math.ceil(-math.log2(margin * (1 + MARGIN_ROUNDING)))
+
+
+def doubling(action_set: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
+    """Ours: (2^(K+1) − 1)·B₁(T) + 2GRK, where K = ⌈log₂(1/α)⌉ and B_a is Theorem 3.3's bound for margin a.
+
+    The regret is at most the sum of the epochs' regrets. An epoch with guess 2^−k sees only that margin or
+    more, so it costs at most 2^k·B₁, and k ≤ K. The round that ends it costs at most 2GR.
+    As 2^K < 2/α, the first term is below 4·B_α.
+    """
+    restarts, unit_margin = halvings(margin), theorem_3_3(action_set, 1.0, loss_bound)
+    dropped = 2 * loss_bound * action_set.outer_radius * restarts
+    return lambda rounds: (2 ** (restarts + 1) - 1) * unit_margin(rounds) + dropped
+
+
+def _leader_constant(action_set: ActionSet, hint: Array | None, margin: float = 1.0) -> float:
+    """(‖v‖_K·R^q/(2Cα))^(1/(q-1)), with ‖v‖_K ≤ 1/r for no hint in particular."""
     q = action_set.convexity_power
     if q == math.inf:
         raise InputError(f"the bound needs a uniformly convex set, and {action_set.name} is not one")
+    hint_gauge = 1 / action_set.inner_radius if hint is None else float(action_set.gauge(hint))
+    # In logarithms, because R^q/C overflows for large q.
     log_curvature = math.log(2 * action_set.convexity_constant) - q * math.log(action_set.outer_radius)
-    return math.exp((math.log(hint_gauge) - log_curvature) / (q - 1))
+    return math.exp((math.log(hint_gauge / margin) - log_curvature) / (q - 1))
 
 
 def _leader_growth(q: float, scale: float) -> Bound:
@@ -48,17 +75,30 @@ def _leader_growth(q: float, scale: float) -> Bound:
     return lambda rounds: scale * (q - 1) / (q - 2) * rounds ** ((q - 2) / (q - 1))
 
 
+def lemma_4_1_terms(action_set: ActionSet, hint: Array, losses: Array) -> Array:
+    """The summands of Lemma 4.1's bound, which are the right-hand sides of equation (4).
+
+    They are infinite from the first round that breaks the lemma's condition Σc·v ≥ 0.
+    """
+    constant, q = _leader_constant(action_set, hint), action_set.convexity_power
+    along_hint, norms = np.cumsum(losses @ hint), np.linalg.norm(losses, axis=1)
+    # A zero loss adds nothing, even where the lemma's term reads 0/0.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        terms = np.where(norms > 0, norms * (norms / abs(along_hint)) ** (1 / (q - 1)), 0.0)
+    return np.where(np.logical_or.accumulate(along_hint < 0), np.inf, constant * terms)
+
+
 def lemma_4_1_with_margin(
     action_set: ActionSet, hint: Array, margin: float, loss_bound: float = 1.0
 ) -> Bound:
     """The two corollaries of Lemma 4.1, for one valid hint."""
-    constant = _leader_constant(action_set, float(action_set.gauge(hint)) / margin)
+    constant = _leader_constant(action_set, hint, margin)
     return _leader_growth(action_set.convexity_power, loss_bound * constant)
 
 
 def theorem_4_2(action_set: ActionSet, margin: float, hint_count: int = 1, loss_bound: float = 1.0) -> Bound:
     """|V| times the bound of Lemma 4.1, with ‖v‖_K ≤ 1/r."""
-    constant = _leader_constant(action_set, 1 / (action_set.inner_radius * margin))
+    constant = _leader_constant(action_set, None, margin)
     return _leader_growth(action_set.convexity_power, hint_count * loss_bound * constant)
 
 
@@ -70,7 +110,7 @@ class LeaderBound:
 
     def __init__(self, action_set: ActionSet, hint: Array) -> None:
         self.hint, self.q = hint, action_set.convexity_power
-        self.constant = _leader_constant(action_set, float(action_set.gauge(hint)))
+        self.constant = _leader_constant(action_set, hint)
         self.along_hint, self.value, self.recorder = 0.0, 0.0, Recorder(checkpoints(1))
 
     def __call__(self, block: Block) -> None:
@@ -88,14 +128,47 @@ class LeaderBound:
         self.along_hint, self.value = along_hint[-1], values[-1]
 
 
-def gradient_descent(action_set: ActionSet, loss_bound: float = 1.0) -> Bound:
-    """2RG√(2T). For the optimistic version G bounds the guess's error."""
-    return lambda rounds: 2 * action_set.outer_radius * loss_bound * np.sqrt(2.0 * rounds)
+def gradient_descent(action_set: ActionSet, loss_bound: float = 1.0, step: float = 1.0) -> Bound:
+    """2RG√(2T), with s + 1/s for the 2 if the step is s times the usual one.
+
+    For the optimistic version G is the `guess_error`.
+    """
+    return lambda rounds: (step + 1 / step) * action_set.outer_radius * loss_bound * np.sqrt(2.0 * rounds)
+
+
+def guess_error(margin: float, loss_bound: float = 1.0, trust: float = 1.0) -> float:
+    """The farthest that a loss can be from the guess trust·αG·v: it is zero, or of norm G at the margin."""
+    return loss_bound * max(trust * margin, math.sqrt(1 - trust * (2 - trust) * margin**2))
 
 
 def surrogate_descent(margin: float, loss_bound: float = 1.0) -> Bound:
     """Ours: (2G/α)(1 + ln T), from gradients of norm 2‖c‖ at most and strong convexity α‖c‖ at least."""
     return _leader_growth(2, 2 * loss_bound / margin)
+
+
+def surrogate_exponent(q: float) -> float:
+    """e = (q-2)/(2(q-1)), which is half of Theorem 4.2's exponent."""
+    return (q - 2) / (2 * (q - 1))
+
+
+def surrogate_descent_above_two(ball: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
+    """Ours, on the L_q ball with q > 2: (2G/(αe))·(α²dT/(1-e))^e, with the `surrogate_exponent` e."""
+    e = surrogate_exponent(ball.convexity_power)
+    return lambda rounds: 2 * loss_bound / (margin * e) * (margin**2 * ball.dimension * rounds / (1 - e)) ** e
+
+
+def surrogate_descent_after_wrong_hints(margin: float, loss_bound: float, wrong_norms: Array) -> Array:
+    """Ours, on the Euclidean ball after B hints with c·v ≤ 0: √(1+B) times (2G/α)(1 + ln T), plus 4G√B.
+
+    `wrong_norms` has ‖c‖ for those rounds, and zero for the others. The trust is at least 1/√(1+B), and the
+    longer denominator of the step costs 3G√B. Leaning the wrong way costs trust·‖c‖/2 a round, which sums to
+    at most G√B if these losses have norm G. Shorter ones can cost a little more, and then their sum is used.
+    """
+    count, shares = np.cumsum(wrong_norms > 0), (wrong_norms / (loss_bound or 1.0)) ** 2
+    leaning = np.cumsum(wrong_norms / np.sqrt(1 + np.cumsum(shares) - shares)) / 2
+    if_right = surrogate_descent(margin, loss_bound)(np.arange(1, len(count) + 1))
+    root = loss_bound * np.sqrt(count)
+    return np.sqrt(1 + count) * if_right + 3 * root + np.maximum(root, leaning)
 
 
 def surrogate_descent_with_wrong_hints(margin: float, wrong: Callable[[Array], Array]) -> Bound:
@@ -106,11 +179,11 @@ def surrogate_descent_with_wrong_hints(margin: float, wrong: Callable[[Array], A
     return lambda t: np.sqrt(1 + wrong(t)) * surrogate_descent(margin)(t) + 4 * np.sqrt(wrong(t))
 
 
-def surrogate_leader(ball: LpBall, margin: float, loss_bound: float = 1.0) -> Bound:
+def surrogate_leader(ball: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
     """Ours. The surrogate is (R+r)‖c‖-Lipschitz in ‖·‖_q, and ‖x‖_q^q exceeds its tangents by κ‖y-x‖_q^q
     with 1/κ = 2^(q-1) - 1. So the leader moves (q(R+r)‖c‖/(κΛ))^(1/(q-1)) at most, with Λ ≥ rαΣ‖c‖.
     """
-    q, lipschitz = ball.p, ball.outer_radius + ball.inner_radius
+    q, lipschitz = ball.convexity_power, ball.outer_radius + ball.inner_radius
     # The factor 2 stays outside the root, since its power overflows for large q.
     movement = 2 * (q * lipschitz * (1 - 2 ** (1 - q)) / (ball.inner_radius * margin)) ** (1 / (q - 1))
     return _leader_growth(q, loss_bound * lipschitz * movement)

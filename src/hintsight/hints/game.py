@@ -15,10 +15,10 @@ from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
 from hintsight.geometry.oracles import Body, dot, gauge, minimise
 from hintsight.hints.players import Adversary, CompiledLearner, Integrating, Learner, Memory, Response, Step
+from hintsight.hints.terms import ROUNDING, Bound
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
 
-ROUNDING = 1e-9  # the relative slack of each assumption's check
 BLOCK_NUMBERS = 2**16  # rounds × dimension held at once: a block stays in the processor's cache
 PYTHON_BLOCK_ROUNDS = 512  # slow learners still report progress
 FINE, NOT_FINITE, INFEASIBLE, NOT_UNIT, TOO_LARGE, NO_MARGIN = range(6)
@@ -29,8 +29,6 @@ FAULTS = {
     TOO_LARGE: "the loss {loss} of round {round} is not within the bound G = {adversary.loss_bound:g}",
     NO_MARGIN: "the hint {hint} of round {round} misses the margin α = {adversary.margin:g} on the loss {loss}",
 }
-
-Bound = Callable[[Array], Array]
 
 
 @dataclass(frozen=True)
@@ -168,7 +166,7 @@ def _settle(
         return NOT_FINITE, 0.0
     if not gauge(body, action) <= 1 + ROUNDING:
         return INFEASIBLE, 0.0
-    if not abs(dot(hint, hint) - 1) <= ROUNDING:
+    if not (abs(dot(hint, hint) - 1) <= ROUNDING or dot(hint, hint) == 0):
         return NOT_UNIT, 0.0
     if not norm <= loss_bound * (1 + ROUNDING):
         return TOO_LARGE, 0.0

@@ -1,148 +1,215 @@
-"""The built-in learners of the linear game by name, each with its guarantee."""
+"""The one list of the linear game's built-in learners, each with what is proved about it.
 
+Settings and help texts read this list, so a learner's own module is imported only when it is made.
+"""
+
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 from hintsight.errors import InputError
-from hintsight.hints import algorithm_two, baselines, bounds, surrogate
-from hintsight.hints.game import Bound
-from hintsight.hints.players import Learner
-from hintsight.numerics.arrays import Array
+from hintsight.hints import bounds, guarantees
+from hintsight.hints.guarantees import Guarantee
+from hintsight.hints.terms import PlayedGame, Terms
+
+if TYPE_CHECKING:
+    from hintsight.hints.players import Learner
 
 
 @dataclass(frozen=True)
-class Game:
-    """What a learner is tuned to. Only recorded games have `losses` and `hints`."""
+class BuiltIn:
+    """`make(terms, **parameters)` gives a fresh learner. Every one plays on when a hint is wrong or zero."""
 
-    set: Any  # an ActionSet; a learner that needs a ball refuses any other before its bound is asked for
-    margin: float  # α
-    loss_bound: float  # G
-    losses: Array | None = None
-    hints: Array | None = None
-
-
-@dataclass(frozen=True)
-class Entry:
-    """`bound(game, learner)` is asked after the play, and raises InputError with the reason if there is none."""
-
+    title: str  # for legends and tables
     description: str
-    make: Callable[[Game], Learner]
-    guarantee: str  # the bound's source, or why there never is one
-    bound: Callable[[Game, Any], Bound] | None = None
-    survives_wrong_hints: bool = True
+    make: Callable[..., "Learner"]
+    guarantee: Guarantee | None = None  # when every hint has the margin α
+    without_margin: Guarantee | None = None  # when some hints miss it, or are zero
+    why_no_guarantee: str = ""
+    integrates: bool = False  # so a round costs a thousand times more, and the learner has an `error`
+    special_purpose: bool = False  # made for one kind of game, so it joins no comparison
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Their names and defaults."""
+        _, *named = inspect.signature(self.make).parameters.values()
+        return {parameter.name: parameter.default for parameter in named}
 
 
-def _algorithm_one(game: Game) -> Learner:
-    from hintsight.hints.algorithm_one import AlgorithmOne  # SciPy would double the others' start-up
+def _algorithm_one(terms: Terms, coarseness: float = 1.0, particles: int = 4096) -> "Learner":
+    from hintsight.hints.algorithm_one import AlgorithmOne
 
-    return AlgorithmOne(game.set, game.margin, game.loss_bound or 1.0)
+    _check_positive(coarseness=coarseness, particles=particles)
+    game = terms.action_set, terms.margin, terms.loss_bound or 1.0
+    return AlgorithmOne(*game, coarseness=coarseness, particles=int(particles))
 
 
-def _doubling(game: Game) -> Learner:
+def _doubling(terms: Terms) -> "Learner":
     from hintsight.hints.doubling import DoublingAlgorithmOne
 
-    return DoublingAlgorithmOne(game.set, game.loss_bound or 1.0)
+    return DoublingAlgorithmOne(terms.action_set, terms.loss_bound or 1.0)
 
 
-def _doubling_bound(game: Game, _: Learner) -> Bound:
-    from hintsight.hints.doubling import doubling_bound
+def _algorithm_two(terms: Terms) -> "Learner":
+    from hintsight.hints.algorithm_two import AlgorithmTwo
 
-    return doubling_bound(game.set, game.margin, game.loss_bound)
+    return AlgorithmTwo(terms.action_set)
 
 
-def _minimax(game: Game) -> Learner:
+def _algorithm_two_on_a_net(terms: Terms) -> "Learner":
+    from hintsight.hints.algorithm_two import AlgorithmTwo, net_cells
+
+    return AlgorithmTwo(terms.action_set, net_cells(terms.margin, terms.dimension))
+
+
+def _leader(terms: Terms) -> "Learner":
+    from hintsight.hints.baselines import FollowTheLeader
+
+    return FollowTheLeader(terms.action_set)
+
+
+def _gradient_descent(terms: Terms, step: float = 1.0) -> "Learner":
+    from hintsight.hints.baselines import GradientDescent
+
+    _check_positive(step=step)
+    return GradientDescent(terms.action_set, terms.loss_bound / step)
+
+
+def _optimistic(terms: Terms, step: float = 1.0, trust: float = 1.0) -> "Learner":
+    from hintsight.hints.baselines import GradientDescent
+
+    _check_positive(step=step, trust=trust)
+    error = bounds.guess_error(terms.margin, terms.loss_bound, trust)
+    return GradientDescent(terms.action_set, error / step, trust * terms.margin * terms.loss_bound)
+
+
+def _naive(terms: Terms) -> "Learner":
+    from hintsight.hints.baselines import Naive
+
+    return Naive(terms.action_set)
+
+
+def _surrogate_descent(terms: Terms) -> "Learner":
+    from hintsight.hints.surrogate import SurrogateDescent
+
+    return SurrogateDescent(terms.action_set, terms.loss_bound)
+
+
+def _surrogate_leader(terms: Terms) -> "Learner":
+    from hintsight.hints.surrogate import SurrogateLeader
+
+    return SurrogateLeader(terms.action_set)
+
+
+def _smoothed_leader(terms: Terms) -> "Learner":
+    from hintsight.hints.surrogate import SmoothedLeader
+
+    return SmoothedLeader(terms.action_set, terms.loss_bound)
+
+
+def _minimax(terms: Terms) -> "Learner":
     from hintsight.hints.values.players import MinimaxPlayer
 
-    if game.losses is None:
+    if not isinstance(terms, PlayedGame):
         raise InputError("the minimax player needs to know the losses that can come")
-    return MinimaxPlayer(game.set, game.losses, len(game.losses))
+    return MinimaxPlayer(terms.action_set, terms.losses, terms.horizon)
 
 
-def _leader_bound(game: Game, _: Learner) -> Bound:
-    if game.hints is None or (game.hints != game.hints[0]).any():
-        raise InputError("Lemma 4.1 needs the same hint in every round; hint-set allows several")
-    return bounds.lemma_4_1_with_margin(game.set, game.hints[0], game.margin, game.loss_bound)
+def _check_positive(**parameters: object) -> None:
+    for name, value in parameters.items():
+        if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+            raise InputError(f"the parameter {name} must be a positive number, not {value!r}")
 
 
-def _guess_error(game: Game) -> float:
-    """The farthest that a loss can be from the guess αG·hint: it is zero, or of norm G at the margin."""
-    return game.loss_bound * max(game.margin, math.sqrt(1 - game.margin**2))
-
-
-LEARNERS = {
-    "hint": Entry(
+BUILT_IN = {
+    "hint": BuiltIn(
+        "Algorithm 1",
         "Algorithm 1: EWOO on the virtual losses, on L_p balls with 1 < p ≤ 2",
         _algorithm_one,
-        "Theorem 3.3",
-        lambda game, _: bounds.theorem_3_3(game.set, game.margin, game.loss_bound),
+        guarantees.THEOREM_3_3,
+        integrates=True,
     ),
-    "hint-doubling": Entry(
+    "hint-doubling": BuiltIn(
+        "Algorithm 1 with doubling",
         "Algorithm 1 without knowing α",
         _doubling,
-        "our bound for the doubling trick",
-        _doubling_bound,
-        survives_wrong_hints=False,
+        guarantees.DOUBLING,
+        integrates=True,
     ),
-    "hint-set": Entry(
+    "hint-set": BuiltIn(
+        "Algorithm 2",
         "Algorithm 2: one Follow-the-Leader for each distinct hint",
-        lambda game: algorithm_two.AlgorithmTwo(game.set),
-        "Theorem 4.2",
-        lambda game, played: bounds.theorem_4_2(
-            game.set, game.margin, played.distinct_hints, game.loss_bound
-        ),
+        _algorithm_two,
+        guarantees.THEOREM_4_2,
     ),
-    "hint-net": Entry(
+    "hint-net": BuiltIn(
+        "Algorithm 2 on a net",
         "Algorithm 2 on an α/2-net, for hints that seldom repeat",
-        lambda game: algorithm_two.AlgorithmTwo(
-            game.set, algorithm_two.net_cells(game.margin, game.set.dimension)
-        ),
-        "Theorem 4.2 with margin α/2",
-        lambda game, played: bounds.theorem_4_2(
-            game.set, game.margin / 2, played.distinct_hints, game.loss_bound
-        ),
+        _algorithm_two_on_a_net,
+        guarantees.THEOREM_4_2_ON_A_NET,
     ),
-    "ftl": Entry(
-        "Follow-the-Leader", lambda game: baselines.FollowTheLeader(game.set), "Lemma 4.1", _leader_bound
+    "ftl": BuiltIn(
+        "Follow-the-Leader",
+        "Follow-the-Leader",
+        _leader,
+        guarantees.LEMMA_4_1_WITH_MARGIN,
+        without_margin=guarantees.LEMMA_4_1,
     ),
-    "ogd": Entry(
+    "ogd": BuiltIn(
+        "Gradient descent",
         "projected gradient descent, which ignores the hints",
-        lambda game: baselines.GradientDescent(game.set, game.loss_bound),
-        "gradient descent's 2RG√(2T)",
-        lambda game, _: bounds.gradient_descent(game.set, game.loss_bound),
+        _gradient_descent,
+        guarantees.GRADIENT_DESCENT,
+        without_margin=guarantees.GRADIENT_DESCENT,
     ),
-    "optimistic": Entry(
+    "optimistic": BuiltIn(
+        "Optimistic descent",
         "optimistic gradient descent, with the guess αG·hint",
-        lambda game: baselines.GradientDescent(game.set, _guess_error(game), game.margin * game.loss_bound),
-        "gradient descent's bound, with the guess's error for G",
-        lambda game, _: bounds.gradient_descent(game.set, _guess_error(game)),
+        _optimistic,
+        guarantees.OPTIMISTIC_DESCENT,
     ),
-    "naive": Entry(
+    "naive": BuiltIn(
+        "Naive strategy",
         "the extreme point against the hint",
-        lambda game: baselines.Naive(game.set),
-        "the naive strategy can have linear regret",
+        _naive,
+        why_no_guarantee="the naive strategy can have linear regret",
     ),
-    "surrogate": Entry(
-        "gradient descent on a strongly convex surrogate, on the Euclidean ball",
-        lambda game: surrogate.SurrogateDescent(game.set, game.loss_bound),
-        "our bound (2G/α)(1 + ln T)",
-        lambda game, _: bounds.surrogate_descent(game.margin, game.loss_bound),
+    "surrogate": BuiltIn(
+        "Surrogate descent",
+        "gradient descent on a curved surrogate, on L_q balls with q ≥ 2",
+        _surrogate_descent,
+        guarantees.SURROGATE_DESCENT,
+        without_margin=guarantees.SURROGATE_DESCENT_WITH_WRONG_HINTS,
     ),
-    "surrogate-ftl": Entry(
+    "surrogate-ftl": BuiltIn(
+        "Surrogate leader",
         "Follow-the-Leader on a surrogate, on L_q balls with q ≥ 2",
-        lambda game: surrogate.SurrogateLeader(game.set),
-        "our bound for the surrogate leader",
-        lambda game, _: bounds.surrogate_leader(game.set, game.margin, game.loss_bound),
+        _surrogate_leader,
+        guarantees.SURROGATE_LEADER,
     ),
-    "smoothed-ftl": Entry(
+    "smoothed-ftl": BuiltIn(
+        "Smoothed leader",
         "smoothed Follow-the-Leader, for one hint on an axis of an L_q ball with q ≥ 2",
-        lambda game: surrogate.SmoothedLeader(game.set, game.loss_bound),
-        "the smoothed leader's rate is only numerical evidence",
+        _smoothed_leader,
+        why_no_guarantee="the smoothed leader's rate is only numerical evidence",
+        special_purpose=True,
     ),
-    "minimax": Entry(
+    "minimax": BuiltIn(
+        "Minimax player",
         "the optimal player for the file's distinct losses and its length",
         _minimax,
-        "its guarantee is the game's value, which hintsight minimax gives",
+        why_no_guarantee="its guarantee is the game's value, which hintsight minimax gives",
+        special_purpose=True,
     ),
 }
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("LEARNERS", "Entry", "Game"):
+        raise AttributeError(name)
+    from hintsight.hints import old_registry
+
+    return getattr(old_registry, name)

@@ -1,5 +1,6 @@
 """What a learner is tuned to, and what a regret bound may depend on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,11 @@ from hintsight.numerics.arrays import Array
 
 if TYPE_CHECKING:
     from hintsight.geometry.action_sets import ActionSet
+
+ROUNDING = 1e-9  # the relative slack with which a game's assumptions are checked
+ORTHOGONAL = 1e-14  # a cosine between loss and hint that is no larger is rounding, not a margin
+
+Bound = Callable[[Array], Array]  # maps round numbers to bounds on the regret
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,10 @@ class Terms:
 
 @dataclass(frozen=True)
 class PlayedGame(Terms):
-    """The `game` of a theorem's `bound(game)`. The losses and the hints have a row for each round."""
+    """The `game` of a theorem's `bound(game)`. The losses and the hints have a row for each round.
+
+    A hint is a unit vector, or zero in a round that has none.
+    """
 
     losses: Array
     hints: Array

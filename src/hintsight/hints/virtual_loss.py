@@ -35,7 +35,11 @@ class VirtualLoss:
         elif self.ball.dimension == 2:
             columns, positions = points.T.copy(), np.empty(BLOCK)
             for hint, loss in zip(self.hints, self.losses, strict=True):
-                _add_tabulated(columns, hint, loss, *_heights(self.ball.p, *hint.tolist()), positions, total)
+                if hint.any():
+                    knots, table = _heights(self.ball.p, *hint.tolist())
+                    _add_tabulated(columns, hint, loss, knots, table, positions, total)
+                else:
+                    total += loss @ columns
         else:
             for hint, loss in zip(self.hints, self.losses, strict=True):
                 total += self.ball.push(points, hint) @ loss
