@@ -9,56 +9,79 @@
 # %% [markdown]
 # # Past the paper: the optimal rate on $L_q$ balls
 #
-# This is numerical evidence on a question that the paper leaves open. It is no part of the replication.
+# The larger $q$ is, the flatter the $L_q$ ball, and the faster Algorithm 2's regret grows. The paper conjectures that
+# a better learner exists. *Surrogate descent* is one, and no learner has a better rate.
 #
-# ## The statement
+# ## Play it
+#
+# The hint is always $(1, 0)$, and the losses $(\alpha, \pm s)$ take turns, with $s = \sqrt{1 - \alpha^2}$. Change the
+# parameters, and run the cells again.
 
 # %%
+import numpy as np
+
+from hintsight import api
 from hintsight.notebook import show_checks, show_claim, show_figure, show_rates, show_table
 
+q = 4
+alpha = 0.5
+horizon = 4096
+
+# %%
+s = np.sqrt(1 - alpha**2)
+losses, hints = np.resize([[alpha, s], [alpha, -s]], (horizon, 2)), np.tile([1.0, 0.0], (horizon, 1))
+shown = np.array([horizon // 64, horizon // 8, horizon])
+print("regret after", shown, "rounds")
+for title, learner in ("Algorithm 2", "hint-set"), ("Surrogate descent", "surrogate"):
+    print(f"{title:18}", api.replay(losses, hints, api.LpBall(q, 2), learner).curve[shown - 1].round(1))
+
+# %% [markdown]
+# At $q = 4$, eight times the rounds give Algorithm 2 about four times the regret, and surrogate descent about twice.
+#
+# ## The conjecture
+
+# %%
 show_claim("conjecture-1")
 
 # %% [markdown]
-# ## The idea
+# Algorithm 2 follows the leader, and on a flat part of the ball the leader leaps after every small change in the
+# losses. Surrogate descent takes small gradient steps instead. It keeps an inner point $\bar{x}$, and spends the room
+# between that and the rim on the hint: it plays $\bar{x} - (1 - \|\bar{x}\|_q^q)\,v/q$. As a function of $\bar{x}$ this
+# point's loss is curved, and curved losses let gradient descent learn quickly. The report's appendix has the proof.
 #
-# Let $p = q/(q-1)$, let $A = \alpha T$ be the cumulative loss along the hint, and $k$ that across it. The best fixed
-# action gains $(A^p + |k|^p)^{1/p} \approx A + |k|^p A^{1-p}/p$. Random signs make $|k|$ about $\sqrt{T}$, which
-# gives regret of order $T^{1 - p/2} = T^{(q-2)/(2(q-1))}$: half the exponent of Theorem 4.2.
-#
-# Follow-the-Leader does worse because it reacts most sharply to $k$ near zero, where the ball is flat. Smoothed FTL
-# ignores what a random walk would explain: it plays $-\nabla (A^p + \sum_i (k_i^2 + t/d)^{p/2})^{1/p}$.
-#
-# ## Why this adversary
-#
-# The losses $(\alpha, \pm s)$ under a hint on an axis are those on which Algorithm 2 attains the paper's rate, so
-# they are the place to ask whether another learner does better. We compute the game's exact value, the Bayes regret
-# against fair signs below it, and smoothed FTL's worst case over all $2^T$ sequences above it.
-#
-# ## The result
+# In panel (b), see surrogate descent, the exact value and the lower bound all lie on the lower curve.
 
 # %%
 show_figure("conjecture-1-exponents")
+
+# %% [markdown]
+# The table has the same exponents. Near $q = 2$ the exact value's fit lags, because $\ln T$ rivals so small a power.
+
+# %%
 show_table("conjecture-1-exponents")
+
+# %% [markdown]
+# The controls hold Algorithm 2 to the new exponent, which it must miss, and does.
+
+# %%
 show_checks("conjecture-1")
 
 # %% [markdown]
-# ## The dimension matters
-#
-# Cycle the fair signs through $d - 1$ coordinates. Each is a walk of $T/(d-1)$ steps, and the same expansion gives
-# regret of order $(dT)^{(q-2)/(2(q-1))}$ for every learner. At $d = T + 1$ that is the paper's exponent again. So no
-# bound that is free of $d$ has a smaller one. That does not make Theorem 4.2 tight, nor count against the conjecture:
-# the theorem's own factor $R^{q/(q-1)}$ is the same power of $d$.
+# ## No learner does better
 
 # %%
-show_rates("conjecture-1")
+show_claim("rate-lower-bound")
+
+# %% [markdown]
+# Put a fair sign on each of the other $d - 1$ coordinates in turn. No learner can predict it, but the best action in
+# hindsight leans towards each coordinate's random walk. On a flat ball, leaning costs almost nothing along the hint.
+# See the fitted exponents of $T$, $d$ and $\alpha$ meet those of the upper bound.
+
+# %%
+show_rates("rate-lower-bound")
 
 # %% [markdown]
 # ## Limits
 #
-# This covers one fixed hint on an axis, and two losses of length 1. A larger set of losses, or hints that move, can
-# only raise the value. Smoothed FTL is made for this game: it smooths by the round's number, so on losses much
-# shorter than 1 it smooths too much, and it is no general replacement for Algorithm 2.
-#
-# Near $q = 2$ the power is so small that $\ln T$ rivals it at any horizon within reach. The value's own fit is
-# therefore only asked to stay below three quarters of the paper's exponent; the half is tested on the two curves
-# that enclose it.
+# For $q > 2$ surrogate descent must know $\alpha$ and the largest loss. Its proof covers every uniformly convex set,
+# but we have played it, and proved the lower bound, only on $L_q$ balls.

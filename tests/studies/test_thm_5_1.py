@@ -55,9 +55,12 @@ def test_a_round_set_in_place_of_the_cube_refutes_the_example(results):
 
 def test_a_value_one_per_cent_too_high_is_our_fault_and_refutes_nothing(results, monkeypatch):
     exact = experiments.value_curve
-    monkeypatch.setattr(
-        experiments, "value_curve", lambda *game: replace(exact(*game), regret=1.01 * exact(*game).regret)
-    )
+
+    def inflated(*game):
+        curve = exact(*game)
+        return replace(curve, regret=1.01 * curve.regret)
+
+    monkeypatch.setattr(experiments, "value_curve", inflated)
     assert claims.theorem.judge(rerun(results, "tilted")).verdict == "inconclusive"
     assert claims.theorem.judge(rerun(results, "experts")).verdict == "inconclusive"
     assert claims.cube.judge(rerun(results, "cubes")).verdict == "inconclusive"

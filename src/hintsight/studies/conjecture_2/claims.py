@@ -43,7 +43,6 @@ def conjecture(results: Results) -> Finding:
     forced = [_spread_growth(run, settings.margin) for run in spread]
     worst = max(attacks, key=lambda attack: attack.answer.worst_ratio)
     widest = max(spread, key=lambda run: run.dimension)
-    search = {"margin": settings.margin, "budget": settings.budget, "seed": settings.seed}
     return Finding(
         checks=[
             bound_holds("scattered hints", (run.curve for run in spread)),
@@ -61,7 +60,7 @@ def conjecture(results: Results) -> Finding:
             "long_run_ratio": max(attack.answer.long_run_ratio for attack in attacks),
         },
         worst_ratio=max(worst.answer.worst_ratio, *(curve.worst_ratio for curve in played)),
-        witness=witness(worst.answer, "attack", q=worst.q, dimension=worst.dimension, **search),
+        witness=witness(worst.answer, "attack", q=worst.q, dimension=worst.dimension, **settings.search),
     )
 
 
@@ -123,7 +122,5 @@ def wrong_hints(results: Results) -> Finding:
             "per_round_algorithm_2": second.regret[-1] / second.horizon,
         },
         worst_ratio=max(attack.worst_ratio, *(curve.worst_ratio for curve in robust)),
-        witness=witness(
-            attack, "wrong_hint_attack", margin=settings.margin, budget=settings.budget, seed=settings.seed
-        ),
+        witness=witness(attack, "wrong_hint_attack", **settings.search),
     )

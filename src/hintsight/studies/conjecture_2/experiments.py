@@ -12,7 +12,7 @@ from hintsight.geometry.action_sets import LpBall
 from hintsight.hints import adversaries, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.algorithm_two import AlgorithmTwo
-from hintsight.hints.game import Bound, play
+from hintsight.hints.game import play
 from hintsight.hints.players import Adversary, Learner
 from hintsight.hints.surrogate import SurrogateDescent
 from hintsight.numerics.arrays import Array
@@ -119,7 +119,8 @@ def useless_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[
 
 def _mislead(hints: Array, losses: Array, margin: float, horizon: int) -> Iterator[Misled]:
     wrong, period = np.cumsum([0, *((hints * losses).sum(axis=1) <= 0)]), len(hints)
-    bound: Bound = bounds.surrogate_descent_with_wrong_hints(
+    adversary = adversaries.periodic(hints, losses, -1)
+    bound = bounds.surrogate_descent_with_wrong_hints(
         margin, lambda t: t // period * wrong[-1] + wrong[t % period]
     )
     players: list[tuple[str, Learner, int]] = [
@@ -131,5 +132,5 @@ def _mislead(hints: Array, losses: Array, margin: float, horizon: int) -> Iterat
         yield Misled(
             name,
             wrong[-1] / period,
-            play(DISC, learner, adversaries.periodic(hints, losses, -1), rounds, bound),
+            play(DISC, learner, adversary, rounds, bound),
         )

@@ -16,7 +16,7 @@ from hintsight.studies.conjecture_2.results import Misled, Results
     caption=r"Surrogate descent does not mind how many hints there are. (a) When every hint is new and they lie far "
     r"apart, its regret grows at the same rate as under one fixed hint, while Algorithm 2's grows linearly. (b) The "
     r"worst game that the search finds stays well below the bound, in every dimension.",
-    aspect=0.4,
+    aspect=0.38,
 )
 def any_hints(results: Results, canvas: Figure) -> None:
     regret, ratio = canvas.subplots(1, 2)
@@ -41,10 +41,10 @@ def any_hints(results: Results, canvas: Figure) -> None:
 @figure(
     "wrong-hints",
     claims=["wrong-hints"],
-    caption="On the disc, only surrogate descent survives both kinds of wrong hint. (a) Reversed hints send Algorithm 1 "
-    "across the disc. (b) Useless hints make Algorithm 2 chase the noise. (c) Under the worse of the two, the paper's "
-    "algorithms pay in proportion to the share of wrong hints.",
-    aspect=0.38,
+    caption="On the disc, only surrogate descent survives both kinds of wrong hint. (a) Reversed hints send "
+    "Algorithm 1 across the disc. (b) Useless hints make Algorithm 2 chase the noise. (c) Under the worse of the "
+    "two, the paper's algorithms pay in proportion to the share of wrong hints.",
+    aspect=0.33,
 )
 def wrong_hints(results: Results, canvas: Figure) -> None:
     backward, useless, shares = canvas.subplots(1, 3)

@@ -26,23 +26,23 @@ class Settings(StudySettings):
     evaluations: Count = Field(1200, description="the size of each search, roughly in games")
 
     @property
-    def budget(self) -> int:
-        return WORK_PER_EVALUATION * self.evaluations
+    def search(self) -> Record:
+        return {"margin": self.margin, "seed": self.seed, "budget": WORK_PER_EVALUATION * self.evaluations}
 
     def jobs(self) -> Iterator[Job]:
         game = {"margin": self.margin, "seed": self.seed}
         spread = game | {"horizon": max(self.horizon // SPREAD_SHARE, 1)}
-        search, search_seconds = game | {"budget": self.budget}, 1 + self.evaluations / 2000
+        search_seconds = 1 + self.evaluations / 2000
         for q in self.exponents:
             for dimension in self.dimensions:
                 ball = {"q": q, "dimension": dimension}
                 yield Job("spread_hints", spread | ball, 1 + 5e-8 * self.horizon * dimension)
-                yield Job("attacks", search | ball, search_seconds)
+                yield Job("attacks", self.search | ball, search_seconds)
         yield Job("spread_leaders", spread | {"dimension": self.dimensions[0]})
         random = {"seeds": self.seeds, "horizon": max(self.horizon // RANDOM_SHARE, 1)}
         balls = {"powers": self.exponents, "dimensions": self.dimensions}
         yield Job("random_games", game | random | balls, 1 + 1e-7 * self.horizon * self.seeds)
-        yield Job("wrong_hint_attack", search, search_seconds)
+        yield Job("wrong_hint_attack", self.search, search_seconds)
         misled = {"margin": self.margin, "horizon": self.horizon, "spacings": self.pairs_per_wrong_hint}
         for experiment in ("reversed_hints", "useless_hints"):
             yield Job(experiment, misled, 1 + 2e-6 * self.horizon * len(self.pairs_per_wrong_hint))
