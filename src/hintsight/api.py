@@ -26,7 +26,7 @@ from hintsight.errors import InputError
 from hintsight.geometry.action_sets import Ellipsoid, LpBall, Polytope
 from hintsight.geometry.domains import Ball, Boxes, Simplex, box
 from hintsight.hints.values import minimax as values
-from hintsight.numerics.arrays import Array
+from hintsight.numerics.arrays import Array, table
 from hintsight.user import replay as replaying
 from hintsight.user import sets, tables
 from hintsight.user.continuum import hedge, play
@@ -60,6 +60,6 @@ def replay(
 
 def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values.Minimax:
     """The dichotomy, its certificate and the exact value for the rows of `losses`, as `hintsight minimax`."""
-    table = tables.numbers(losses, "losses")
+    rows = table(losses, "the losses")
     with progress_bar("minimax", PATIENCE) as progress:
-        return values.minimax(sets.action_set(action_set, table.shape[1]), table, horizon, progress)
+        return values.minimax(sets.action_set(action_set, rows.shape[1]), rows, horizon, progress)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from hintsight.errors import InputError
-from hintsight.user import tables
+from hintsight.user import columns, tables
 
 ROWS = np.array([[0.6, -0.8, 1, 0], [1250.5, 1e-7, 0.707, -0.707], [3, 4, 0, 1]])
 FRAME = pd.DataFrame(ROWS, columns=["c1", "c2", "v1", "v2"])
@@ -109,7 +109,7 @@ def test_a_faulty_archive_gets_one_line(hintsight, arrays, cause):
 
 
 def test_the_limits_on_size_hold(path, monkeypatch):
-    path.write_text("c1,v1\n" + "1,1\n" * (tables.MOST_LINES + tables.HEADER_LINES))
+    path.write_text("c1,v1\n" + "1,1\n" * (tables.MOST_LINES + columns.HEADER_LINES))
     with pytest.raises(InputError, match="limited to 150 MB and 2,000,000 rows"):
         read(path)
     monkeypatch.setattr(tables, "MOST_NUMBERS", ROWS.size - 1)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
-from hintsight.numerics.arrays import Array
-from hintsight.user import tables
+from hintsight.numerics.arrays import Array, table
 
 BLOCK_NUMBERS = 2**16  # worked on at once, so that temporaries stay in the processor's cache
 ROUNDING = 2e-15  # how far apart normalising can leave the coordinates of two equal directions
@@ -26,7 +25,7 @@ class Rounds:
 
     @classmethod
     def of(cls, losses: ArrayLike, hints: ArrayLike) -> "Rounds":
-        losses, hints = tables.numbers(losses, "losses"), tables.numbers(hints, "hints")
+        losses, hints = table(losses, "the losses"), table(hints, "the hints")
         if losses.shape != hints.shape:
             raise InputError(f"the losses have the shape {losses.shape}, but the hints have {hints.shape}")
         units, margins, loss_bound = np.empty(hints.shape), np.empty(len(hints)), 0.0

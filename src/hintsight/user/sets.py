@@ -1,27 +1,61 @@
 """An action set from its name, its file or its vertices."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
-from hintsight.geometry.action_sets import ActionSet, LpBall, Polytope
+from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall, Polytope
 from hintsight.user import tables
 
 SetLike = ActionSet | str | Path | ArrayLike
 BALL = re.compile(r"l_?(inf|\d+(\.\d+)?)", re.IGNORECASE)
+USUAL_DIMENSION = 2
 
 
-def action_set(given: SetLike, dimension: int) -> ActionSet:
-    """`given` is `l1`, `l2.5`, `linf` or the like, the path of a table of vertices, the vertices, or a set."""
-    if isinstance(given, str) and (ball := BALL.fullmatch(given)):
-        return LpBall(float(ball[1]), dimension)
+def action_set(given: SetLike, dimension: int | None = None) -> ActionSet:
+    """`given` is a name, the path of a table of vertices, the vertices, or a set.
+
+    The names are `l1`, `l2.5`, `linf` and the like; `simplex`, the probability vectors; `ellipsoid:2,1`,
+    with these semi-axes; and `ellipsoid:FILE`, the image of the unit ball under the file's matrix.
+    """
+    if dimension is not None and dimension < 1:
+        raise InputError(f"the dimension must be at least 1, not {dimension}")
     if isinstance(given, str | Path):
-        if not Path(given).exists():
-            raise InputError(f"the set {given} is neither a ball (l1, l2, l2.5, …, linf) nor a file")
-        (given,) = tables.read(given, "vertices")
-    found = given if isinstance(given, ActionSet) else Polytope(tables.numbers(given, "vertices"))
-    if found.dimension != dimension:
+        given = _named(str(given), dimension or USUAL_DIMENSION)
+    found = given if isinstance(given, ActionSet) else Polytope(given)
+    if dimension not in (None, found.dimension):
         raise InputError(f"the losses have dimension {dimension}, but the set has {found.dimension}")
     return found
+
+
+def _named(name: str, dimension: int) -> ActionSet:
+    kind, _, shape = name.partition(":")
+    if ball := BALL.fullmatch(name):
+        return LpBall(float(ball[1]), dimension)
+    if Path(name).is_file():
+        return Polytope(*tables.read(name, "vertices"))
+    if name.lower() == "simplex":
+        simplex = Polytope(np.eye(dimension))
+        simplex.name = "simplex"
+        return simplex
+    if kind.lower() == "ellipsoid":
+        return Ellipsoid(
+            *tables.read(shape, "matrix") if Path(shape).is_file() else [np.diag(_semi_axes(shape))]
+        )
+    raise InputError(
+        f"the set {name} is neither a ball (l1, l2, l2.5, …, linf), simplex, ellipsoid:2,1 nor a file"
+    )
+
+
+def _semi_axes(text: str) -> list[float]:
+    with suppress(ValueError):
+        lengths = [float(part) for part in text.strip("[]()").split(",")]
+        if min(lengths) > 0:
+            return lengths
+    raise InputError(
+        f"an ellipsoid needs positive semi-axes, as in ellipsoid:2,1, or a matrix's file, not {text!r}"
+    )

@@ -1,0 +1,108 @@
+"""A user's Python file, which runs as a script would, and apart from every other such file."""
+
+import importlib
+import site
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import ClassVar
+
+from hintsight.errors import InputError
+
+MODULE = "users_file"
+LIBRARIES = tuple(Path(folder) for folder in [*site.getsitepackages(), site.getusersitepackages()])
+STANDARD = Path(sysconfig.get_path("stdlib"))
+
+
+class PythonFile:
+    """Python has one table of modules, so two files that each import a `helper` would share the first.
+
+    This keeps the file's own modules, and lends them to that table only inside `running`.
+    """
+
+    _active: ClassVar["PythonFile | None"] = None
+
+    def __init__(self, path: Path | str, role: str) -> None:
+        self.path, self.module = str(path), ModuleType(MODULE)
+        try:
+            source = Path(path).read_bytes()
+        except OSError as error:
+            raise InputError(f"cannot read the {role} {path}: {error.strerror}") from error
+        self.module.__file__ = self.path
+        self._folders, self._modules = [str(Path(path).resolve().parent)], {MODULE: self.module}
+        importlib.invalidate_caches()
+        with self.running():
+            try:
+                exec(compile(source, self.path, "exec", dont_inherit=True), vars(self.module))
+            except (Exception, SystemExit) as error:
+                fault = f"{type(error).__name__}: {error}"
+                raise InputError(f"the {role} {path} does not load: {fault}") from error
+
+    def classes_with(self, *methods: str) -> list[type]:
+        """The classes defined here that have these methods, without those that are only their bases."""
+        defined = {value for value in vars(self.module).values() if isinstance(value, type)}
+        found = {kind for kind in defined if kind.__module__ == MODULE and has_methods(kind, *methods)}
+        found -= {base for kind in found for base in kind.__mro__[1:]}
+        return sorted(found, key=lambda kind: kind.__name__)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Hold this while the file's code can run. Its prints go to standard error, and errors get its line."""
+        if PythonFile._active is self:
+            yield
+            return
+        outer, PythonFile._active = PythonFile._active, self
+        try:
+            with self._own_imports(), redirect_stdout(sys.stderr):
+                yield
+        except InputError as error:
+            frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
+            lines = [
+                f" ({self.path}, line {frame.lineno})" for frame in frames if frame.filename == self.path
+            ]
+            if not lines or lines[-1] in str(error):
+                raise
+            raise InputError(" ".join(str(error).split()) + lines[-1]) from error.__cause__
+        finally:
+            PythonFile._active = outer
+
+    @contextmanager
+    def _own_imports(self) -> Iterator[None]:
+        path, writes_none = sys.path[:], sys.dont_write_bytecode
+        # A neighbour called random.py must not replace the standard module for our libraries.
+        standard = [folder for folder in path if Path(folder) in (STANDARD, STANDARD / "lib-dynload")]
+        sys.path[:0] = standard + self._folders
+        sys.dont_write_bytecode = True  # bytecode goes stale when an edit keeps a file's size and second
+        hidden = self._take_neighbours()
+        sys.modules.update(self._modules)
+        try:
+            yield
+        finally:
+            self._folders += [str(folder) for folder in sys.path if folder not in path + self._folders]
+            self._modules = self._take_neighbours()
+            sys.modules.update(hidden)
+            sys.path[:], sys.dont_write_bytecode = path, writes_none
+
+    def _take_neighbours(self) -> dict[str, ModuleType]:
+        """Takes from Python's table every module with the name of one in the file's folders, but no library."""
+        beside = {
+            entry.name.partition(".")[0] for folder in self._folders for entry in Path(folder).glob("*")
+        }
+        names = {name for name in beside & set(sys.modules) if not _is_library(name)} | {MODULE}
+        return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in names}
+
+
+def has_methods(candidate: object, *methods: str) -> bool:
+    return all(callable(getattr(candidate, method, None)) for method in methods)
+
+
+def _is_library(name: str) -> bool:
+    if name in sys.stdlib_module_names or name in ("__main__", "hintsight"):
+        return True
+    module = sys.modules[name]
+    place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
+    return any(Path(place).is_relative_to(folder) for folder in LIBRARIES)
