@@ -14,6 +14,7 @@ from hintsight.pipeline import catalogue, fingerprint
 from hintsight.pipeline.config import validate
 from hintsight.pipeline.plan import Plan
 from hintsight.report import cards, site, tables
+from hintsight.report.page import Page
 from hintsight.studies.comparison import claims, figures, settings
 
 NAME = "a_b&c%"
@@ -96,7 +97,7 @@ def test_a_name_stays_text_everywhere(learners):
     html = site.MARKDOWN.render(cards.markdown_table(rows))
     assert "<td>a_b&amp;c%</td>" in html and r"<td>_$\x$&lt;b&gt;</td>" in html
     assert [row["Learner"] for row in csv.DictReader(io.StringIO(tables.as_csv(rows)))][-2:] == [NAME, odd]
-    drawn = csv.DictReader(io.StringIO(figures.regrets.render(results, "neurips")["csv"]))
+    drawn = csv.DictReader(io.StringIO(figures.regrets.render(results, Page())["csv"]))
     assert {NAME, odd} <= {row["series"].strip() for row in drawn}
 
 

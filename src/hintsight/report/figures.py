@@ -1,28 +1,27 @@
 """How a study declares a figure, and the files that come with each."""
 
-import csv
 import io
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-import matplotlib.style
-import numpy as np
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
 
-from hintsight.numerics.arrays import Array
-from hintsight.report import style, text
+from hintsight.report import panels, pdf, plotted, text
+from hintsight.report.canvas import Canvas
+from hintsight.report.page import Page, Span
 
 FRAME_DPI, FRAME_MILLISECONDS = 110, 250
+# At its own size, so that its fonts match the text's, unless the line is too short for that.
 SNIPPET = r"""\begin{%(float)s}[tbp]
   \centering
-  \includegraphics{figures/%(name)s.pdf}
+  \includegraphics[width=\ifdim\linewidth<%(inches).4fin \linewidth\else %(inches).4fin\fi]{figures/%(file)s.pdf}
   \caption{%(caption)s}
-  \label{fig:%(name)s}
+  \label{fig:%(label)s}
 \end{%(float)s}
 """
 
@@ -31,42 +30,71 @@ SNIPPET = r"""\begin{%(float)s}[tbp]
 class Drawing:
     """`draw(results, canvas)` fills an empty figure. An animation's `draw` yields once each frame is ready.
 
-    `caption` is plain text with $maths$, and says what any band means. `aspect` is height over width.
+    `caption` is plain text with $maths$. After a lead that holds for all panels, "(a) …" opens one panel's
+    part. `aspect` is height over width, without titles and legends.
     """
 
     draw: Callable[[Any, Figure], Any]
     name: str
     caption: str
     claims: Sequence[str] = ()
-    width: Literal["full", "half"] = "full"
+    width: Span = "full"
     aspect: float = 0.36
     animated: bool = False
 
-    def render(self, results: Any, venue: str) -> dict[str, str | bytes]:
-        """The content of each file, by extension."""
+    def canvas(self, results: Any, page: Page) -> Canvas:
+        """The finished figure, or an animation's last frame."""
+        canvas = Canvas(page)
+        with canvas.styled():
+            for _ in self.draw(results, canvas) or ():
+                pass
+            canvas.finish(self.width, self.aspect)
+        return canvas
+
+    def render(self, results: Any, page: Page) -> dict[str, str | bytes]:
+        """The content of each file: the figure's by extension, and its panels' as panels/a.pdf and so on."""
+        content = self._film(results, page) if self.animated else self._for_print(results, page)
+        letters = [match[1] for name in content if (match := re.fullmatch(r"panels/(\w+)\.pdf", name))]
         about = {"name": self.name, "caption": self.caption, "claims": self.claims, "animated": self.animated}
-        # Starting from the defaults keeps a user's matplotlibrc out of the bytes.
-        with matplotlib.style.context(["default", style.settings(venue, self.width, self.aspect)]):
-            canvas = Figure()
-            frames = self.draw(results, canvas)
-            content = {"gif": _gif(canvas, frames)} if self.animated else self._for_print(canvas, venue)
         # Snakemake's report reads a caption as a Jinja template of reStructuredText, and has no maths offline.
         plain = re.sub(r"([\\*`|_{}])", r"\\\1", text.terminal_prose(self.caption))
-        return {"json": json.dumps(about), "rst": f"{plain}\n", **content}
+        return {"json": json.dumps(about | {"panels": letters}), "rst": f"{plain}\n", **content}
 
-    def _for_print(self, canvas: Figure, venue: str) -> dict[str, Any]:
-        preview = _saved(canvas, format="png", metadata={"Software": None})
-        canvas.set_layout_engine("none")  # laid out once, so the preview is the PDF's twin
-        spans_columns = venue == "icml" and self.width == "full"
-        fields = {"name": self.name, "caption": text.latex_prose(self.caption)}
-        return {
-            "png": preview,
-            "pdf": _saved(
-                canvas, format="pdf", metadata=dict.fromkeys(("CreationDate", "Creator", "Producer"))
-            ),
-            "csv": _plotted_data(canvas),
-            "tex": SNIPPET % (fields | {"float": "figure*" if spans_columns else "figure"}),
+    def _for_print(self, results: Any, page: Page) -> dict[str, str | bytes]:
+        canvas = self.canvas(results, page)
+        apart = canvas.panels if len(canvas.panels) > 1 else []
+        content: dict[str, str | bytes] = {
+            "tex": _snippet(page, self.width, self.name, self.name, self.caption)
         }
+        document = io.BytesIO()
+        with canvas.styled():
+            canvas.set_layout_engine(None)  # laid out once, so the preview is the PDF's twin
+            content["png"] = canvas.saved(format="png", metadata={"Software": None})
+            content["csv"] = plotted.as_csv(canvas.panels)
+            with PdfPages(document) as book:
+                book.savefig(canvas)
+                for panel in apart:
+                    canvas.single_out(panel)
+                    book.savefig(canvas)
+        content["pdf"], *alone = pdf.pages(document.getvalue())
+        for letter, file in zip((panel.letter for panel in apart), alone, strict=True):
+            path, caption = f"panels/{self.name}/{letter}", panels.caption_alone(self.caption, letter)
+            content[f"panels/{letter}.pdf"] = file
+            content[f"panels/{letter}.tex"] = _snippet(page, "half", path, f"{self.name}-{letter}", caption)
+        return content
+
+    def _film(self, results: Any, page: Page) -> dict[str, str | bytes]:
+        canvas, images, content = Canvas(page), [], io.BytesIO()
+        with canvas.styled():
+            for _ in self.draw(results, canvas):
+                if not images:
+                    canvas.finish(self.width, self.aspect)
+                    canvas.set_layout_engine(None)
+                images.append(Image.open(io.BytesIO(canvas.saved(format="png", dpi=FRAME_DPI))))
+        images[0].save(
+            content, "GIF", save_all=True, append_images=images[1:], duration=FRAME_MILLISECONDS, loop=0
+        )
+        return {"gif": content.getvalue()}
 
 
 def figure(name: str, **description: Any) -> Callable[[Callable[[Any, Figure], None]], Drawing]:
@@ -79,54 +107,6 @@ def animation(name: str, **description: Any) -> Callable[[Callable[[Any, Figure]
     return lambda draw: Drawing(draw, name, animated=True, **description)
 
 
-def _saved(canvas: Figure, **options: Any) -> bytes:
-    content = io.BytesIO()
-    canvas.savefig(content, **options)
-    return content.getvalue()
-
-
-def _gif(canvas: Figure, frames: Iterator[None]) -> bytes:
-    images = []
-    for _ in frames:
-        images.append(Image.open(io.BytesIO(_saved(canvas, format="png", dpi=FRAME_DPI))))
-        canvas.set_layout_engine("none")
-    content = io.BytesIO()
-    images[0].save(
-        content, "GIF", save_all=True, append_images=images[1:], duration=FRAME_MILLISECONDS, loop=0
-    )
-    return content.getvalue()
-
-
-def _plotted_data(canvas: Figure) -> str:
-    """What the panels show, read back from the drawing so that the two cannot differ."""
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(["panel", "series", "kind", "x", "y", "value"])
-    panels = (axes for axes in canvas.axes if axes.get_label() != "<colorbar>")
-    for panel, axes in enumerate(panels, 1):
-        for number, (artist, kind, points) in enumerate(_shapes(axes), 1):
-            label = str(artist.get_gid() or artist.get_label() or "_")
-            name = f"{kind} {number}" if label.startswith("_") else label.replace(r"\$", "$")
-            for point in np.ma.filled(np.ma.asarray(points, dtype=float), np.nan):
-                numbers = [f"{value:.10g}" if np.isfinite(value) else "" for value in point]
-                writer.writerow([panel, name, kind, *numbers, *[""] * (3 - len(numbers))])
-    return table.getvalue()
-
-
-def _shapes(axes: Any) -> Iterator[tuple[Any, str, Array]]:
-    for line in axes.lines:
-        points = line.get_xydata().copy()
-        # A rule across the panel has only one coordinate in the data's units.
-        points[:, ~np.array(line.get_transform().contains_branch_separately(axes.transData))] = np.nan
-        yield line, "line", points
-    for patch in axes.patches:
-        yield patch, "outline", patch.get_patch_transform().transform(patch.get_path().vertices)
-    for group in axes.collections:
-        if isinstance(group, QuadMesh):
-            corners = np.asarray(group.get_coordinates())
-            centres = (corners[1:, 1:] + corners[:-1, :-1]).reshape(-1, 2) / 2
-            yield group, "cell", np.ma.column_stack([centres, np.ma.ravel(np.ma.asarray(group.get_array()))])
-        elif isinstance(group, PathCollection):
-            yield group, "point", np.ma.asarray(group.get_offsets())
-        else:
-            yield from ((group, "outline", path.vertices) for path in group.get_paths())
+def _snippet(page: Page, span: Span, file: str, label: str, caption: str) -> str:
+    size = {"float": page.latex_float("figure", span), "inches": page.inches(span)}
+    return SNIPPET % (size | {"file": file, "label": label, "caption": text.latex_prose(caption)})

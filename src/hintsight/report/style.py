@@ -5,13 +5,24 @@ from typing import Any
 import numpy as np
 import seaborn as sns
 from cycler import cycler
+from matplotlib import rc_params_from_file, rcParams
 from matplotlib.axes import Axes
-from tueplots import figsizes, fontsizes
+from tueplots import fontsizes
 
 from hintsight.numerics.arrays import Array
+from hintsight.report.page import Page
 
-_COLOURBLIND = sns.color_palette("colorblind")
-COLOURS = [_COLOURBLIND[index] for index in (0, 3, 2, 4, 1, 9, 5, 7)]
+
+class _Colours:
+    """`COLOURS[i]` is from the style in force, which may be the user's."""
+
+    def __getitem__(self, index: int) -> Any:
+        colours = rcParams["axes.prop_cycle"].by_key().get("color", [rcParams["text.color"]])
+        return colours[index % len(colours)]
+
+
+COLOURS = _Colours()
+PALETTE = [sns.color_palette("colorblind")[index] for index in (0, 3, 2, 4, 1, 9, 5, 7)]
 MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
 DASHES = [
     "-",
@@ -29,15 +40,13 @@ GUIDE: dict[str, Any] = {"color": "0.45", "linestyle": ":", "linewidth": 0.8}
 BAND: dict[str, Any] = {"alpha": 0.2, "linewidth": 0}
 
 FONT_SIZES = {"neurips": fontsizes.neurips2024(), "icml": fontsizes.icml2024(default_smaller=0)}
-WIDTHS = {
-    "neurips": {"full": figsizes.neurips2024(), "half": figsizes.neurips2024(rel_width=0.5)},
-    "icml": {"full": figsizes.icml2024_full(), "half": figsizes.icml2024_half()},
-}
+# The page sets a figure's size, whatever a style says.
+LAYOUT = {"savefig.bbox": "standard", "figure.autolayout": False, "figure.constrained_layout.use": False}
 
 
 def series(index: int, markers: bool = False) -> dict[str, Any]:
     """Line properties that tell the series apart without colour: by their dashes, or by markers."""
-    index %= len(COLOURS)
+    index %= len(MARKERS)
     shape = {"marker": MARKERS[index], "linestyle": "-"} if markers else {"linestyle": DASHES[index]}
     return {"color": COLOURS[index], **shape}
 
@@ -61,30 +70,47 @@ def literal(name: str) -> str:
     return (" " if name.startswith("_") else "") + name.replace("$", r"\$")
 
 
-def settings(venue: str, width: str, aspect: float) -> dict[Any, Any]:
-    inches = WIDTHS[venue][width]["figure.figsize"][0]
+def settings(venue: str, width: Any, aspect: float) -> dict[Any, Any]:
+    inches = Page(venue).inches(width)
+    return _ours(venue) | {"figure.figsize": (inches, inches * aspect), "figure.constrained_layout.use": True}
+
+
+def for_page(page: Page) -> list[Any]:
+    """Styles to apply in turn. Starting from the defaults keeps a user's matplotlibrc out of the bytes."""
+    theirs = rc_params_from_file(page.style, use_default_template=False) if page.style else {}
+    return ["default", _ours(page.venue), theirs, LAYOUT]
+
+
+def _ours(venue: str) -> dict[Any, Any]:
     thin = ("axes.linewidth", "xtick.major.width", "ytick.major.width", "patch.linewidth")
     return {
         **sns.axes_style("ticks"),
-        **FONT_SIZES[venue],
+        # The other sizes follow this one, so that a style file need set no more.
+        "font.size": FONT_SIZES[venue]["font.size"],
+        **dict.fromkeys(("axes.labelsize", "axes.titlesize"), "medium"),
+        **dict.fromkeys(("xtick.labelsize", "ytick.labelsize"), "small"),
+        **dict.fromkeys(("legend.fontsize", "legend.title_fontsize"), "small"),
         **dict.fromkeys(thin, 0.6),
         **dict.fromkeys(("xtick.minor.width", "ytick.minor.width"), 0.4),
         **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 2.5),
         **dict.fromkeys(("xtick.minor.size", "ytick.minor.size"), 1.3),
-        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
-        "figure.figsize": (inches, inches * aspect),
-        "figure.constrained_layout.use": True,
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.fancybox"), False),
+        "axes.titlepad": 4,
+        "axes.labelpad": 2.5,
+        **dict.fromkeys(("xtick.major.pad", "ytick.major.pad"), 2.5),
         "font.family": "STIXGeneral",
         "mathtext.fontset": "stix",
         "pdf.fonttype": 42,
-        "axes.prop_cycle": cycler(color=COLOURS, linestyle=DASHES),
+        "axes.prop_cycle": cycler(color=PALETTE, linestyle=DASHES),
         "image.cmap": DENSITY_COLOURS,
         "lines.linewidth": 1.1,
         "lines.markersize": 3,
         "lines.markeredgewidth": 0.5,
-        "legend.handlelength": 2.4,
+        "legend.handlelength": 2.2,
+        "legend.handletextpad": 0.5,
+        "legend.borderpad": 0.35,
+        "legend.edgecolor": "0.85",
         "legend.labelspacing": 0.25,
-        "legend.columnspacing": 1.2,
-        "legend.title_fontsize": FONT_SIZES[venue]["legend.fontsize"],
+        "legend.columnspacing": 1,
         "savefig.dpi": 200,
     }

@@ -6,6 +6,7 @@ Our own prose is plain text with $maths$. Anything else, such as a user's name f
 import math
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 MATHS = re.compile(r"(\$[^$]+\$)")
@@ -37,10 +38,16 @@ def markdown_prose(prose: str) -> str:
     return _around_maths(prose, markdown)
 
 
+def spreadsheet(literal: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{literal}" if literal.startswith(tuple("=+-@")) else literal
+
+
 def terminal_prose(prose: str) -> str:
     return MATHS.sub(lambda match: _unicode_maths(match[0][1:-1]), prose)
 
 
+@cache
 def _unicode_maths(formula: str) -> str:
     from pylatexenc import latex2text
 

@@ -1,0 +1,89 @@
+"""Legends that fit the room that they are given."""
+
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
+from matplotlib.text import Text
+
+from hintsight.report.text import MATHS
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a legend says: a sample of each series, by its label."""
+
+    samples: dict[str, Any] = field(default_factory=dict)
+    title: str = ""
+
+    @classmethod
+    def take(cls, legends: Iterable[Legend]) -> "Key":
+        """Removes the legends from their figure. A label that repeats is kept once."""
+        samples: dict[str, Any] = {}
+        title = ""
+        for legend in list(legends):
+            for label, sample in zip(legend.get_texts(), legend.legend_handles, strict=True):
+                samples.setdefault(label.get_text(), sample)
+            title = title or legend.get_title().get_text()
+            legend.remove()
+        return cls(samples, title)
+
+    def joined(self, shared: "Key", layers: Iterable[Axes]) -> "Key":
+        """With those entries of a shared legend that the axes draw, or that no panel draws by name."""
+        layers = list(layers)
+        here, anywhere = _names(layers), _names(layers[0].figure.axes)
+        kept = {name: look for name, look in shared.samples.items() if name in here or name not in anywhere}
+        return Key(kept | self.samples, self.title or (shared.title if kept else ""))
+
+    def draw(self, owner: Axes | Figure, room: float, ruler: RendererBase) -> Legend:
+        """In as few rows as `room` allows, which is in pixels. The layout then puts it in its place."""
+        font = FontProperties(size=rcParams["legend.fontsize"])
+        em = ruler.points_to_pixels(font.get_size_in_points())
+        sample = em * (rcParams["legend.handlelength"] + rcParams["legend.handletextpad"])
+        room -= 2 * em * rcParams["legend.borderpad"]
+
+        def width(label: str) -> float:
+            return Text(text=label, fontproperties=font, figure=owner.figure).get_window_extent(ruler).width
+
+        labels = [_wrapped(label, (room - sample) / max(width(label), 1)) for label in self.samples]
+        widths = np.array([sample + width(label) for label in labels])
+        columns = _columns(widths, room, em * rcParams["legend.columnspacing"])
+        samples, title = list(self.samples.values()), self.title or None
+        legend = owner.legend(
+            samples, labels, title=title, ncols=columns, loc="upper center", borderaxespad=0
+        )
+        legend.set_in_layout(False)
+        return legend
+
+
+def _names(layers: Iterable[Axes]) -> set[object]:
+    drawn = [artist for axes in layers for artist in (*axes.get_children(), *axes.containers)]
+    return {name for artist in drawn for name in (artist.get_label(), getattr(artist, "get_gid", str)())}
+
+
+def _columns(widths: np.ndarray, room: float, gap: float) -> int:
+    """The fewest columns that give the fewest rows."""
+    for rows in range(1, len(widths)):
+        count = -(-len(widths) // rows)
+        if sum(column.max() + gap for column in np.array_split(widths, count)) - gap <= room:
+            return count
+    return 1
+
+
+def _wrapped(label: str, share_that_fits: float) -> str:
+    """Broken into lines, but never inside a formula."""
+    if share_that_fits >= 1:
+        return label
+    glued = MATHS.sub(lambda formula: formula[0].replace(" ", "\0"), label)
+    letters = max(8, int(0.9 * share_that_fits * len(label)))
+    breakable = "$" not in label
+    lines = textwrap.fill(glued, letters, break_long_words=breakable, break_on_hyphens=breakable)
+    return lines.replace("\0", " ")

@@ -1,0 +1,82 @@
+"""The panels of a drawn figure: their letters, what belongs to each, and their parts of the caption."""
+
+import itertools
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from hintsight.report.legends import Key
+
+# "(a)" or "(a, b)" at the start of a sentence.
+PART = re.compile(r"(?:^|(?<=[.!?] ))\(([a-z](?:, ?[a-z])*)\) ")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`weight` is its share of its row's width. `key` is its own legend, which may be empty."""
+
+    axes: Axes
+    letter: str
+    title: str
+    row: int
+    weight: float
+    key: Key
+    twins: list[Axes]  # further axes in the same place
+    colour_bar: Axes | None
+
+    @property
+    def is_picture(self) -> bool:
+        """Without ticks it needs less room."""
+        return not (self.axes.axison and len(self.axes.get_yticks()))
+
+    def with_key(self, key: Key) -> "Panel":
+        return replace(self, key=key)
+
+
+def find(canvas: Figure) -> list[Panel]:
+    """In reading order. The legends that were drawn are taken off, to be placed again."""
+    bars = {axes: shown.colorbar.ax for axes in canvas.axes for shown in _coloured(axes) if shown.colorbar}
+    places: dict[object, list[Axes]] = {}
+    for axes in canvas.axes:
+        if axes not in bars.values():
+            places.setdefault(axes.get_subplotspec() or axes, []).append(axes)
+    ordered = sorted(places.values(), key=lambda stack: _cell(stack[0])[:2])
+    only_bar = next(iter(bars.values())) if len(bars) == 1 else None
+    panels = []
+    for letter, (axes, *twins) in zip(_letters(), ordered, strict=False):
+        row, _, weight = _cell(axes)
+        title = axes.get_title() or axes.get_title("left")
+        axes.set_title("")
+        key = Key.take([legend for layer in (axes, *twins) if (legend := layer.get_legend())])
+        bar = bars.get(axes, only_bar if _coloured(axes) else None)
+        panels.append(Panel(axes, letter, title, row, weight, key, twins, bar))
+    return panels
+
+
+def _letters() -> Iterator[str]:
+    for length in itertools.count(1):
+        yield from map("".join, itertools.product(string.ascii_lowercase, repeat=length))
+
+
+def _coloured(axes: Axes) -> list:
+    """What is drawn through a colour map."""
+    return [shown for shown in (*axes.collections, *axes.images) if shown.get_array() is not None]
+
+
+def _cell(axes: Axes) -> tuple[int, int, float]:
+    """Its row, its column and its width in the grid that it was drawn on."""
+    if (place := axes.get_subplotspec()) is None:
+        return 0, 0, 1.0
+    ratios = list(place.get_gridspec().get_width_ratios() or [])
+    return place.rowspan.start, place.colspan.start, sum(ratios[column] for column in place.colspan)
+
+
+def caption_alone(caption: str, letter: str) -> str:
+    """The caption's lead, and the parts that this panel's letter opens."""
+    lead, *parts = PART.split(caption)
+    own = [part for letters, part in zip(parts[::2], parts[1::2], strict=True) if letter in letters]
+    return " ".join(part.strip() for part in (lead, *own)).strip()
