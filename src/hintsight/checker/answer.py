@@ -35,6 +35,22 @@ class Growth:
     bound: float = math.nan
     crossing: float = math.inf  # the round at which the regret would pass the bound, if both went on so
 
+    def __str__(self) -> str:
+        if math.isnan(self.regret):
+            return "no rate was identified: no steady game is long enough and has a regret that keeps growing"
+        regret, bound = (
+            "not at all"
+            if math.isnan(b)
+            else f"like T^{round(b, 2) + 0:.2f}" + " (about log T)" * (abs(b) < 0.05)
+            for b in (self.regret, self.bound)
+        )
+        words = f"the regret grows {regret}, and the bound {bound}"
+        if self.crossing < math.inf:
+            words += (
+                f". At these rates the bound would fail by round {self.crossing:,.0f}: try a longer horizon"
+            )
+        return words
+
 
 @dataclass(frozen=True, repr=False)
 class Answer:
@@ -56,3 +72,47 @@ class Answer:
 
     def __bool__(self) -> bool:
         return self.verdict == "supported"
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{heading}: {words}" for heading, words in self.lines())
+
+    def lines(self) -> list[tuple[str, str]]:
+        """The answer in words, under headings."""
+        meaning = {
+            "refuted": "The bound is false",
+            "supported": "No game broke the bound, which proves nothing: a game that was not tried still may",
+            "inconclusive": "The worst game is too close to the bound to tell",
+        }
+        worst = f"{self.worst_ratio:.4g}" + (f" ± {self.error:.1g}" if self.error >= 5e-5 else "")
+        worst += f", after round {self.worst_round:,}"
+        if math.isfinite(self.long_run_ratio):
+            worst += f"; {self.long_run_ratio:.4g} in the long run"
+        searched = ", ".join(f"{count:,} {kind}" for kind, count in self.searched.items())
+        luck = (
+            f"The learner is random, so its regret is a mean of {self.runs:,} runs that the search never saw."
+        )
+        return [
+            ("verdict", f"{self.verdict}. {meaning[self.verdict]}."),
+            ("theorem", f"{self.learner} {self.setting}"),
+            ("worst regret/bound", worst),
+            ("growth", str(self.growth)),
+            ("counterexample" if self.verdict == "refuted" else "worst game", self.witness.description),
+            ("games searched", searched),
+            *(("note", note) for note in [luck] * (self.runs > 1) + self.notes),
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        """All but the arrays."""
+        fields = {name: value for name, value in vars(self).items() if name != "curve"}
+        case = {name: value for name, value in vars(self.witness).items() if name not in ("losses", "hints")}
+        return fields | {"growth": vars(self.growth), "witness": case}
+
+
+class Answers(list[Answer]):
+    """One for each value of a swept parameter. True only if all are, so that a test can assert it too."""
+
+    def __bool__(self) -> bool:
+        return all(self)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(repr, self))

@@ -1,0 +1,143 @@
+"""The search's schedule: stages of errands, whose records are pooled after each stage."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hintsight.checker.errands import Errand, search_runs
+from hintsight.checker.families import Dice
+from hintsight.checker.frames import Frame
+from hintsight.checker.records import Records, eras
+from hintsight.checker.referee import Referee
+from hintsight.numerics import seeds
+
+ERRANDS = 8  # in a stage, which is also the most cores that help
+FEWEST_STAGES, MOST_STAGES = 3, 10
+GAMES_IN_ERRAND = 12  # of full length, where the budget allows
+
+
+class Order(NamedTuple):
+    errand: Callable[[Errand, int], None]
+    era: int
+    allowance: float
+
+
+@dataclass(frozen=True)
+class Search:
+    """`guard` is entered around all that runs the user's code."""
+
+    referee: Referee
+    frames: list[Frame]
+    budget: float
+    seed: int
+    guard: Callable[[], AbstractContextManager[object]]
+
+    def run(self, cores: int | None, progress: Callable[[float], object]) -> Records:
+        """Until the budget is spent or the bound is broken. Neither depends on the number of cores."""
+        records, rng = (
+            Records(eras(self.referee.rules.horizon)),
+            seeds.generator(self.seed, "check", "orders"),
+        )
+        first = Order(Errand.force, 0, min(self.budget / 5, 48 * self._work(records.eras[-1][-1])))
+        records.absorb(self.carry_out(first, records, 0))
+        number, broken = 1, self._broken(records)
+        with _workers(self, cores) as run_all:
+            while records.work < self.budget:
+                orders = self._orders(records, rng, broken)
+                for found in run_all(orders, [records] * len(orders), range(number, number + len(orders))):
+                    progress(min((records.work + found.work) / self.budget, 1))
+                    records = _pooled(records, found)
+                if broken is not None:
+                    break
+                number, broken = number + len(orders), self._broken(records)
+        return records
+
+    def carry_out(self, order: Order, records: Records, number: int) -> Records:
+        dice = Dice(self.referee.rules, self.frames, seeds.generator(self.seed, "check", "errand", number))
+        errand = Errand(self.referee, dice, records.for_errand(), order.allowance)
+        with self.guard():
+            order.errand(errand, order.era)
+        return errand.records
+
+    def _work(self, rounds: int) -> float:
+        return self.referee.work(rounds, search_runs(rounds) if self.referee.random else 1)
+
+    def _broken(self, records: Records) -> int | None:
+        """The first era in which the bound is broken. A random learner's records are too noisy to stop on."""
+        limit = 1.5 if self.referee.random else 1
+        return next((era for era, peak in enumerate(records.peaks()) if peak > limit), None)
+
+    def _orders(self, records: Records, rng: np.random.Generator, broken: int | None) -> list[Order]:
+        full = GAMES_IN_ERRAND * self._work(records.eras[-1][-1])
+        stages = min(max(self.budget / (ERRANDS * full), FEWEST_STAGES), MOST_STAGES)
+        allowance = min(self.budget / stages, self.budget - records.work + 1) / ERRANDS
+        last = max(sum(self._work(era[-1]) <= allowance / 2 for era in records.eras) - 1, 0)
+        if broken is not None:  # one more stage, for a shorter counterexample
+            earlier = [max(min(broken, last + 1) - step, 0) for step in (1, 2)]
+            kinds = [Errand.explore, Errand.climb] if broken else []
+            return [Order(errand, era, allowance / 2) for era in earlier for errand in kinds]
+        # The eras whose records come closest to the highest get most of the work.
+        peaks = np.nan_to_num(records.peaks()[: last + 1], neginf=0, posinf=2)
+        weights = np.exp(8 * (peaks - peaks.max()) / max(abs(peaks.max()), 1e-9)) + 0.02
+        best, drawn = int(peaks.argmax()), rng.choice(last + 1, 3, p=weights / weights.sum()).tolist()
+        middle = max(last - int(rng.integers(1, 4)), 0)
+        if not records.games["refined"]:
+            errands = [
+                (Errand.explore, era) for era in (last, last, last, middle, middle, last // 2, last // 3)
+            ]
+            errands.append((Errand.stretch, last))
+        else:
+            ahead = Errand.climb if self.referee.random else Errand.look_ahead
+            errands = [
+                (Errand.explore, last),
+                (ahead, int(rng.choice([drawn[0], best, middle]))),
+                (Errand.stretch, int(rng.choice([last, last, best, drawn[0]]))),
+                *((Errand.climb, era) for era in (last, middle, best, *drawn[1:])),
+            ]
+        return [Order(errand, era, allowance) for errand, era in errands]
+
+
+def _pooled(records: Records, found: Records) -> Records:
+    """A new object, since the stage's other errands must all start from the old one."""
+    pooled = Records(records.eras)
+    pooled.absorb(records)
+    pooled.absorb(found)
+    return pooled
+
+
+_inherited: list[Search] = []
+
+
+def _inherit(search: Search) -> None:
+    _inherited[:] = [search]
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and without a traceback
+
+
+def _carry_out(order: Order, records: Records, number: int) -> Records:
+    return _inherited[0].carry_out(order, records, number)
+
+
+@contextmanager
+def _workers(search: Search, cores: int | None) -> Iterator[Callable[..., Iterator[Records]]]:
+    """Forked, so that they know a class from a notebook or a test, which no new process could import.
+
+    Forking is safe only on Linux. Elsewhere the one process does it all.
+    """
+    can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
+    cores = min(cores or len(os.sched_getaffinity(0)), ERRANDS) if can_fork else 1
+    if cores == 1:
+        yield lambda *arguments: map(search.carry_out, *arguments)
+        return
+    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _inherit, (search,))
+    try:
+        yield lambda *arguments: pool.map(_carry_out, *arguments)
+    finally:
+        pool.shutdown(cancel_futures=True)
