@@ -4,21 +4,27 @@ from hintsight.hints import adversaries, algorithm_two, baselines, bounds
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_4_2 import claims
 
-SMALL = {"exponents": [2, 2.5, 3], "seeds": 2, "evaluations": 24}
+SMALL = {"exponents": [2, 2.5], "seeds": 2, "evaluations": 24, "horizon": 2**15}
+CLAIMS = [claims.theorem, claims.beats_square_root, claims.cube]
 
 
-@pytest.fixture(scope="module")
-def results():
-    return compute("thm_4_2", **SMALL)
+def judged(claim, **changes):
+    return claim.judge(compute("thm_4_2", **SMALL | changes))
 
 
-@pytest.mark.parametrize("claim", [claims.theorem, claims.beats_square_root, claims.cube], ids=lambda c: c.id)
-def test_the_claims_are_supported(results, claim):
-    assert claim.judge(results).verdict == "supported"
+def scale_the_bound(monkeypatch, factor):
+    bound = bounds.theorem_4_2
+    monkeypatch.setattr(bounds, "theorem_4_2", lambda *terms: lambda rounds: factor * bound(*terms)(rounds))
 
 
-def test_the_rate_is_attained(results):
-    assert claims.theorem.judge(results).attained == "yes"
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
+def test_the_claims_are_supported(claim):
+    assert judged(claim).verdict == "supported"
+
+
+@pytest.mark.parametrize(("margin", "dimension"), [(0.5, 2), (0.2, 5)])
+def test_the_rate_and_its_constant_are_attained(margin, dimension):
+    assert judged(claims.theorem, margin=margin, dimension=dimension).attained == "yes"
 
 
 def test_one_leader_for_all_hints_refutes_the_theorem(monkeypatch):
@@ -26,37 +32,44 @@ def test_one_leader_for_all_hints_refutes_the_theorem(monkeypatch):
         distinct_hints = 1
 
     monkeypatch.setattr(algorithm_two, "AlgorithmTwo", Merged)
-    assert claims.theorem.judge(compute("thm_4_2", **SMALL | {"evaluations": 240})).verdict == "refuted"
+    assert judged(claims.theorem, evaluations=240).verdict == "refuted"
 
 
 def test_a_constant_that_is_too_small_refutes_the_theorem(monkeypatch):
-    constant = bounds._leader_constant
-    monkeypatch.setattr(bounds, "_leader_constant", lambda *arguments: constant(*arguments) / 10)
-    assert claims.theorem.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
+    scale_the_bound(monkeypatch, 1 / 10)
+    assert judged(claims.theorem).verdict == "refuted"
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(1.1, "supported"), (4, "inconclusive")])
+def test_a_constant_that_is_too_large_is_noticed(monkeypatch, factor, verdict):
+    scale_the_bound(monkeypatch, factor)
+    finding = judged(claims.theorem)
+    assert (finding.verdict, finding.attained) == (verdict, "no")
 
 
 def test_a_learner_that_does_not_beat_the_square_root_turns_that_claim(monkeypatch):
-    def lopsided(margin, dimension, direction=0.0):
+    def lopsided(margin, dimension):
         return adversaries.periodic([1, 0], [margin, (1 - margin**2) ** 0.5], margin)
 
-    monkeypatch.setattr(
-        algorithm_two, "AlgorithmTwo", type("Naive", (baselines.Naive,), {"distinct_hints": 1})
-    )
+    class Naive(baselines.Naive):
+        distinct_hints = 1
+
+    monkeypatch.setattr(algorithm_two, "AlgorithmTwo", Naive)
     monkeypatch.setattr(adversaries, "fixed_hint", lopsided)
-    assert claims.beats_square_root.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
+    assert judged(claims.beats_square_root).verdict == "refuted"
 
 
 def test_a_learner_that_copes_with_the_cube_turns_that_claim(monkeypatch):
     monkeypatch.setattr(baselines, "FollowTheLeader", baselines.GradientDescent)
-    assert claims.cube.judge(compute("thm_4_2", **SMALL)).verdict == "refuted"
+    assert judged(claims.cube).verdict == "refuted"
 
 
 @pytest.mark.parametrize("horizon", [1, 40, 300])
 def test_a_short_horizon_is_inconclusive(horizon):
-    results = compute("thm_4_2", horizon=horizon, **SMALL)
-    for claim in (claims.theorem, claims.beats_square_root, claims.cube):
-        finding = claim.judge(results)
-        assert (finding.verdict, finding.attained != "no") == ("inconclusive", True)
+    results = compute("thm_4_2", **SMALL | {"horizon": horizon})
+    for finding in (claim.judge(results) for claim in CLAIMS):
+        assert finding.verdict == "inconclusive"
+        assert finding.attained != "no"
 
 
 @pytest.mark.parametrize(
@@ -68,8 +81,7 @@ def test_a_short_horizon_is_inconclusive(horizon):
     ],
 )
 def test_extreme_settings_contradict_nothing(extreme):
-    results = compute("thm_4_2", **SMALL | extreme)
-    for claim in (claims.theorem, claims.beats_square_root, claims.cube):
-        finding = claim.judge(results)
+    results = compute("thm_4_2", **SMALL | {"horizon": 2**17} | extreme)
+    for finding in (claim.judge(results) for claim in CLAIMS):
         assert finding.verdict != "refuted"
         assert all(rate.check.outcome != "fails" for rate in finding.rates)

@@ -5,6 +5,7 @@ import math
 from hintsight.audit import rates
 from hintsight.audit.checks import Rate
 from hintsight.audit.curves import RegretCurve
+from hintsight.audit.slack import SHARE_TOLERANCE, long_run_share
 
 TRANSIENT = 20  # times a curve's own time scale, before which no fit contradicts its limit
 
@@ -24,3 +25,14 @@ def leader_growth(
     """The curve's exponent beside the paper's. For 1/α rounds one loss outweighs the sum, and regret is linear."""
     fit = rates.exponent(curve.rounds, curve.regret)
     return Rate(series, fit, paper_exponent(q), tolerance, decisive, TRANSIENT / margin)
+
+
+def leader_share(curve: RegretCurve, margin: float, series: str, q: float, dimension: int) -> Rate:
+    """The share of Theorem 4.2's bound that the curve takes, beside its limit on the L_q ball.
+
+    With p = q/(q-1), a pair of rounds costs s^p·(αt)^(1-p), so the limit is s^p/(4·(q·d^(q/2-1))^(p-1)).
+    It is worked out without the bound's code, so a bound that is too generous there cannot match it.
+    """
+    p = q / (q - 1)
+    theory = (1 - margin**2) ** (p / 2) / (4 * q ** (p - 1) * dimension ** ((q / 2 - 1) * (p - 1)))
+    return Rate(series, long_run_share(curve), theory, SHARE_TOLERANCE * theory, True, TRANSIENT / margin)

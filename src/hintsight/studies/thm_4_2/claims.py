@@ -2,48 +2,55 @@
 
 import math
 
+import numpy as np
+
 from hintsight.audit import rates
-from hintsight.audit.checks import Rate, at_least, at_most
-from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim, growth
+from hintsight.audit.checks import Rate, at_least, at_most, bound_holds, growth, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim
+from hintsight.audit.leader import TRANSIENT, leader_growth, leader_share
 from hintsight.numerics.arrays import Array
-from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
-from hintsight.study import Record, Records, Results
+from hintsight.studies.thm_4_2.results import Game, LeaderGame, Results
 
 EXPONENT_TOLERANCE = 0.005
 DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
-TOO_SMALL = 20  # the search must break the bound divided by this
 ALGORITHM = ("hintsight.hints.algorithm_two.AlgorithmTwo", "hintsight.hints.bounds.theorem_4_2")
 
 
-def forced_rate(run: Record, decisive: bool = True) -> Rate:
-    return leader_growth(run, f"q = {run['q']:g}", run["q"], EXPONENT_TOLERANCE, decisive)
+def forced_rate(game: Game | LeaderGame, results: Results, decisive: bool = True) -> Rate:
+    series = f"q = {game.q:g}"
+    return leader_growth(game.curve, results.settings.margin, series, game.q, EXPONENT_TOLERANCE, decisive)
 
 
-def by_margin(results: Results) -> tuple[Array, Array]:
-    """The margins, and their curves without the factor s^(q/(q-1)), which is the adversary's doing."""
-    runs = results["variations"].where(kind="margin")
-    margins, q = runs.column("margin"), runs[0]["q"]
-    return margins, runs.column("regret") / ((1 - margins**2) ** (q / (q - 1) / 2))[:, None]
+def forced_share(game: Game, results: Results) -> Rate:
+    return leader_share(game.curve, game.margin, f"q = {game.q:g}", game.q, results.settings.dimension)
 
 
-def dependences(results: Results) -> tuple[Rate, Rate]:
-    """On α and on |V|. Each of |V| leaders sees only its share of the rounds, and settles that much later."""
-    runs, (margins, curves) = results["variations"].where(kind="hints"), by_margin(results)
-    rounds, counts, root = runs[0]["rounds"], runs.column("hint_count"), 1 / (runs[0]["q"] - 1)
-    in_margin = rates.growth_dependence("alpha", margins, rounds, curves)
-    in_hints = rates.growth_dependence("hints", counts, rounds, runs.column("regret"))
-    settled = TRANSIENT * counts.max() / runs[0]["margin"]
-    return (
-        Rate("q = 3, in α", in_margin, -root, DEPENDENCE_TOLERANCE, transient=TRANSIENT / margins.min()),
-        Rate("q = 3, in |V|", in_hints, root, DEPENDENCE_TOLERANCE, transient=settled),
-    )
+def without_spread(game: Game) -> Array:
+    """The regret without its factor s^(q/(q-1)), which is the adversary's doing."""
+    return game.curve.regret / (1 - game.margin**2) ** (game.q / (game.q - 1) / 2)
+
+
+def margin_dependence(games: list[Game]) -> Rate:
+    margins, curves = [game.margin for game in games], np.array([without_spread(game) for game in games])
+    fit = rates.growth_dependence("alpha", margins, games[0].curve.rounds, curves)
+    theory = -1 / (games[0].q - 1)
+    return Rate("q = 3, in α", fit, theory, DEPENDENCE_TOLERANCE, transient=TRANSIENT / min(margins))
+
+
+def hint_dependence(games: list[Game]) -> Rate:
+    """Each of |V| leaders sees only its share of the rounds, and settles that much later."""
+    counts, curves = [game.hint_count for game in games], np.array([game.curve.regret for game in games])
+    fit = rates.growth_dependence("hints", counts, games[0].curve.rounds, curves)
+    theory, transient = 1 / (games[0].q - 1), TRANSIENT * max(counts) / games[0].margin
+    return Rate("q = 3, in |V|", fit, theory, DEPENDENCE_TOLERANCE, transient=transient)
 
 
 @claim(
     "thm-4.2",
     work=HINT_PAPER,
     location="Theorem 4.2",
-    title="Algorithm 2 on uniformly convex sets",
+    covers=["Theorem 4.2", "Algorithm 2"],
+    title=r"With finitely many hints, Algorithm 2 has regret $\log T$ or $T^{(q-2)/(q-1)}$",
     statement=r"Algorithm 2 has regret at most $|V| \frac{R^2}{2C\alpha r} G (\ln T + 1)$ if $q = 2$, and at most "
     r"$|V| (\frac{R^q}{2C\alpha r})^{1/(q-1)} G \frac{q-1}{q-2} T^{(q-2)/(q-1)}$ if $q > 2$.",
     assumptions=[
@@ -55,55 +62,69 @@ def dependences(results: Results) -> tuple[Rate, Rate]:
     headline=True,
 )
 def theorem(results: Results) -> Finding:
-    forced, varied, searched = results["alternating"], results["variations"], results["search"]
-    bounded = Records(run for run in (*forced, *varied, *searched) if "hints_seen" in run)
-    worst = max(searched, key=lambda run: run["worst_ratio"])
-    benign, (in_margin, in_hints) = varied.where(kind="benign"), dependences(results)
-    benign_slope = rates.linear_slope(benign[0]["rounds"], benign.column("regret"))
-    attained = list(map(forced_rate, forced))
+    settings, forced, random = results.settings, results.alternating, results.random_losses
+    varied = [*results.by_margin, *results.by_hint_count, results.diagonal]
+    varied += [run.with_hints for run in random]
+    worst = max(results.searched, key=lambda search: search.game.curve.worst_ratio)
+    alternating = bound_holds("alternating losses", (game.curve for game in forced))
+    searched = bound_holds("adversaries searched for", [worst.game.curve])
+    others = bound_holds("other margins, hints and losses", (game.curve for game in varied))
+    worst_ratio = max(check.value for check in (alternating, searched, others))
+
+    exponents = {game.q: forced_rate(game, results) for game in forced}
+    shares = {game.q: forced_share(game, results) for game in forced}
+    in_margin, in_hints = margin_dependence(results.by_margin), hint_dependence(results.by_hint_count)
+    random_regrets = np.array([run.with_hints.curve.regret for run in random])
+    random_slope = rates.linear_slope(random[0].with_hints.curve.rounds, random_regrets)
+    # On the diagonal the ball is as round as the disc.
+    diagonal = leader_growth(
+        results.diagonal.curve, settings.margin, "q = 3, hint on the diagonal", 2, EXPONENT_TOLERANCE
+    )
     return Finding(
-        checks=[
-            at_most("regret/bound, alternating losses", forced.column("worst_ratio").max(), 1),
-            at_most("regret/bound, adversaries searched for", worst["worst_ratio"], 1),
-            at_most("regret/bound, all runs", bounded.column("worst_ratio").max(), 1),
-        ],
+        checks=[alternating, searched, others, long_enough(settings.horizon)],
         controls=[
-            at_most(
-                "regret/bound, one leader for two hints", varied.one(kind="one leader")["worst_ratio"], 1
-            ),
-            at_most(f"search against the bound divided by {TOO_SMALL}", TOO_SMALL * worst["worst_ratio"], 1),
+            bound_holds("one leader for two hints", [results.one_leader]),
+            bound_holds("the bound without its factor |V|", [results.hints_not_counted]),
         ],
         premises=[
-            at_most("hints seen less |V|", max(run["hints_seen"] - run["hint_count"] for run in bounded), 0)
+            at_most(
+                "hints seen less |V|", max(game.hints_seen - game.hint_count for game in forced + varied), 0
+            )
         ],
         rates=[
-            *attained,
-            # On the diagonal the ball is as round as the disc.
-            leader_growth(varied.one(kind="diagonal"), "q = 3, hint on the diagonal", 2, EXPONENT_TOLERANCE),
-            growth(varied.one(kind="no hint"), "q = 3, gradient descent", 0.5, EXPONENT_TOLERANCE),
+            *exponents.values(),
+            *shares.values(),
+            diagonal,
+            growth(results.no_hint, "q = 3, gradient descent", 0.5, EXPONENT_TOLERANCE),
             in_margin,
             in_hints,
-            Rate("q = 3, benign", benign_slope),
+            Rate("q = 3, random losses", random_slope),
         ],
-        constants={"G": 1, "alpha": forced[0]["margin"], "d": forced[0]["dimension"]}
-        | {f"{name}_q{run['q']:g}": run[name] for run in forced for name in "CrR"},
+        constants={"G": 1, "alpha": settings.margin, "d": settings.dimension}
+        | {f"C_q{game.q:g}": game.convexity_constant for game in forced}
+        | {f"r_q{game.q:g}": game.inner_radius for game in forced}
+        | {f"R_q{game.q:g}": game.outer_radius for game in forced},
         evidence={
-            "horizon": forced[0]["horizon"],
-            "largest_exponent_gap": max(abs(rate.fit.estimate - rate.theory) for rate in attained),
-            "largest_bound_over_trivial": max(run["bound"][-1] / run["trivial_bound"] for run in forced),
-            "alternating_ratio": forced.column("worst_ratio").max(),
-            "slack": 1 / worst["worst_ratio"],
+            "horizon": settings.horizon,
+            "largest_exponent_gap": max(abs(rate.fit.estimate - rate.theory) for rate in exponents.values()),
+            "largest_bound_over_trivial": max(
+                game.curve.bound[-1] / (2 * game.outer_radius * settings.horizon) for game in forced
+            ),
+            "alternating_ratio": alternating.value,
+            "slack": 1 / worst_ratio,
+            "long_run_ratio": max(rate.fit.estimate for rate in shares.values()),
             "exponent_in_alpha": in_margin.fit.estimate,
             "exponent_in_hints": in_hints.fit.estimate,
-            "benign_regret_per_round": benign_slope.estimate,
+            "benign_regret_per_round": random_slope.estimate,
         }
-        | {f"exponent_q{run['q']:g}": rate.fit.estimate for run, rate in zip(forced, attained, strict=True)},
-        worst_ratio=bounded.column("worst_ratio").max(),
+        | {f"exponent_q{q:g}": rate.fit.estimate for q, rate in exponents.items()}
+        | {f"long_run_ratio_q{q:g}": rate.fit.estimate for q, rate in shares.items()},
+        worst_ratio=worst_ratio,
         witness=Witness(
-            f"The worst periodic sequence that the search found, at q = {worst['q']:g}.",
+            f"The worst periodic sequence that the search found, at q = {worst.game.q:g}.",
             "replay",
-            worst["case"],
-            {name: worst[name] for name in ("worst_ratio", "worst_round")},
+            worst.case,
+            {"worst_ratio": worst.game.curve.worst_ratio, "worst_round": worst.game.curve.worst_round},
         ),
     )
 
@@ -112,17 +133,14 @@ def theorem(results: Results) -> Finding:
     "beats-square-root",
     work=HINT_PAPER,
     location="Abstract, Section 4",
-    title="Hints beat the no-hint rate while $q < 3$",
+    title=r"Hints beat the no-hint rate $\sqrt{T}$ while $q < 3$",
     statement=r"For $2 < q < 3$, Algorithm 2 has regret $o(\sqrt{T})$.",
     assumptions=["those of Theorem 4.2"],
     code=ALGORITHM,
-    erratum=r"Damage in our copy, not an error: its abstract reads $O(\sqrt{T})$ for this $o(\sqrt{T})$, and for "
-    r"the $\Omega(\sqrt{T})$ on polyhedra.",
 )
 def beats_square_root(results: Results) -> Finding:
-    forced, varied = results["alternating"], results["variations"]
-    below = [forced_rate(run) for run in forced if 2 < run["q"] < 3]
-    flatter = forced_rate(varied.one(kind="towards the cube", q=8))
+    below = [forced_rate(game, results) for game in results.alternating if 2 < game.q < 3]
+    flatter = forced_rate(results.towards_cube[0], results)
     return Finding(
         checks=[rate.within(-math.inf, 0.5) for rate in below],
         controls=[flatter.within(-math.inf, 0.5)],
@@ -134,26 +152,26 @@ def beats_square_root(results: Results) -> Finding:
     "ftl-cube",
     work=HINT_PAPER,
     location="After Lemma 4.1",
-    title="Follow-the-Leader fails on the cube",
+    title="On the cube, Follow-the-Leader has linear regret",
     statement=r"Follow-the-Leader has regret $\Theta(T)$ on the $L_\infty$ ball, and its exponent on the $L_q$ ball "
     r"tends to 1 as $q$ grows.",
     assumptions=["one valid hint throughout"],
     code=["hintsight.hints.baselines.FollowTheLeader"],
 )
 def cube(results: Results) -> Finding:
-    runs = results["variations"].where(kind="towards the cube")
-    fits = [forced_rate(run, decisive=run["q"] == math.inf) for run in runs]
-    no_hint = results["variations"].one(kind="cube, no hint")
-    descent = growth(no_hint, "gradient descent on the cube", 1, EXPONENT_TOLERANCE)
-    slope = rates.linear_slope(runs[-1]["rounds"], runs[-1]["regret"])
+    fits = {game.q: forced_rate(game, results, decisive=game.q == math.inf) for game in results.towards_cube}
+    on_cube = results.towards_cube[-1].curve
+    slope = rates.linear_slope(on_cube.rounds, on_cube.regret)
     # Every second round the leader sits on the wrong face, and pays s.
-    per_round = math.sqrt(1 - runs[-1]["margin"] ** 2) / 2
+    per_round = math.sqrt(1 - results.settings.margin**2) / 2
     return Finding(
         checks=[
-            *(rate.check for rate in fits),
+            *(rate.check for rate in fits.values()),
             at_least("regret a round on the cube", slope.estimate, per_round / 2, slope.drift),
         ],
-        controls=[descent.check],
-        rates=[*fits, Rate("q = inf", slope, per_round, EXPONENT_TOLERANCE)],
-        evidence={"regret_per_round": slope.estimate, "exponent_q128": fits[-2].fit.estimate},
+        controls=[
+            growth(results.descent_on_cube, "gradient descent on the cube", 1, EXPONENT_TOLERANCE).check
+        ],
+        rates=[*fits.values(), Rate("q = inf", slope, per_round, EXPONENT_TOLERANCE)],
+        evidence={"regret_per_round": slope.estimate, "exponent_q128": fits[128].fit.estimate},
     )
