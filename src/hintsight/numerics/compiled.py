@@ -1,39 +1,74 @@
-"""Numba compilation with a cache that cannot go stale."""
+"""Numba compilation, with a cache that can cost time but never give a wrong result."""
 
+import hashlib
+import pickle
 import sys
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numba
 import numpy as np
+from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
 from hintsight.pipeline.fingerprint import code_hash, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 TOOLS = (sys.version, numba.__version__, np.__version__)
+CHECKSUM_BYTES = hashlib.sha256().digest_size
+CONFIG: Any = numba.config
 
 
-class CacheFolder:
-    """Tells Numba to keep a kernel in a folder named after the hash of all the code that its file imports.
+class KernelCache:
+    """One kernel's machine code, in a folder named after the hash of all the code that its file imports.
 
-    Numba's own rule looks at the file's path and time, so it misses an edit to a callee, and compiles again
-    after a comment or in a second checkout.
+    Numba's own rule looks at that file alone, so it misses an edit to a callee. Numba also numbers a kernel's
+    signatures in an index that it does not lock, so two processes can cross them. Here each signature has a
+    file of its own, which says what it holds. If that is damaged or out of reach, the kernel is compiled.
     """
 
-    def __init__(self, file: str) -> None:
-        self.folder = user_cache_path("hintsight") / digest(code_hash(Path(file)), *TOOLS)
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        root = Path(CONFIG.CACHE_DIR, "hintsight") if CONFIG.CACHE_DIR else user_cache_path("hintsight")
+        self.folder = root / digest(code_hash(Path(file)), *TOOLS)
+        self.name = f"{function.__module__}.{function.__qualname__}"
+
+    def load(self, key: object) -> Any:
+        """`key` has the signature and the processor."""
+        with suppress(OSError, ImportError, AttributeError):  # the last two: an argument's class has moved
+            content = self._file(key).read_bytes()
+            checksum, entry = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
+            if hashlib.sha256(entry).digest() == checksum:
+                stored_key, code = pickle.loads(entry)
+                return code if stored_key == key else None
+        return None
+
+    def save(self, key: object, code: object) -> None:
+        entry, partial = dumps((key, code)), self.folder / f"{uuid.uuid4().hex}.partial"
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                partial.write_bytes(hashlib.sha256(entry).digest() + entry)
+                partial.replace(self._file(key))
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def _file(self, key: object) -> Path:
+        return self.folder / f"{self.name}-{digest(repr(key))}.nbc"
+
+    # The rest is what Numba asks of a cache's locator.
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> Self:
-        return cls(file)
+        return cls(function, file)
 
     def get_cache_path(self) -> str:
         return str(self.folder)
 
     def ensure_cache_path(self) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        """Left to `save`, which can do without."""
 
     def get_source_stamp(self) -> str:
         return self.folder.name
@@ -43,15 +78,17 @@ class CacheFolder:
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
-    """`numba.njit`, cached in a `CacheFolder`. A user's own Numba code is cached as usual."""
+    """`numba.njit`, with a `KernelCache`. A user's own Numba code is cached as usual."""
 
     def decorate(function: Function) -> Function:
-        config: Any = numba.config
-        default, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.CacheFolder"
+        default, CONFIG.CACHE_LOCATOR_CLASSES = CONFIG.CACHE_LOCATOR_CLASSES, f"{__name__}.KernelCache"
         try:
-            return numba.njit(cache=True, error_model="numpy", **options)(function)
+            compiled: Any = numba.njit(cache=True, error_model="numpy", **options)(function)
         finally:
-            config.CACHE_LOCATOR_CLASSES = default
+            CONFIG.CACHE_LOCATOR_CLASSES = default
+        if not CONFIG.DISABLE_JIT:
+            compiled._cache._cache_file = compiled._cache._impl.locator
+        return compiled
 
     return decorate
 
