@@ -1,19 +1,28 @@
-# Simulate, judge, draw, then report. docs/architecture.md describes each stage.
+# Simulate, then judge and draw, then report. docs/running.md has a picture of the rules.
 
-from hintsight.pipeline.start import start
-from hintsight.pipeline.workers import perform
 
-# The settings are those of config/config.yaml, with --config on top.
-PLAN = start(config, in_charge=workflow.is_main_process, log=logger.warning)
+include: "workflow/rules/common.smk"
 
 
 rule all:
+    """Everything: verdicts, tables, figures, notebooks, the site and the write-up."""
     input:
-        [step.products for step in PLAN.steps],
+        lambda w: [path for study in STUDIES for path in study_files(study)],
+        LEDGER_TABLES,
+        EXECUTED_NOTEBOOKS,
+        RESULTS / "audit.json",
+        RESULTS / "site/index.html",
+        RESULTS / "bundle.zip",
+        [LAYOUT.paper] if has_tex() else [],
     message:
-        f"Built: open {PLAN.layout.site}/index.html, or run `hintsight audit{PLAN.layout.audit_option}`."
+        f"Built: open {RESULTS}/site/index.html, or run `hintsight audit{LAYOUT.audit_option}`."
 
 
 include: "workflow/rules/simulate.smk"
-include: "workflow/rules/studies.smk"
+include: "workflow/rules/analyse.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/targets.smk"
+
+
+onstart:
+    begin(LAYOUT)

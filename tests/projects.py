@@ -9,6 +9,11 @@ import sys
 import time
 from pathlib import Path
 
+from hintsight.pipeline import judge, receipts, simulate
+from hintsight.pipeline.config import configured
+from hintsight.pipeline.layout import Layout
+from hintsight.pipeline.provenance import Study
+
 ROOT = Path(__file__).parent.parent
 WORKFLOW = ("Snakefile", "workflow", "profiles", "config", "notebooks", "paper", "examples", "src")
 AWKWARD_NAME = "thèse à finir"
@@ -88,6 +93,18 @@ class Project:
             for path in found
             if path.is_file() and not {"logs", "steps"} & set(path.parts) and not path.name.startswith(".")
         }
+
+
+def build_in_process(name):
+    """Simulates and judges one study under the working directory's config, without Snakemake."""
+    config = configured()
+    layout = Layout(config.preset)
+    study, findings = Study(name, config.studies[name], layout), str(layout.findings(name))
+    for simulation in study.simulations.values():
+        path = layout.results / "raw" / name / f"{simulation.name}.npz"
+        simulate.run(name, simulation.job.experiment, simulation.job.parameters, simulation.code, {}, path)
+    judge.run(name, study.settings, study.data, study.fingerprint, findings)
+    receipts.Receipt([], {}, {}, receipts.hashes([findings])).write(layout.steps("judge", name))
 
 
 def differing(first, second):

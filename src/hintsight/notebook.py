@@ -1,12 +1,12 @@
-"""What the notebooks show: cached results, so that they need hold no logic."""
+"""What the notebooks show of the stored results."""
 
 import os
-from pathlib import Path
+from typing import Literal
 
 from IPython.display import Image, Markdown, display
 
 from hintsight.errors import InputError
-from hintsight.pipeline import config, files
+from hintsight.pipeline import config, files, stored
 from hintsight.pipeline.layout import PRESET_VARIABLE, Layout
 from hintsight.report import cards, text
 from hintsight.study import Record
@@ -33,9 +33,12 @@ def show_table(name: str) -> None:
 
 def show_figure(name: str) -> None:
     """A figure or an animation, with its caption."""
-    about = files.read_json(_root() / _layout().figure(name, "json"))
-    image = _root() / _layout().figure(name, "gif" if about["animated"] else "png")
-    display(Image(image.read_bytes()), Markdown(text.markdown_prose(about["caption"])))
+    with stored.in_project():
+        if not _is_run_by_snakemake():
+            stored.require_current_figure(name, config.configured())
+        about = files.read_json(_layout().figure(name, "json"))
+        image = _layout().figure(name, "gif" if about["animated"] else "png").read_bytes()
+    display(Image(image), Markdown(text.markdown_prose(about["caption"])))
 
 
 def _show_details(id: str, *headings: str) -> None:
@@ -43,22 +46,23 @@ def _show_details(id: str, *headings: str) -> None:
     display(Markdown(cards.markdown(section for section in sections if section[0].startswith(headings))))
 
 
+def _is_run_by_snakemake() -> bool:
+    """Then the results are fresh, and may be those of settings that only the command line had."""
+    return PRESET_VARIABLE in os.environ
+
+
 def _layout() -> Layout:
-    configured: str = config.read(_root() / config.CONFIG_FILE).get("preset", "default")
-    return Layout(os.environ.get(PRESET_VARIABLE, configured))
+    with stored.in_project():
+        return Layout(os.environ.get(PRESET_VARIABLE) or config.configured().preset)
 
 
-def _root() -> Path:
-    # Jupyter starts a kernel in the notebook's own folder.
-    return Path() if Path("Snakefile").exists() else Path("..")
-
-
-def _find(kind: str, key: str, name: str) -> Record:
-    for path in sorted(_root().glob(str(_layout().findings("*")))):
-        for item in files.read_json(path)[kind]:
-            if item[key] == name:
-                return item
-    raise InputError(
-        f"{_layout().results}/ has no results for {name}: run snakemake --cores all, "
-        f"or name another preset in {config.CONFIG_FILE}"
-    )
+def _find(kind: Literal["claims", "tables"], key: str, name: str) -> Record:
+    """An opened notebook refuses results that the config file or the code would no longer give."""
+    with stored.in_project():
+        settings = config.configured()
+        if not (study := getattr(settings, kind).get(name)):
+            raise InputError(f"none of the studies' {kind} is called {name}")
+        if not _is_run_by_snakemake():
+            stored.require_current_findings(study, settings)
+        (found,) = (item for item in files.read_json(_layout().findings(study))[kind] if item[key] == name)
+        return found

@@ -36,14 +36,19 @@ Sweep = Annotated[
 class Job:
     """One call of the function `experiment` in the study's experiments.py.
 
-    `seconds` is a rough cost, which orders the jobs and sets a cluster's time limit. `sources` are Python
-    files outside the package that the result depends on.
+    `seconds` is a rough cost, which orders the jobs and sets a cluster's time limit. `sources` are the user's
+    files that the result depends on. What those import or open is found without being listed.
     """
 
     experiment: str
     parameters: Record
     seconds: float = 1.0
     sources: tuple[str, ...] = ()
+
+    @property
+    def minutes_allowed(self) -> int:
+        """Four times its cost, and time to start and compile."""
+        return 5 + round(self.seconds / 15)
 
 
 class StudySettings(BaseModel):

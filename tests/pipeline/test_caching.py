@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 
 from projects import differing
 
@@ -30,7 +32,7 @@ def test_an_edit_to_imported_code_reruns_what_imports_it(built):
 def test_an_edit_to_the_judging_reruns_no_simulation(built):
     built.edit("src/hintsight/audit/rates.py", "WINDOWS = 3", "WINDOWS = 4")
     pending = built.pending()
-    assert "judge_toy" in pending
+    assert "judge" in pending
     assert "simulate" not in pending
 
 
@@ -41,8 +43,8 @@ def test_an_edit_to_what_the_notebooks_import_runs_them_again(built):
 
 def test_a_venue_only_redraws(built):
     pending = built.pending("--config", "venue=icml")
-    assert "draw_toy" in pending
-    assert not {"simulate", "judge_toy"} & set(pending)
+    assert "draw" in pending
+    assert not {"simulate", "judge"} & set(pending)
 
 
 def test_a_seed_or_a_library_version_reruns_the_simulations(built):
@@ -80,3 +82,29 @@ def test_a_preset_writes_only_in_its_own_folder(built):
     changed = differing(before, built.products())
     assert "results/quick/figures/curves.pdf" in changed
     assert all(name.startswith("results/quick/") for name in changed)
+
+
+def test_an_edit_behind_a_relative_import_reruns_the_simulations(built):
+    built.edit(f"{STUDY}/results.py", "class Growth:", "class Growth:\n    EDITED = True")
+    assert built.pending()["simulate"] == 2
+
+
+def test_nothing_goes_stale_or_is_redone_without_snakemakes_records(built):
+    shutil.rmtree(built / ".snakemake")
+    assert built.pending() == {}
+    built.edit(f"{STUDY}/claims.py", "0.01", "0.02")
+    pending = built.pending("--config", "venue=icml")
+    assert {"judge", "draw"} <= set(pending)
+    assert "simulate" not in pending
+
+
+def test_a_source_replaced_by_an_older_file_is_noticed(built):
+    built.edit("paper/main.tex", "The root stands", "It stands")
+    os.utime(built / "paper/main.tex", (0, 0))
+    assert "bundle" in built.pending()
+
+
+def test_a_committed_figure_is_not_taken_for_a_result(fresh, original):
+    (fresh / "figures").mkdir()
+    shutil.copy(original / "figures/curves.pdf", fresh / "figures")
+    assert "draw" in fresh.pending("figures/curves.pdf")

@@ -3,12 +3,11 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 
 import pypdfium2
 import pytest
 
-from hintsight import notebook
-from hintsight.errors import InputError
 from hintsight.report.figures import Drawing
 from hintsight.report.page import Page
 
@@ -104,9 +103,35 @@ def test_the_bundle_compiles_with_plain_latexmk(original, tmp_path):
     assert [path.name for path in tmp_path.glob("*.pdf")] == ["main.pdf"]
 
 
-def test_an_opened_notebook_shows_the_configured_preset(built, monkeypatch):
-    monkeypatch.chdir(built / "notebooks")
-    notebook.show_claim("root")
-    built.edit("config/config.yaml", "preset: default", "preset: quick")
-    with pytest.raises(InputError, match="results/quick/ has no results for root"):
-        notebook.show_claim("root")
+@pytest.mark.parametrize(
+    ("file", "old", "new", "problem"),
+    [
+        ("config/config.yaml", "preset: default", "preset: quick", "No results for toy (in results/quick/)"),
+        ("config/config.yaml", "seed: 0", "seed: 1", "config/config.yaml has other settings: toy"),
+        ("src/hintsight/studies/toy/experiments.py", "power < 0", "power < -1", "Out of date, as the code"),
+    ],
+)
+def test_an_opened_notebook_refuses_results_that_are_no_longer_asked_for(built, file, old, new, problem):
+    cells = f"""
+import pathlib
+from hintsight.notebook import show_claim, show_figure, show_table
+
+def show():
+    for shows, name in (show_claim, "root"), (show_figure, "curves"), (show_table, "names"):
+        try:
+            shows(name)
+        except ValueError as error:
+            print("refused:", error)
+
+show()
+print("edited")
+path = pathlib.Path("..", {file!r})
+path.write_text(path.read_text().replace({old!r}, {new!r}))
+show()
+"""
+    shown = subprocess.check_output(
+        [sys.executable, "-c", cells], cwd=built / "notebooks", env=built.environment, text=True
+    )
+    before, after = shown.split("edited")
+    assert "refused" not in before
+    assert after.count(problem) == 3

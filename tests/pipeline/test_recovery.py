@@ -16,8 +16,8 @@ def can_unshare(flags):
 
 
 def test_kills_at_every_stage_end_in_the_bytes_of_a_clean_run(fresh, original):
-    for stage in ("simulate/toy/*", "draw/toy.log", "notebooks.log", "site.log"):
-        fresh.kill_at(f"results/logs/{stage}", jobs_too=stage != "draw/toy.log")
+    for stage in ("simulate/toy/*", "draw/curves.log", "notebooks.log", "site.log"):
+        fresh.kill_at(f"results/logs/{stage}", jobs_too=stage != "draw/curves.log")
     fresh.run()
     assert differing(fresh.products(), original.products()) == []
 
@@ -32,6 +32,7 @@ def test_a_second_run_at_the_same_time_is_refused(fresh):
     try:
         fresh.await_file(first, "results/logs/simulate/toy/*")
         assert "another run is using results/" in fresh.run(succeeds=False)
+        assert "simulate" in fresh.pending()  # looking needs no lock
     finally:
         os.killpg(first.pid, 9)
         first.communicate()
@@ -60,6 +61,7 @@ def test_a_truncated_result_is_named_and_made_again(built, original):
     result.write_bytes(result.read_bytes()[:200])
     assert f"{result.name} is not as its job left it" in built.run("ledger")
     assert differing(built.products(), original.products()) == []
+    assert built.pending("ledger") == {}
 
 
 def test_a_failing_job_shows_its_cause_and_its_log_and_leaves_no_verdict(fresh):
@@ -72,8 +74,8 @@ def test_a_failing_job_shows_its_cause_and_its_log_and_leaves_no_verdict(fresh):
 @pytest.mark.skipif(not can_unshare("-rm"), reason="needs a mount namespace")
 def test_a_full_disk_names_the_file_and_leaves_no_verdict(fresh):
     (fresh / "results").mkdir()
-    # The dry run plans while there is room, so that it is a job that meets the full disk.
-    fill = """mount -t tmpfs -o size=1m none results; "$@" --dry-run; cat /dev/zero >results/full
+    # The lock and the logs find room, so that it is a result that meets the full disk.
+    fill = """mount -t tmpfs -o size=1m none results; touch results/.lock; cat /dev/zero >results/full
     "$@"; status=$?; find results -name '*.npz' -o -name '*.json' | sed 's/^/left /'; exit $status"""
     output = fresh.run(wrapper=["unshare", "-rm", "sh", "-c", fill, "sh"], succeeds=False)
     assert "cannot write results/raw/toy/curve-" in output

@@ -10,9 +10,10 @@ from scipy import stats
 
 from hintsight.errors import InputError
 from hintsight.hints.registry import LEARNERS
-from hintsight.pipeline import catalogue, fingerprint
+from hintsight.pipeline import catalogue
 from hintsight.pipeline.config import validate
-from hintsight.pipeline.plan import Plan
+from hintsight.pipeline.layout import Layout
+from hintsight.pipeline.provenance import Study
 from hintsight.report import cards, site, tables
 from hintsight.report.page import Page
 from hintsight.studies.comparison import claims, figures, settings
@@ -62,11 +63,8 @@ def test_the_interval_is_the_paired_t_tests(results):
 
 def test_adding_or_editing_a_learner_plans_only_its_own_simulation(learners):
     def recipes(**config):
-        for cached in (fingerprint.syntax_tree, fingerprint.imported_names, fingerprint._file_hash):
-            cached.cache_clear()
-        return {
-            step.name: step.recipe.hash for study in Plan(validate(config)).studies for step in study.steps
-        }
+        studies = validate(config).studies
+        return {name: Study(name, studies[name], Layout()).simulations for name in studies}
 
     plans = [recipes(), recipes(learners=learners)]
     Path("mine.py").write_text("import my_tuning\n" + LEADER.format("my_tuning.FACTOR"))
@@ -75,8 +73,8 @@ def test_adding_or_editing_a_learner_plans_only_its_own_simulation(learners):
         plans.append(recipes(learners=learners))
     assert catalogue.compute("comparison", learners=learners, horizon=8, seeds=1)["own"]
     for before, after in pairwise(plans):
-        changed = sorted(name.split("-")[0] for name in after if before.get(name) != after[name])
-        assert changed == ["draw/comparison", "judge/comparison", "simulate/comparison/own"]
+        new = [f"{study}/{job}" for study in after for job in after[study] if job not in before[study]]
+        assert [name.split("-")[0] for name in new] == ["comparison/own"]
     assert catalogue.declared("comparison", "claims", "claim") == []
 
 

@@ -1,11 +1,11 @@
 import json
 
 import pytest
+from projects import build_in_process
 
-from hintsight.pipeline import fingerprint, steps
-from hintsight.pipeline.config import CONFIG_FILE, validate
+from hintsight.pipeline import provenance
+from hintsight.pipeline.config import CONFIG_FILE
 from hintsight.pipeline.layout import Layout
-from hintsight.pipeline.plan import StudyPlan
 
 SMALL = {"thm_4_2": {"exponents": [3], "horizon": 64, "seeds": 2, "evaluations": 8}}
 LAYOUT = Layout("default")
@@ -15,10 +15,7 @@ LAYOUT = Layout("default")
 def plan(project):
     """A small study, built in this process."""
     CONFIG_FILE.write_text(json.dumps(SMALL))
-    made = StudyPlan("thm_4_2", validate(SMALL).studies["thm_4_2"], LAYOUT, "neurips")
-    for step in [*(step for step, _ in made.simulations), made.judge]:
-        step.perform()
-    return made
+    build_in_process("thm_4_2")
 
 
 def test_missing_results_come_with_the_command_that_builds_them(hintsight, project):
@@ -47,7 +44,7 @@ def test_results_are_marked_once_the_settings_or_the_code_change(hintsight, plan
     CONFIG_FILE.write_text(json.dumps(SMALL | {"seed": 1}))
     assert status() == "other settings"
     CONFIG_FILE.write_text(json.dumps(SMALL))
-    monkeypatch.setattr(steps, "code_hash", lambda *files: fingerprint.code_hash(*files) + " edited")
+    monkeypatch.setattr(provenance, "code_hash", lambda *files: "edited")
     assert status() == "out of date"
     ledger = hintsight("audit")
     assert "out of date" in ledger.out and "Out of date" in ledger.err

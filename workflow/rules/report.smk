@@ -1,18 +1,112 @@
-for step in PLAN.reports:
+rule ledger:
+    """Gathers every verdict and rate into audit.json, its tables, and the write-up's macros."""
+    input:
+        findings=FINDINGS,
+        redo=redo_if_needed("ledger"),
+    output:
+        audit=RESULTS / "audit.json",
+        tables=LEDGER_TABLES,
+    log:
+        RESULTS / "logs/ledger.log",
+    localrule: True
+    params:
+        preset=SETTINGS.preset,
+        studies=list(STUDIES),
+        code=code_of("hintsight.report.ledger"),
+        libraries=versions("pylatexenc"),
+    message:
+        "ledger"
+    run:
+        perform("hintsight.report.ledger", rule, wildcards, input, output, params, log)
 
-    rule:
-        name:
-            step.name
-        input:
-            PLAN.needs(step),
-        output:
-            step.products,
-        log:
-            step.log,
-        localrule: True
-        params:
-            step=step.name,
-        message:
-            "{rule}"
-        run:
-            perform(PLAN.by_name[params.step])
+
+rule notebooks:
+    """Executes the notebooks, which play small games and show the stored results."""
+    input:
+        stories=list(NOTEBOOKS.values()),
+        findings=FINDINGS,
+        figures=figure_files(),
+        redo=redo_if_needed("notebooks"),
+    output:
+        executed=EXECUTED_NOTEBOOKS,
+    log:
+        RESULTS / "logs/notebooks.log",
+    localrule: True
+    params:
+        preset=SETTINGS.preset,
+        code=code_of("hintsight.report.notebooks"),
+        code_in_cells=code_of("hintsight.notebook", *NOTEBOOKS.values()),
+        libraries=versions(*DRAWING, "jupytext", "nbformat"),
+    message:
+        "notebooks"
+    run:
+        perform(
+            "hintsight.report.notebooks", rule, wildcards, input, output, params, log
+        )
+
+
+rule site:
+    """Writes the ledger, a page for each claim, and the notebooks as web pages."""
+    input:
+        audit=RESULTS / "audit.json",
+        findings=FINDINGS,
+        notebooks=EXECUTED_NOTEBOOKS,
+        figures=figure_files(),
+        source=shown_source,
+        redo=redo_if_needed("site"),
+    output:
+        index=RESULTS / "site/index.html",
+    log:
+        RESULTS / "logs/site.log",
+    localrule: True
+    params:
+        preset=SETTINGS.preset,
+        changes=SETTINGS.changes,
+        code=code_of("hintsight.report.site"),
+        libraries=versions("markdown-it-py", "latex2mathml"),
+    message:
+        "site"
+    run:
+        perform("hintsight.report.site", rule, wildcards, input, output, params, log)
+
+
+rule bundle:
+    """Packs the write-up with its figures and tables, for Overleaf or arXiv."""
+    input:
+        sources=list(PAPER_SOURCES.values()),
+        parts=[*figure_files(), *LEDGER_TABLES, *table_files()],
+        redo=redo_if_needed("bundle"),
+    output:
+        bundle=RESULTS / "bundle.zip",
+    log:
+        RESULTS / "logs/bundle.log",
+    localrule: True
+    params:
+        preset=SETTINGS.preset,
+        texts=PAPER_SOURCES,
+        venue=SETTINGS.venue,
+        changes=SETTINGS.changes,
+        code=code_of("hintsight.report.bundle"),
+    message:
+        "bundle"
+    run:
+        perform("hintsight.report.bundle", rule, wildcards, input, output, params, log)
+
+
+rule paper:
+    """Compiles the bundle into the write-up's PDF. It needs TeX."""
+    input:
+        bundle=RESULTS / "bundle.zip",
+        redo=redo_if_needed("paper"),
+    output:
+        pdf=LAYOUT.paper,
+    log:
+        RESULTS / "logs/paper.log",
+    localrule: True
+    params:
+        preset=SETTINGS.preset,
+        code=code_of("hintsight.report.paper"),
+    message:
+        "paper"
+    run:
+        perform("hintsight.report.paper", rule, wildcards, input, output, params, log)

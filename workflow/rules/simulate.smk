@@ -1,19 +1,24 @@
-def seconds(wildcards):
-    return PLAN.simulations[wildcards.job].seconds
-
-
 rule simulate:
+    """Plays one experiment of a study. The file's name holds a hash of the params."""
+    input:
+        redo=redo_if_needed("simulate"),
     output:
-        f"{PLAN.layout.results}/raw/{{job}}.npz",
-        f"{PLAN.layout.results}/steps/simulate/{{job}}.seal",
+        result=RESULTS / "raw/{study}/{job}.npz",
     log:
-        f"{PLAN.layout.results}/logs/simulate/{{job}}.log",
+        RESULTS / "logs/simulate/{study}/{job}.log",
     # The longest jobs go first, so that no core idles at the end.
-    priority: seconds
+    priority: lambda w: simulation(w).job.seconds
     resources:
         mem_mb=1000,
-        runtime=lambda wildcards: 5 + round(seconds(wildcards) / 15),
+        runtime=lambda w: simulation(w).job.minutes_allowed,
+    params:
+        experiment=lambda w: simulation(w).job.experiment,
+        parameters=lambda w: simulation(w).job.parameters,
+        code=lambda w: simulation(w).code,
+        libraries=versions(*NUMERICAL),
     message:
-        "simulate {wildcards.job}"
+        "simulate {wildcards.study}/{wildcards.job}"
     run:
-        perform(PLAN.by_name[f"simulate/{wildcards.job}"])
+        perform(
+            "hintsight.pipeline.simulate", rule, wildcards, input, output, params, log
+        )

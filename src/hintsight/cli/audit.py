@@ -4,61 +4,35 @@ import difflib
 import math
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from hintsight.errors import InputError
-from hintsight.pipeline import catalogue, files
-from hintsight.pipeline.config import CONFIG_FILE, Config, read, validate
-from hintsight.pipeline.fingerprint import digest, locate
+from hintsight.pipeline import catalogue, files, stored
+from hintsight.pipeline.config import CONFIG_FILE, configured, read
+from hintsight.pipeline.fingerprint import locate
 from hintsight.pipeline.layout import Layout
-from hintsight.pipeline.plan import StudyPlan
 from hintsight.report import cards, text
 from hintsight.study import Job, Record
 from hintsight.user.terminal import aligned, wrapped
 
 AGREEMENT = {"rel_tol": 1e-6, "abs_tol": 1e-12}  # other processors and libraries round differently
-PROBLEMS = {
-    "missing": "No results for {names}",
-    "damaged": "Damaged results for {names}",
-    "out of date": "Out of date, as the code or a library has changed: {names}",
-    "other settings": f"Out of date, or made with --config, as {CONFIG_FILE} has other settings: {{names}}",
-}
-
-
-@dataclass(frozen=True)
-class Study:
-    """A study's stored findings. `status` is "current" or one of the PROBLEMS."""
-
-    name: str
-    status: str
-    configured: Record
-    settings: Record = field(default_factory=dict)
-    claims: list[Record] = field(default_factory=list)
-
-    @property
-    def differences(self) -> Record:
-        """What the configuration gives, where the results were made with something else."""
-        return {key: value for key, value in self.configured.items() if self.settings.get(key) != value}
 
 
 class Audit:
     """All claims, or the one with this `id`, as the results under the working directory have them."""
 
     def __init__(self, id: str | None, preset: str | None) -> None:
-        config = _configuration(preset)
+        config = configured({"preset": preset} if preset else {})
         self.id, self.layout = id, Layout(config.preset)
-        owners = {
-            claim: study for study in config.studies for claim in catalogue.declared(study, "claims", "claim")
-        }
+        owners = config.claims
         if id and id not in owners:
             close = difflib.get_close_matches(id.lower(), owners, n=3, cutoff=0.5)
             advice = f"try {', '.join(close)}" if close else "hintsight audit lists them"
             raise InputError(f"there is no claim {id}; {advice}")
         names = [owners[id]] if id else dict.fromkeys(owners.values())
-        self.studies = {name: _load(name, config) for name in names}
-        stored = (claim for study in self.studies.values() for claim in study.claims)
-        self.claims = cards.in_order([claim for claim in stored if id in (None, claim["id"])])
+        self.studies = {name: stored.findings(name, config) for name in names}
+        found = (claim for study in self.studies.values() for claim in study.claims)
+        self.claims = cards.in_order([claim for claim in found if id in (None, claim["id"])])
 
     @property
     def command(self) -> str:
@@ -71,7 +45,7 @@ class Audit:
         )
 
     def problems(self) -> Iterator[str]:
-        for status, message in PROBLEMS.items():
+        for status, message in stored.PROBLEMS.items():
             if names := [study.name for study in self.studies.values() if study.status == status]:
                 names = [self.id] if self.id else names if len(names) <= 6 else [f"{len(names)} studies"]
                 yield f"{message.format(names=', '.join(names))}. Run: {self.command}"
@@ -126,13 +100,13 @@ class Audit:
                     raise InputError(
                         f"the witness no longer fits the code ({error}). Run: {self.command}"
                     ) from error
-                for name, stored in witness["numbers"].items():
-                    pair = stored, again.get(name)
+                for name, number in witness["numbers"].items():
+                    pair = number, again.get(name)
                     agrees = pair[0] == pair[1] or (None not in pair and math.isclose(*pair, **AGREEMENT))
                     yield {
                         "claim": claim["id"],
                         "name": name,
-                        "stored": stored,
+                        "stored": number,
                         "recomputed": pair[1],
                         "agrees": agrees,
                     }
@@ -151,34 +125,6 @@ def _section(heading: str, content: str | list[Record]) -> str:
     return "\n".join([heading, wrapped(prose, "  "), *([f"  {lead}{command}"] if lead else [])])
 
 
-def _configuration(preset: str | None) -> Config:
-    return validate(read() | ({"preset": preset} if preset else {}))
-
-
-def _load(name: str, config: Config) -> Study:
-    layout, configured = Layout(config.preset), config.studies[name].model_dump(mode="json")
-    path = layout.findings(name)
-    if not path.exists():
-        return Study(name, "missing", configured)
-    plan = StudyPlan(name, config.studies[name], layout, config.venue)
-    try:
-        stored = files.read_json(path)
-        settings, claims, fingerprint = dict(stored["settings"]), stored["claims"], stored["fingerprint"]
-    except (ValueError, KeyError, TypeError):
-        return Study(name, "damaged", configured)
-    seal = plan.judge.seal
-    if seal.exists() and digest(path.name, path.read_bytes()).encode() not in seal.read_bytes():
-        return Study(name, "damaged", configured)
-    status = "current"
-    if fingerprint != plan.fingerprint:
-        try:
-            then = StudyPlan(name, catalogue.settings_class(name)(**settings), layout, config.venue)
-            status = "other settings" if then.fingerprint == fingerprint else "out of date"
-        except ValueError:
-            status = "out of date"
-    return Study(name, status, configured, settings, claims)
-
-
 def _code(claim: Record) -> Iterator[Record]:
     parts = (f"hintsight.studies.{claim['study']}.{part}" for part in ("experiments", "claims"))
     for name in (*claim["code"], *parts):
@@ -187,7 +133,7 @@ def _code(claim: Record) -> Iterator[Record]:
             yield {"What": name.rpartition(".")[2], "Where": f"{file}:{place[1]}"}
 
 
-def _parameters(study: Study) -> list[Record]:
+def _parameters(study: stored.StoredFindings) -> list[Record]:
     fields, differences = catalogue.settings_class(study.name).model_fields, study.differences
     return [
         {"Key": key, "Used": str(study.settings.get(key, "–"))}

@@ -1,25 +1,29 @@
-"""Writes the workflow into a folder, for those who installed the package without its repository."""
+"""Writes a project's folder, for those who installed the package without its repository."""
 
-import shutil
 from pathlib import Path
 
 from hintsight.errors import InputError
-from hintsight.pipeline.fingerprint import PACKAGE
+from hintsight.pipeline import files
+from hintsight.pipeline.config import CONFIG_FILE
+from hintsight.pipeline.sources import SHIPPED, copy_shipped_files
 
-# pyproject.toml packs these into the wheel.
-PARTS = ("Snakefile", "config", "docs", "examples", "notebooks", "paper", "profiles", "workflow")
-BUILT = shutil.ignore_patterns(".*", "__pycache__", "*.ipynb", "main.pdf", "*.aux", "*.log", "*.fls")
+SNAKEFILE = """\
+# The rules come with the installed package, so this folder keeps working after an upgrade.
+# `snakemake --list-rules` describes them. Rules of your own can follow below.
+
+from hintsight.pipeline.sources import SHIPPED
+
+
+include: SHIPPED / "Snakefile"
+
+
+workflow.default_target = "all"
+"""
 
 
 def write_workflow(folder: Path) -> None:
-    packed = PACKAGE / "workflow_files"
-    source = packed if packed.is_dir() else PACKAGE.parents[1]  # an editable install has the repository
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder: name a new or empty one")
-    folder.mkdir(parents=True, exist_ok=True)
-    for part in PARTS:
-        if (source / part).is_dir():
-            # Without the files' modes, so that a read-only installation gives files that can be edited.
-            shutil.copytree(source / part, folder / part, ignore=BUILT, copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(source / part, folder / part)
+    files.write(folder / "Snakefile", SNAKEFILE)
+    files.write(folder / CONFIG_FILE, (SHIPPED / CONFIG_FILE).read_bytes())
+    copy_shipped_files(folder)

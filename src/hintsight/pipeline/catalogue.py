@@ -2,23 +2,49 @@
 
 import ast
 import importlib
+import sys
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from hintsight.pipeline.fingerprint import PACKAGE, syntax_tree
+from hintsight.errors import InputError
+from hintsight.pipeline.fingerprint import PACKAGE, project_folder, syntax_tree
 from hintsight.study import Job, Record, Results, StudyResults, StudySettings
 
 
 def study_names() -> list[str]:
-    return sorted(file.parent.name for file in PACKAGE.glob("studies/*/settings.py"))
+    """The built-in studies, and then those in studies/ beside the Snakefile."""
+    built_in = sorted(file.parent.name for file in PACKAGE.glob("studies/*/settings.py"))
+    folders = sorted(project_folder().glob("studies/[!._]*/"))
+    own = [folder.name for folder in folders if any(folder.glob("*.py"))]
+    for name in own:
+        if name in built_in:
+            raise InputError(f"studies/{name} has the name of a built-in study: rename the folder")
+        if not (name.isidentifier() and name.isascii()):
+            raise InputError(f"studies/{name}: a study's name may have only letters, digits and _")
+        for part in ("settings", "experiments", "results", "claims"):
+            if not part_file(name, part).exists():
+                raise InputError(f"studies/{name} has no {part}.py")
+    return built_in + own
+
+
+def is_built_in(study: str) -> bool:
+    return (PACKAGE / "studies" / study / "settings.py").exists()
 
 
 def part_file(study: str, part: str) -> Path:
-    return PACKAGE / "studies" / study / f"{part}.py"
+    return (PACKAGE if is_built_in(study) else project_folder()) / "studies" / study / f"{part}.py"
 
 
 def load(study: str, part: str) -> Any:
+    """A user's study is imported as hintsight.studies.<name> too, and may import what is beside the Snakefile."""
+    if not is_built_in(study):
+        folders = importlib.import_module("hintsight.studies").__path__
+        for path, folder in ((folders, project_folder() / "studies"), (sys.path, project_folder())):
+            if str(folder) not in path:
+                path.append(str(folder))
+        # Python trusts its bytecode after an edit that keeps the file's size and second.
+        sys.dont_write_bytecode = True
     return importlib.import_module(f"hintsight.studies.{study}.{part}")
 
 

@@ -1,8 +1,10 @@
 """The configuration: validated once, into each study's settings."""
 
 import difflib
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -11,10 +13,12 @@ from pydantic import BaseModel, ValidationError
 
 from hintsight.errors import InputError
 from hintsight.pipeline import catalogue
+from hintsight.pipeline.fingerprint import project_folder
 from hintsight.study import Record, StudySettings
 
 CONFIG_FILE = Path("config/config.yaml")
 SHARED_KEYS = ("seed", "seeds", "horizon", "learners")  # at the top level, for each study that has them
+FILE_KEYS = ("learners", "theorems", "style", "comparison")  # whose values may name a user's files
 SYMBOLS = {  # the papers' names, which users try first
     "margin": ("alpha", "α"),
     "exponents": ("p", "q"),
@@ -23,6 +27,7 @@ SYMBOLS = {  # the papers' names, which users try first
     "dimensions": ("d", "n"),
     "horizon": ("T", "rounds"),
 }
+NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"  # safe in a path, a link, a command and LaTeX
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -36,6 +41,38 @@ class Config:
     preset: str
     venue: str
     studies: dict[str, StudySettings]
+
+    @cached_property
+    def claims(self) -> dict[str, str]:
+        """The study of each claim, by its id."""
+        return self._owners("claim", lambda study: catalogue.declared(study, "claims", "claim"))
+
+    @cached_property
+    def tables(self) -> dict[str, str]:
+        def tables(study: str) -> list[str]:
+            rates = [f"rates-{study}"] if study in self.claims.values() else []
+            return catalogue.declared(study, "claims", "table") + rates
+
+        return self._owners("table", tables)
+
+    @cached_property
+    def figures(self) -> dict[str, str]:
+        return self._owners("figure", lambda study: catalogue.declared(study, "figures", "figure"))
+
+    @cached_property
+    def animations(self) -> dict[str, str]:
+        return self._owners("animation", lambda study: catalogue.declared(study, "figures", "animation"))
+
+    def _owners(self, kind: str, names_in: Callable[[str], list[str]]) -> dict[str, str]:
+        owners: dict[str, str] = {}
+        for study in self.studies:
+            for name in names_in(study):
+                if not re.fullmatch(NAME, name):
+                    raise InputError(f"{study}: the {kind} {name!r} may have only letters, digits and . _ -")
+                if name in owners:
+                    raise InputError(f"{owners[name]} and {study} both have a {kind} {name}: rename one")
+                owners[name] = study
+        return owners
 
     @property
     def changes(self) -> str:
@@ -70,6 +107,24 @@ def read(path: Path = CONFIG_FILE) -> Record:
     if not isinstance(raw or {}, dict):
         raise InputError(f"{path} must have lines of the form 'key: value'")
     return raw or {}
+
+
+def configured(overrides: Record | None = None) -> Config:
+    """The working directory's config file, or else the one beside the Snakefile, with `overrides` on top."""
+    raw = read() if CONFIG_FILE.exists() else read(project_folder() / CONFIG_FILE)
+    raw = overridden(raw, overrides or {})
+    return validate(raw | {key: _found(raw[key]) for key in FILE_KEYS if key in raw})
+
+
+def _found(value: Any) -> Any:
+    """With -d, a path that leads nowhere from the working directory is taken from the Snakefile's folder."""
+    if isinstance(value, dict):
+        return {key: _found(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_found, value))
+    file = value.partition(":")[0] if isinstance(value, str) else ""
+    elsewhere = file and not Path(file).exists() and (project_folder() / file).is_file()
+    return f"{project_folder()}/{value}" if elsewhere else value
 
 
 def overridden(raw: Record, overrides: Record) -> Record:

@@ -1,4 +1,6 @@
-"""The step that draws a study's figures."""
+"""The step that draws one figure or animation."""
+
+from pathlib import Path
 
 from hintsight.pipeline import catalogue, files
 from hintsight.pipeline.cached import load_results
@@ -8,9 +10,18 @@ from hintsight.report.page import Page
 from hintsight.study import Record
 
 
-def run(study: str, settings: Record, data: list[str], preset: str, venue: str) -> None:
-    results = load_results(study, settings, data)
-    for drawing in catalogue.instances(study, "figures", Drawing):
-        for extension, content in drawing.render(results, Page(venue)).items():
-            if not extension.startswith("panels/"):
-                files.write(Layout(preset).figure(drawing.name, extension), content)
+def run(
+    figure: str,
+    study: str,
+    settings: Record,
+    data: list[str],
+    preset: str,
+    page: Record,
+    panels: str | None = None,
+) -> None:
+    (drawing,) = (found for found in catalogue.instances(study, "figures", Drawing) if found.name == figure)
+    if panels:
+        Path(panels).mkdir(parents=True, exist_ok=True)
+    for name, content in drawing.render(load_results(study, settings, data), Page(**page)).items():
+        folder, _, file = name.rpartition("/")
+        files.write(f"{panels}/{file}" if folder else Layout(preset).figure(figure, name), content)

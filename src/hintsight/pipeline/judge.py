@@ -8,7 +8,7 @@ from hintsight.pipeline.cached import load_results
 from hintsight.study import Record, StudyResults
 
 
-def run(study: str, settings: Record, data: list[str], fingerprint: str, output: str) -> None:
+def run(study: str, settings: Record, data: list[str], fingerprint: str, findings: str) -> None:
     results = load_results(study, settings, data)
     entries = [
         entry(claim, results) | {"study": study} for claim in catalogue.instances(study, "claims", Claim)
@@ -21,7 +21,7 @@ def run(study: str, settings: Record, data: list[str], fingerprint: str, output:
         for table in catalogue.instances(study, "claims", Table)
     ]
     about = {"study": study, "settings": settings, "fingerprint": fingerprint, "jobs": len(data)}
-    files.write_json(output, about | {"claims": entries, "tables": tables})
+    files.write_json(findings, about | {"claims": entries, "tables": tables})
 
 
 def entry(claim: Claim, results: StudyResults) -> Record:

@@ -51,6 +51,10 @@ class Layout:
     def findings(self, study: str) -> Path:
         return self.results / "findings" / f"{study}.json"
 
+    def steps(self, rule: str, *wildcards: str) -> Path:
+        """The folder with a job's receipt."""
+        return self.results.joinpath("steps", rule, *wildcards)
+
     def notebook(self, study: str) -> Path:
         return self.results / "notebooks" / f"{study}.ipynb"
 

@@ -6,6 +6,12 @@ from hintsight.pipeline import catalogue, store
 from hintsight.study import Job, Record
 
 
-def run(study: str, experiment: str, parameters: Record, provenance: Record, output: str) -> None:
+def run(study: str, experiment: str, parameters: Record, code: str, libraries: Record, result: str) -> None:
     records = catalogue.run_job(study, Job(experiment, parameters))
-    store.save(Path(output), {"experiment": experiment, "parameters": parameters} | provenance, records)
+    provenance = {
+        "experiment": experiment,
+        "parameters": parameters,
+        "code_hash": code,
+        "libraries": libraries,
+    }
+    store.save(Path(result), provenance, records)

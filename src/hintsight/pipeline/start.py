@@ -1,44 +1,77 @@
-"""What the Snakefile does before its rules: validate, plan, lock, and break stale seals."""
+"""What the Snakefile does before its rules, which only reads, and before its first job, which takes the lock."""
 
 import gc
+import logging
 import os
+import shutil
 import sys
-from collections.abc import Callable
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
+from snakemake.logging import logger
 
 from hintsight.errors import InputError
-from hintsight.pipeline.config import CONFIG_FILE, overridden, read, validate
-from hintsight.pipeline.plan import Plan
+from hintsight.pipeline import sources
+from hintsight.pipeline.config import Config, configured
+from hintsight.pipeline.fingerprint import PROJECT_VARIABLE, project_folder
+from hintsight.pipeline.layout import Layout
 from hintsight.study import Record
 
+LONGEST_REASON = 200  # characters
 NO_TEX = (
     "No TeX, so {} is skipped: install latexmk and LaTeX (Debian: texlive-latex-recommended latexmk lmodern)."
 )
 
 
-def start(overrides: Record, in_charge: bool, log: Callable[[str], None]) -> Plan:
-    """`overrides` are the command line's changes to the config file.
-
-    A cluster's jobs read the Snakefile too. They are not `in_charge`, and change nothing here.
-    """
-    gc.freeze()  # planning makes many syntax trees, and the collector would walk all of Snakemake for each
+@contextmanager
+def one_line_errors() -> Iterator[None]:
     try:
-        if not CONFIG_FILE.exists():
-            raise InputError(f"{Path.cwd()} has no {CONFIG_FILE}: run Snakemake in the project's folder")
-        plan = Plan(validate(overridden(read(), overrides)))
-        if in_charge:
-            _lock(plan.layout.results)
-            for path in (path for step in plan.steps for path in step.prepare()):
-                log(f"{path} is not as its job left it, and will be made again.")
-            if not plan.has_tex:
-                log(NO_TEX.format(plan.layout.paper))
-    except (InputError, OSError) as error:
+        yield
+    except (InputError, OSError, SyntaxError) as error:
         print(f"hintsight: {error}", file=sys.stderr, flush=True)
         os._exit(1)  # Snakemake would wrap even SystemExit in a traceback
-    return plan
+
+
+def configure(overrides: Record, project: str) -> Config:
+    """The config file's settings, with the command line's `overrides` on top. `project` has the Snakefile."""
+    gc.set_threshold(50_000)  # hashing makes many syntax trees, and the collector would walk them all
+    os.environ[PROJECT_VARIABLE] = str(Path(project).resolve())
+    with one_line_errors():
+        config = configured(overrides)
+        _ = config.claims, config.tables, config.figures, config.animations  # each refuses a bad name
+        return config
+
+
+def refuse_taken_name(workflow: Any, target: str) -> None:
+    with one_line_errors():
+        if workflow.is_rule(target):
+            raise InputError(f"there is a rule or a study called {target} already: give yours another name")
+
+
+def has_tex() -> bool:
+    return all(map(shutil.which, ("latexmk", "pdflatex")))
+
+
+def begin(layout: Layout) -> None:
+    logger.addFilter(_shorten_reason)
+    with one_line_errors():
+        _lock(layout.results)
+        if (project_folder() / sources.LIST_OF_COPIES).exists() and project_folder() == Path.cwd():
+            sources.copy_shipped_files(project_folder())
+    if not has_tex():
+        print(NO_TEX.format(layout.paper), file=sys.stderr)
+
+
+def _shorten_reason(record: logging.LogRecord) -> bool:
+    """A reason can list hundreds of files. A dry run shows them all."""
+    if reason := getattr(record, "reason", None):
+        record.reason = textwrap.shorten(str(reason), LONGEST_REASON)
+    return True
 
 
 @cache

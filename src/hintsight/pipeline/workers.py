@@ -1,61 +1,69 @@
-"""Runs each step in a process of its own, forked from a server that has imported the libraries once.
+"""Hands jobs to worker processes that stay warm. Importing libraries and loading kernels cost more than most jobs."""
 
-Importing them costs more than most steps do.
-"""
-
-import multiprocessing
+import atexit
+import json
 import os
-import resource
+import subprocess
 import sys
-import threading
-from multiprocessing.connection import Connection, wait
-from pathlib import Path
-
-from snakemake_interface_common.exceptions import WorkflowError
+from queue import Empty, LifoQueue
 
 from hintsight.errors import InputError
-from hintsight.pipeline.steps import Step
+from hintsight.study import Record
 
 # A job has one core, and a sum split over threads would round differently on another machine.
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-LONGEST_CAUSE = 500  # characters; more could fill the pipe, which is read only after the worker ends
-UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
-# Starting a process reads the others' exit statuses, and one that two threads read at once comes out as 255.
-_EXIT_STATUSES = threading.Lock()
+LONGEST_CAUSE = 500  # characters
+RETIRING_MEGABYTES = 700  # a worker that has grown past this is replaced, so that jobs keep within 1,000
 
 
-def perform(step: Step) -> None:
-    os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["hintsight.pipeline.libraries"])
-    causes, sender = context.Pipe(duplex=False)  # on a full disk the log cannot hold the cause
-    worker = context.Process(target=_perform_into_log, args=(step, sender))
-    with _EXIT_STATUSES:
-        worker.start()
-    wait([worker.sentinel])
-    with _EXIT_STATUSES:
-        worker.join()
-    if worker.exitcode:
-        cause = causes.recv() if causes.poll() else f"it ended with status {worker.exitcode}"
-        raise WorkflowError(f"{step.name} failed: {cause} (log: {step.log})")
+class Worker:
+    """The process of worker.py. It ends when its pipe closes, so also when Snakemake is killed."""
+
+    def __init__(self) -> None:
+        (its_requests, requests), (replies, its_replies) = os.pipe(), os.pipe()
+        pipes = (its_requests, its_replies)
+        self._process = subprocess.Popen(
+            # -P keeps the working directory off the import path, where no hash would watch it.
+            [sys.executable, "-P", "-m", "hintsight.pipeline.worker", *map(str, pipes)],
+            stdin=subprocess.DEVNULL,
+            pass_fds=pipes,
+            env=os.environ | dict.fromkeys(THREAD_LIMITS, "1"),
+        )
+        for pipe in pipes:
+            os.close(pipe)
+        self._requests, self._replies = os.fdopen(requests, "w"), os.fdopen(replies)
+
+    def ask(self, request: Record) -> Record:
+        print(json.dumps(request, default=str), file=self._requests, flush=True)
+        reply = self._replies.readline()
+        return json.loads(reply) if reply else {"failure": f"it ended with status {self._process.wait()}"}
+
+    def end(self) -> None:
+        self._requests.close()
+        self._replies.close()
+        self._process.wait()
 
 
-def _perform_into_log(step: Step, causes: Connection) -> None:
-    # Snakemake puts the project's folder on the import path, where no seal would watch it.
-    sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()]
-    with step.log.open("wb") as log:
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(log.fileno(), stream.fileno())
+_idle: LifoQueue[Worker] = LifoQueue()
+
+
+def run(module: str, arguments: Record, log: str, ours: bool) -> dict[str, str]:
+    """Returns the hashes of the files that a user's code opened. A worker that has run such code is not reused."""
     try:
-        step.perform()
-    except KeyboardInterrupt:
-        causes.send("it was interrupted")
-        sys.exit("Interrupted: the same command carries on from here.")
-    except Exception as error:
-        expected = isinstance(error, InputError)
-        causes.send((str(error) if expected else repr(error))[:LONGEST_CAUSE])
-        if expected:
-            sys.exit(f"hintsight: {error}")
-        raise
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    print(f"Used {usage.ru_utime + usage.ru_stime:.1f} s and {usage.ru_maxrss // UNITS_PER_MB} MB")
+        worker = _idle.get_nowait()
+    except Empty:
+        worker = Worker()
+    reply = worker.ask({"module": module, "arguments": arguments, "log": log, "watch": not ours})
+    if ours and reply.get("megabytes", RETIRING_MEGABYTES) < RETIRING_MEGABYTES:
+        _idle.put(worker)
+    else:
+        worker.end()
+    if "failure" in reply:
+        raise InputError(reply["failure"][:LONGEST_CAUSE])
+    return reply["opened"]
+
+
+@atexit.register
+def end_idle() -> None:
+    while not _idle.empty():
+        _idle.get().end()

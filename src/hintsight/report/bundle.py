@@ -13,8 +13,9 @@ TEXT_WIDTHS = {"neurips": "5.5in", "icml": "6.75in"}
 LATEXMKRC = b"@default_files = ('main.tex');\n$pdf_mode = 1;\n"
 
 
-def run(preset: str, texts: list[str], parts: list[str], venue: str, changes: str) -> None:
-    entries = {Path(path).relative_to("paper").as_posix(): Path(path).read_bytes() for path in texts}
+def run(preset: str, texts: dict[str, str], parts: list[str], venue: str, changes: str) -> None:
+    entries = {name: Path(path).read_bytes() for name, path in texts.items()}
+    parts = [path for path in parts if path.endswith((".pdf", ".tex"))]
     entries |= {"/".join(Path(path).parts[-2:]): Path(path).read_bytes() for path in parts}
     settings = rf"\newcommand\venuewidth{{{TEXT_WIDTHS[venue]}}}\newcommand\preset{{{preset}}}"
     settings += rf"\def\changedsettings{{{text.latex(changes)}}}"

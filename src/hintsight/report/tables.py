@@ -1,4 +1,4 @@
-"""Tables as CSV and booktabs LaTeX, and the step that writes one study's."""
+"""Tables as CSV and booktabs LaTeX, and the step that writes one of a study's."""
 
 import csv
 import io
@@ -23,13 +23,13 @@ BOOKTABS = r"""\begin{tabular}{%s}
 GROUP = r"\addlinespace\multicolumn{%d}{l}{\emph{%s}} \\" + "\n"
 
 
-def run(preset: str, study: str) -> None:
-    layout = Layout(preset)
-    findings = files.read_json(layout.findings(study))
-    for table in findings["tables"]:
-        write(layout, table["name"], table["rows"], table["rows"])
-    if findings["claims"]:
-        write_rates(layout, f"rates-{study}", findings["claims"])
+def run(preset: str, findings: str, table: str) -> None:
+    layout, judged = Layout(preset), files.read_json(findings)
+    if table == f"rates-{judged['study']}":
+        write_rates(layout, table, judged["claims"])
+    else:
+        (rows,) = (found["rows"] for found in judged["tables"] if found["name"] == table)
+        write(layout, table, rows, rows)
 
 
 def write_rates(layout: Layout, name: str, claims: list[Record], only_headline: bool = False) -> None:

@@ -1,9 +1,11 @@
-from hintsight.audit.claims import HINT_PAPER, Finding, claim, growth, table
+from hintsight.audit.checks import growth
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
 
 
 @claim("root", work=HINT_PAPER, location="Toy", title="A root", statement=r"$R = \sqrt{T}$.", headline=True)
 def root(results):
-    root, line = (growth(results["curve"].one(power=power), "toy", 0.5, 0.01, True) for power in (0.5, 1))
+    curves = {run.power: run.curve for run in results.curve}
+    root, line = (growth(curves[power], "toy", 0.5, 0.01, True) for power in (0.5, 1))
     return Finding([root.check], [line.check], rates=[root], evidence={"exponent": root.fit.estimate})
 
 

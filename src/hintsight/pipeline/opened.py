@@ -1,0 +1,111 @@
+"""Records the files that a user's code reads while a job runs, so that an edit to one reruns the job."""
+
+import ast
+import os
+import re
+import site
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from hintsight.pipeline.fingerprint import PACKAGE, syntax_tree
+from hintsight.pipeline.receipts import MISSING, opened_hash
+from hintsight.pipeline.sources import from_here
+
+NOT_DATA = tuple(
+    f"{folder}{os.sep}"
+    for folder in (
+        *(PACKAGE, Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()),
+        *(user_cache_path("hintsight"), user_cache_path("matplotlib"), "/dev", "/proc", "/sys"),
+    )
+)
+CACHE_SUFFIXES = (".pyc", ".nbi", ".nbc", ".lock")
+PATH = re.compile(r"[^\n\0]+")
+FILE_NAME = re.compile(r".*[^/.]\.[A-Za-z]\w{0,8}")
+# Python's audit events whose first argument is a path.
+READING = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect", "ctypes.dlopen"})
+EVENTS = READING | {"exec", "subprocess.Popen", "os.system"}
+
+
+class OpenedFiles:
+    """Python tells an audit hook of every file that it opens, but not of those that a C library or another
+    program does. So the files that the user's code or parameters name are taken to be read as well.
+    """
+
+    def __init__(self, parameters: str) -> None:
+        self._read: dict[Path, str] = {}
+        self._written: set[Path] = set()
+        self._words = re.split(r"""["':=,]""", parameters)
+        self._hashing = threading.local()
+        sys.addaudithook(self._hook)  # it cannot be removed, so the process serves no other job
+
+    def hashes(self) -> dict[str, str]:
+        """Each file's hash as it was first read. Those that the job wrote or removed are its own scratch."""
+        self._hashing.now = True
+        return {
+            str(from_here(path)): then
+            for path, then in sorted(self._read.items())
+            if path not in self._written and (then == MISSING or path.exists())
+        }
+
+    def _hook(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in EVENTS or getattr(self._hashing, "now", False):
+            return
+        self._hashing.now = True
+        try:
+            self._record(event, arguments, caller=sys._getframe(1).f_globals.get("__name__", ""))
+        finally:
+            self._hashing.now = False
+
+    def _record(self, event: str, arguments: tuple[Any, ...], caller: str) -> None:
+        if event == "exec":
+            if (source := _data_path(getattr(arguments[0], "co_filename", None))) and _is(
+                Path.is_file, source
+            ):
+                self._note([source, *self._named_in(source)])
+        elif event not in READING:
+            words = re.split(r"""[\s"',<\[\]()]""", str(arguments[:2]))
+            self._note(path for word in words if (path := _data_path(word)) and _is(Path.is_file, path))
+        elif "importlib" not in caller and (path := _data_path(arguments[0])):
+            if event == "open" and arguments[2] & (os.O_TRUNC | os.O_APPEND | os.O_EXCL):
+                self._written.add(path)
+            elif event != "open" or not _is(Path.is_dir, path):
+                self._note([path])
+
+    def _named_in(self, source: Path) -> list[Path]:
+        """Each text that looks like a file's name, and the source's namesakes with another suffix."""
+        texts = list(self._words)
+        with suppress(SyntaxError, ValueError):
+            constants = (node for node in ast.walk(syntax_tree(source)) if isinstance(node, ast.Constant))
+            texts += [node.value for node in constants if isinstance(node.value, str)]
+        texts = [text for text in dict.fromkeys(texts) if PATH.fullmatch(text)]
+        folders = [Path.cwd(), source.parent]
+        folders += [folder / text for folder in folders for text in texts if _is(Path.is_dir, folder / text)]
+        named = [folder / text for folder in folders for text in texts if FILE_NAME.fullmatch(text)]
+        named += [other for other in source.parent.iterdir() if other.stem == source.stem and other.is_file()]
+        return list(filter(None, map(_data_path, named)))
+
+    def _note(self, paths: Iterable[Path]) -> None:
+        self._read |= {path: opened_hash(path) for path in paths if path not in self._read}
+
+
+def _is(test: Callable[[Path], bool], path: Path) -> bool:
+    """An error in the hook would be raised in the user's code, and any text may be taken for a path."""
+    try:
+        return test(path)
+    except OSError:
+        return False
+
+
+def _data_path(given: object) -> Path | None:
+    """An absolute path, unless it is a file descriptor, or belongs to Python, a library or a cache."""
+    if not isinstance(given, str | bytes | os.PathLike):
+        return None
+    path = os.path.abspath(os.fsdecode(given))  # noqa: PTH100  (a link may be pointed elsewhere, so it stays)
+    is_data = not f"{path}{os.sep}".startswith(NOT_DATA) and not path.endswith(CACHE_SUFFIXES)
+    return Path(path) if is_data and "__pycache__" not in path else None

@@ -1,0 +1,78 @@
+"""A process that performs one job after another. workers.py starts it, and sends each job as a line of JSON."""
+
+import gc
+import importlib
+import inspect
+import json
+import os
+import resource
+import sys
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from hintsight.errors import InputError
+from hintsight.study import Record
+
+UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
+
+
+def serve(requests: int, replies: int) -> None:
+    gc.set_threshold(50_000)  # importing and compiling make millions of objects that stay
+    for pipe in (requests, replies):
+        os.set_inheritable(pipe, False)
+    with os.fdopen(requests) as lines:
+        for line in lines:
+            reply = _perform(**json.loads(line))
+            os.write(replies, f"{json.dumps(reply)}\n".encode())
+            gc.collect()
+            gc.freeze()
+
+
+def call(module: str, arguments: Record) -> None:
+    """Calls the module's `run` with those of the arguments that it names."""
+    run = importlib.import_module(module).run
+    run(**{name: arguments[name] for name in inspect.signature(run).parameters if name in arguments})
+
+
+def _perform(module: str, arguments: Record, log: str, watch: bool) -> Record:
+    """The reply has the cause of a failure, since on a full disk the log cannot hold it."""
+    started, opened = _processor_time(), None
+    try:
+        with Path(log).open("wb") as file:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(file.fileno(), stream.fileno())
+        if watch:
+            from hintsight.pipeline.opened import OpenedFiles
+
+            opened = OpenedFiles(json.dumps(arguments.get("parameters"), ensure_ascii=False))
+        call(module, arguments)
+    except KeyboardInterrupt:
+        _log("Interrupted: the same command carries on from here.")
+        return {"failure": "it was interrupted"}
+    except InputError as error:
+        _log(f"hintsight: {error}")
+        return {"failure": str(error)}
+    except (Exception, SystemExit) as error:
+        _log(traceback.format_exc())
+        return {"failure": repr(error)}
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // UNITS_PER_MB
+    _log(f"Used {_processor_time() - started:.1f} s and {megabytes} MB")
+    return {"opened": opened.hashes() if opened else {}, "megabytes": megabytes}
+
+
+def _processor_time() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def _log(line: str) -> None:
+    with suppress(OSError):
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        serve(*map(int, sys.argv[1:]))
+    os._exit(0)  # tearing down the libraries would take longer than most jobs

@@ -1,0 +1,117 @@
+rule judge:
+    """Fits a study's rates, and gives each of its claims a verdict."""
+    input:
+        data=lambda w: STUDIES[w.study].data,
+        redo=redo_if_needed("judge"),
+    output:
+        findings=RESULTS / "findings/{study}.json",
+    log:
+        RESULTS / "logs/judge/{study}.log",
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=lambda w: STUDIES[w.study].settings,
+        code=lambda w: STUDIES[w.study].judging_code,
+        libraries=versions(*NUMERICAL, "python-flint"),
+        fingerprint=lambda w: STUDIES[w.study].fingerprint,
+    message:
+        "judge {wildcards.study}"
+    run:
+        perform("hintsight.pipeline.judge", rule, wildcards, input, output, params, log)
+
+
+rule tabulate:
+    """Writes one table of a study, as CSV and LaTeX."""
+    input:
+        findings=lambda w: LAYOUT.findings(SETTINGS.tables[w.table]),
+        redo=redo_if_needed("tabulate"),
+    output:
+        csv=TABLES / "{table}.csv",
+        tex=TABLES / "{table}.tex",
+    log:
+        RESULTS / "logs/tabulate/{table}.log",
+    wildcard_constraints:
+        table=one_of(SETTINGS.tables),
+    localrule: True
+    params:
+        preset=SETTINGS.preset,
+        code=code_of("hintsight.report.tables"),
+        libraries=versions("pylatexenc"),
+    message:
+        "tabulate {wildcards.table}"
+    run:
+        perform("hintsight.report.tables", rule, wildcards, input, output, params, log)
+
+
+rule draw:
+    """Draws one figure, with a preview, the data that it shows and a LaTeX snippet."""
+    input:
+        data=lambda w: drawn_study(w).data,
+        redo=redo_if_needed("draw"),
+    output:
+        pdf=FIGURES / "{figure}.pdf",
+        png=report(
+            FIGURES / "{figure}.png",
+            caption="../report/figure.rst",
+            category=lambda w: drawn_study(w).name,
+            labels={"figure": "{figure}"},
+        ),
+        csv=FIGURES / "{figure}.csv",
+        tex=FIGURES / "{figure}.tex",
+        rst=FIGURES / "{figure}.rst",
+        json=FIGURES / "{figure}.json",
+    log:
+        RESULTS / "logs/draw/{figure}.log",
+    wildcard_constraints:
+        figure=one_of(SETTINGS.figures),
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        study=lambda w: drawn_study(w).name,
+        settings=lambda w: drawn_study(w).settings,
+        preset=SETTINGS.preset,
+        venue=SETTINGS.venue,
+        caption=lambda w: LAYOUT.figure(w.figure, "rst"),
+        code=lambda w: drawn_study(w).drawing_code,
+        libraries=versions(*DRAWING),
+    message:
+        "draw {wildcards.figure}"
+    run:
+        perform("hintsight.pipeline.draw", rule, wildcards, input, output, params, log)
+
+
+rule animate:
+    """Draws one animation, for a notebook and the site."""
+    input:
+        data=lambda w: drawn_study(w).data,
+        redo=redo_if_needed("animate"),
+    output:
+        gif=report(
+            FIGURES / "{figure}.gif",
+            caption="../report/figure.rst",
+            category=lambda w: drawn_study(w).name,
+            labels={"figure": "{figure}"},
+        ),
+        rst=FIGURES / "{figure}.rst",
+        json=FIGURES / "{figure}.json",
+    log:
+        RESULTS / "logs/animate/{figure}.log",
+    wildcard_constraints:
+        figure=one_of(SETTINGS.animations),
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        study=lambda w: drawn_study(w).name,
+        settings=lambda w: drawn_study(w).settings,
+        preset=SETTINGS.preset,
+        venue=SETTINGS.venue,
+        caption=lambda w: LAYOUT.figure(w.figure, "rst"),
+        code=lambda w: drawn_study(w).drawing_code,
+        libraries=versions(*DRAWING),
+    message:
+        "animate {wildcards.figure}"
+    run:
+        perform("hintsight.pipeline.draw", rule, wildcards, input, output, params, log)

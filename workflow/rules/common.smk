@@ -1,0 +1,102 @@
+# The settings, and the lists of files that the rules share.
+#
+# The rules that do work have three things in common.
+# - The param `code` is a hash of all the code that it imports, so that an edit reruns it and a comment does not.
+# - The input `redo` names no file. It reruns the job after what Snakemake cannot see, such as an edited output.
+# - `perform` calls the `run` function of a Python module with the job's files and params, in a warm process.
+
+import re
+from functools import cache
+
+from hintsight.pipeline.fingerprint import PACKAGE
+from hintsight.pipeline.jobs import Jobs
+from hintsight.pipeline.layout import Layout
+from hintsight.pipeline.provenance import NUMERICAL, Code, Study, versions
+from hintsight.pipeline.sources import from_here, sources
+from hintsight.pipeline.start import begin, configure, has_tex, refuse_taken_name
+
+# Those of config/config.yaml, with --config on top.
+SETTINGS = configure(config, workflow.basedir)
+LAYOUT = Layout(SETTINGS.preset)
+RESULTS, FIGURES, TABLES = LAYOUT.results, LAYOUT.figures, LAYOUT.tables
+STUDIES = {name: Study(name, own, LAYOUT) for name, own in SETTINGS.studies.items()}
+STUDY_OF_FIGURE = SETTINGS.figures | SETTINGS.animations
+
+DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc")
+FIGURE_SUFFIXES = ("pdf", "png", "csv", "tex", "rst", "json")
+ANIMATION_SUFFIXES = ("gif", "rst", "json")
+
+FINDINGS = [str(LAYOUT.findings(study)) for study in STUDIES]
+LEDGER_TABLES = [
+    f"{TABLES}/{name}"
+    for name in (
+        *("ledger.csv", "ledger.tex", "rates.csv", "rates.tex"),
+        *("macros.tex", "errata.tex", "headline.md"),
+    )
+]
+PAPER_SOURCES = sources("paper")
+NOTEBOOK_SOURCES = sources("notebooks")
+NOTEBOOKS = {
+    name: NOTEBOOK_SOURCES[f"{name}.py"]
+    for name in ("first_steps", *STUDIES)
+    if f"{name}.py" in NOTEBOOK_SOURCES
+}
+EXECUTED_NOTEBOOKS = [str(LAYOUT.notebook(name)) for name in NOTEBOOKS]
+
+JOBS = Jobs(workflow, LAYOUT)
+perform, redo_if_needed = JOBS.perform, JOBS.redo_if_needed
+
+
+def one_of(names):
+    """A wildcard's constraint."""
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def code_of(module, *files):
+    """The param `code`. It is hashed only if the rule is needed, and then once."""
+    code = cache(lambda: Code.of(module, *map(Path, files)))
+    return lambda wildcards: code()
+
+
+def simulation(wildcards):
+    return STUDIES[wildcards.study].simulations[wildcards.job]
+
+
+def drawn_study(wildcards):
+    return STUDIES[STUDY_OF_FIGURE[wildcards.figure]]
+
+
+def figure_files(studies=STUDIES):
+    kinds = (SETTINGS.figures, FIGURE_SUFFIXES), (
+        SETTINGS.animations,
+        ANIMATION_SUFFIXES,
+    )
+    return [
+        f"{FIGURES}/{name}.{suffix}"
+        for owners, suffixes in kinds
+        for name in owners
+        if owners[name] in studies
+        for suffix in suffixes
+    ]
+
+
+def table_files(studies=STUDIES):
+    return [
+        f"{TABLES}/{name}.{suffix}"
+        for name, study in SETTINGS.tables.items()
+        if study in studies
+        for suffix in ("csv", "tex")
+    ]
+
+
+def study_files(study):
+    """Its simulations, findings, tables and figures."""
+    made = [*table_files([study]), *figure_files([study])]
+    return [*STUDIES[study].data, str(LAYOUT.findings(study)), *made]
+
+
+def shown_source(wildcards):
+    """The site shows the code, comments and all."""
+    files = [*PACKAGE.glob("report/templates/*"), *PACKAGE.rglob("*.py")]
+    files += Path(workflow.basedir).resolve().glob("studies/**/*.py")
+    return [str(from_here(file)) for file in sorted(files)]
