@@ -17,6 +17,11 @@ def test_spellings_of_a_number_agree(spelling):
     assert validate({"horizon": spelling}) == validate({"horizon": 10000})
 
 
+@pytest.mark.parametrize("width", ["12.7cm", "127 mm", "5in", "361.35pt"])
+def test_a_width_may_be_in_any_unit(width):
+    assert validate({"width": width}).width == 5
+
+
 def test_a_studys_section_overrides_the_shared_keys_which_override_the_preset():
     studies = validate(
         {"preset": "quick", "horizon": 100, "thm_4_2": {"horizon": 7, "exponents": "3"}}
@@ -42,6 +47,10 @@ def test_a_studys_section_overrides_the_shared_keys_which_override_the_preset():
         ({"horizon": "nan"}, "horizon = nan"),
         ({"horizon": 1e9}, "a top-level horizon reaches every study"),
         ({"seeds": True}, "seeds = True"),
+        ({"width": 12.5}, "width = 12.5: give a number and its unit"),
+        ({"width": "12,5cm"}, "such as 12.5cm"),
+        ({"width": "12.5mm"}, "from 5cm to"),
+        ({"style": "absent.mplstyle"}, "absent.mplstyle.*no such file"),
         ({"venue": "nature"}, "'neurips' or 'icml'"),
     ],
 )

@@ -2,6 +2,8 @@ import json
 import os
 import shutil
 
+import pypdfium2
+import pytest
 from projects import differing
 
 from hintsight.pipeline import store
@@ -45,6 +47,17 @@ def test_a_venue_only_redraws(built):
     pending = built.pending("--config", "venue=icml")
     assert "draw" in pending
     assert not {"simulate", "judge"} & set(pending)
+
+
+def test_a_width_and_an_edit_to_the_style_file_only_redraw(built):
+    (built / "mine.mplstyle").write_text("axes.facecolor: red")
+    page = ("--config", "width=12.7cm", "style=mine.mplstyle")
+    assert "(Rule: simulate)" not in built.run("root", *page)
+    drawn = pypdfium2.PdfDocument(built / "figures/curves.pdf")[0]
+    assert drawn.get_width() == pytest.approx(5 * 72, abs=0.01)
+    assert (drawn.render().to_pil().convert("RGB").getpixel((300, 90))) == (255, 0, 0)
+    (built / "mine.mplstyle").write_text("axes.facecolor: blue")
+    assert built.pending("root", *page) == {"draw": 1, "root": 1}
 
 
 def test_a_seed_or_a_library_version_reruns_the_simulations(built):

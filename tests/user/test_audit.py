@@ -32,7 +32,7 @@ def test_a_claims_page_is_complete_and_found_from_a_subfolder(hintsight, plan, m
     monkeypatch.chdir("paper")
     answer = hintsight("audit", "thm-4.2")
     assert (answer.status, answer.err) == (0, "")
-    wanted = ["(q-1)/(q-2)", "‖c_t‖_2 ≤ G", "Constants", "slack", "Fitted rates", "learners.py:", "--replay"]
+    wanted = ["(q-1)/(q-2)", "‖c_t‖_2 ≤ G", "Constants", "slack", "Fitted rates", "algorithm_two.py:", "--replay"]
     assert [part for part in wanted if part not in " ".join(answer.out.split())] == []
 
 

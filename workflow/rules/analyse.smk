@@ -45,9 +45,10 @@ rule tabulate:
 
 
 rule draw:
-    """Draws one figure, with a preview, the data that it shows and a LaTeX snippet."""
+    """Draws one figure, with a preview, the data that it shows, a LaTeX snippet, and each panel alone."""
     input:
         data=lambda w: drawn_study(w).data,
+        style=SETTINGS.style or [],
         redo=redo_if_needed("draw"),
     output:
         pdf=FIGURES / "{figure}.pdf",
@@ -61,6 +62,7 @@ rule draw:
         tex=FIGURES / "{figure}.tex",
         rst=FIGURES / "{figure}.rst",
         json=FIGURES / "{figure}.json",
+        panels=directory(FIGURES / "panels/{figure}"),
     log:
         RESULTS / "logs/draw/{figure}.log",
     wildcard_constraints:
@@ -72,7 +74,7 @@ rule draw:
         study=lambda w: drawn_study(w).name,
         settings=lambda w: drawn_study(w).settings,
         preset=SETTINGS.preset,
-        venue=SETTINGS.venue,
+        page=PAGE,
         caption=lambda w: LAYOUT.figure(w.figure, "rst"),
         code=lambda w: drawn_study(w).drawing_code,
         libraries=versions(*DRAWING),
@@ -86,6 +88,7 @@ rule animate:
     """Draws one animation, for a notebook and the site."""
     input:
         data=lambda w: drawn_study(w).data,
+        style=SETTINGS.style or [],
         redo=redo_if_needed("animate"),
     output:
         gif=report(
@@ -107,7 +110,7 @@ rule animate:
         study=lambda w: drawn_study(w).name,
         settings=lambda w: drawn_study(w).settings,
         preset=SETTINGS.preset,
-        venue=SETTINGS.venue,
+        page=PAGE,
         caption=lambda w: LAYOUT.figure(w.figure, "rst"),
         code=lambda w: drawn_study(w).drawing_code,
         libraries=versions(*DRAWING),

@@ -22,7 +22,16 @@ RESULTS, FIGURES, TABLES = LAYOUT.results, LAYOUT.figures, LAYOUT.tables
 STUDIES = {name: Study(name, own, LAYOUT) for name, own in SETTINGS.studies.items()}
 STUDY_OF_FIGURE = SETTINGS.figures | SETTINGS.animations
 
-DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc")
+PAGE = {"venue": SETTINGS.venue, "width": SETTINGS.width, "style": SETTINGS.style}
+DRAWING = (
+    *NUMERICAL,
+    "matplotlib",
+    "seaborn",
+    "tueplots",
+    "pillow",
+    "pylatexenc",
+    "pypdf",
+)
 FIGURE_SUFFIXES = ("pdf", "png", "csv", "tex", "rst", "json")
 ANIMATION_SUFFIXES = ("gif", "rst", "json")
 
@@ -38,7 +47,7 @@ PAPER_SOURCES = sources("paper")
 NOTEBOOK_SOURCES = sources("notebooks")
 NOTEBOOKS = {
     name: NOTEBOOK_SOURCES[f"{name}.py"]
-    for name in ("first_steps", *STUDIES)
+    for name in ("start_here", *STUDIES)
     if f"{name}.py" in NOTEBOOK_SOURCES
 }
 EXECUTED_NOTEBOOKS = [str(LAYOUT.notebook(name)) for name in NOTEBOOKS]
@@ -80,6 +89,14 @@ def figure_files(studies=STUDIES):
     ]
 
 
+def panel_folders(studies=STUDIES):
+    return [
+        f"{FIGURES}/panels/{name}"
+        for name, study in SETTINGS.figures.items()
+        if study in studies
+    ]
+
+
 def table_files(studies=STUDIES):
     return [
         f"{TABLES}/{name}.{suffix}"
@@ -91,7 +108,7 @@ def table_files(studies=STUDIES):
 
 def study_files(study):
     """Its simulations, findings, tables and figures."""
-    made = [*table_files([study]), *figure_files([study])]
+    made = [*table_files([study]), *figure_files([study]), *panel_folders([study])]
     return [*STUDIES[study].data, str(LAYOUT.findings(study)), *made]
 
 

@@ -41,7 +41,13 @@ rule notebooks:
         "notebooks"
     run:
         perform(
-            "hintsight.report.notebooks", rule, wildcards, input, output, params, log
+            "hintsight.report.notebooks",
+            rule,
+            wildcards,
+            input,
+            output,
+            params,
+            log,
         )
 
 

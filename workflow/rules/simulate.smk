@@ -20,5 +20,11 @@ rule simulate:
         "simulate {wildcards.study}/{wildcards.job}"
     run:
         perform(
-            "hintsight.pipeline.simulate", rule, wildcards, input, output, params, log
+            "hintsight.pipeline.simulate",
+            rule,
+            wildcards,
+            input,
+            output,
+            params,
+            log,
         )

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
 
 from hintsight.errors import InputError
 from hintsight.pipeline import catalogue
@@ -28,18 +28,39 @@ SYMBOLS = {  # the papers' names, which users try first
     "horizon": ("T", "rounds"),
 }
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"  # safe in a path, a link, a command and LaTeX
+UNITS_PER_INCH = {"cm": 2.54, "mm": 25.4, "in": 1, "pt": 72.27}  # TeX's point, as in \the\textwidth
+NARROWEST_CM, WIDEST_CM = 5, 120
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def _inches(length: object) -> float:
+    if not (match := re.fullmatch(rf"\s*(\d*\.?\d+)\s*({'|'.join(UNITS_PER_INCH)})\s*", str(length).lower())):
+        raise ValueError(f"give a number and its unit ({', '.join(UNITS_PER_INCH)}), such as 12.5cm")
+    inches = round(float(match[1]) / UNITS_PER_INCH[match[2]], 6)
+    if not NARROWEST_CM <= round(inches * UNITS_PER_INCH["cm"], 3) <= WIDEST_CM:
+        raise ValueError(f"a page's text must be from {NARROWEST_CM}cm to {WIDEST_CM}cm wide")
+    return inches
+
+
+def _existing_file(path: str) -> str:
+    if not Path(path).expanduser().is_file():
+        raise ValueError("there is no such file")
+    return str(Path(path).expanduser())
 
 
 class Run(BaseModel):
     preset: Literal["default", "quick", "long"] = "default"
     venue: Literal["neurips", "icml"] = "neurips"
+    width: Annotated[float, BeforeValidator(_inches)] | None = None
+    style: Annotated[str, AfterValidator(_existing_file)] | None = None
 
 
 @dataclass(frozen=True)
 class Config:
     preset: str
     venue: str
+    width: float | None  # of the page's text, in inches
+    style: str | None  # the path of a Matplotlib style file
     studies: dict[str, StudySettings]
 
     @cached_property
@@ -148,7 +169,7 @@ def validate(raw: Record) -> Config:
         }
         values = model.presets.get(run.preset, {}) | shared | own
         studies[name] = _parse(model, values, name, shared.keys() - own.keys())
-    return Config(run.preset, run.venue, studies)
+    return Config(run.preset, run.venue, run.width, run.style, studies)
 
 
 def _refuse_unknown(given: Record, known: Iterable[str], prefix: str) -> None:
