@@ -2,6 +2,7 @@ import io
 import math
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,13 @@ def test_help_imports_no_library():
     script = "import sys, hintsight.cli.main as c; c.parser().format_help(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "pydantic", "yaml", "tqdm"} & set(loaded)
+
+
+def test_the_version_is_the_packages(hintsight, capsys):
+    declared = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+    with pytest.raises(SystemExit, match="0"):
+        hintsight("--version")
+    assert capsys.readouterr().out == f"hintsight {declared['version']}\n"
 
 
 def test_help_states_the_limits_in_force():

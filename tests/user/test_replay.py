@@ -2,10 +2,12 @@ import math
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from hintsight import api
-from hintsight.hints.registry import LEARNERS
+from hintsight.hints.registry import BUILT_IN
+from hintsight.user.rounds import Rounds
 
 HINT = [1, 0]
 LEARNER = """import numpy as np
@@ -55,11 +57,83 @@ def test_hints_count_as_directions(replay):
 )
 def test_a_wrong_hint_is_named_and_no_bound_is_claimed(replay, hint, fault):
     hints = [HINT] * 4 + [hint] + [HINT] * 15
-    for learner in ("hint", "hint-set", "ogd"):
+    for learner in ("hint", "hint-doubling", "hint-set"):
         answer = replay(alternating(), hints, learner=learner).json
-        assert (answer["bound"], answer["wrong_rows"]) == (None, [5])
+        assert (answer["bound"], answer["wrong_rows"], answer["alpha"]) == (None, [5], pytest.approx(0.6))
         assert f"row 5 {fault}" in answer["reason"]
-    assert "row 5" in replay(alternating(), hints, learner="hint-doubling").refusal
+
+
+def test_a_bound_that_needs_no_margin_outlives_wrong_and_missing_hints(replay):
+    clean, hints = alternating(), np.tile(HINT, (20, 1)) * np.c_[[1, 0, 1, -1] + [1] * 16]
+    descent, surrogate, leaders = replay(
+        clean, hints, "--learner", "surrogate", "--learner", "hint-set", learner="ogd"
+    ).json["learners"]
+    assert descent["bound"] == pytest.approx(2 * math.sqrt(2 * 20))
+    assert descent["regret"] == replay(clean, HINT, learner="ogd").json["regret"]
+    assert (descent["wrong_rows"], descent["missing_rows"], descent["margin"]) == (
+        [4],
+        [2],
+        pytest.approx(-0.6),
+    )
+    assert surrogate["regret"] < surrogate["bound"] and "wrong hints" in surrogate["reason"]
+    assert leaders["bound"] is None
+
+
+@pytest.mark.parametrize("learner", sorted(BUILT_IN.keys() - {"smoothed-ftl"}))
+def test_every_learner_plays_without_any_hint(replay, learner):
+    answer = replay(alternating(rounds=4), [0, 0], learner=learner).json
+    assert (answer["margin"], answer["missing_hints"]) == (None, 4)
+    assert answer["regret"] <= (answer["bound"] or answer["trivial_bound"])
+
+
+def test_the_alpha_reported_is_the_one_that_the_learner_was_told():
+    told = []
+
+    def listener(action_set, margin):
+        told.append(margin)
+        return api.AlgorithmTwo(action_set)
+
+    result = api.replay([[-1, 0], [0.001, 1], [1, 0]], [HINT] * 3, "l2", listener)
+    assert [result.alpha] == told == [pytest.approx(0.001, rel=1e-5)] and result.margin == -1
+
+
+@pytest.mark.parametrize("dimension", [2, 3, 200])
+def test_hints_that_only_rounding_separates_are_one_and_no_others(dimension):
+    rng = np.random.default_rng(dimension)
+    directions = rng.normal(size=(300, dimension))
+    directions[1] = directions[0] + 1e-10 * directions[2]
+    hints = np.tile(directions, (10, 1)) * np.exp(rng.normal(size=(3000, 1)))
+    for given in (hints, hints / np.linalg.norm(hints, axis=1, keepdims=True)):
+        before = given.copy()
+        rounds = Rounds.of(hints, given)
+        assert len(np.unique(rounds.hints, axis=0)) == 300
+        assert rounds.margins == pytest.approx(1) and np.array_equal(given, before)
+
+
+@pytest.mark.parametrize(
+    ("set", "best"),
+    [("simplex", -0.0), ("ellipsoid:2,0.5", 24), ("ellipsoid:matrix.csv", 12 * math.sqrt(5))],
+)
+def test_a_named_set_has_its_own_best_point(replay, set, best):
+    np.savetxt("matrix.csv", [[2.0, 1], [0, 1]])
+    losses = alternating()
+    centre = np.full(2, 0.5 * (set == "simplex"))
+    Path("still.py").write_text(LEARNER.replace("{} if self.round == 3 else -hint", str(centre.tolist())))
+    regret = replay(losses, HINT, learner="still.py", set=set).json["regret"]
+    assert regret == pytest.approx(losses.sum(axis=0) @ centre + best)
+
+
+def test_several_learners_share_one_table_and_one_plot(replay, hintsight):
+    options = "--learner", "ogd:step=0.5,1", "--curve", "curve.csv", "--plot", "plot.svg"
+    together = replay(alternating(), HINT, *options, learner="naive").json["learners"]
+    names = ["naive", "ogd:step=0.5", "ogd:step=1"]
+    assert together == [replay(alternating(), HINT, learner=name).json for name in names]
+    last = pd.read_csv("curve.csv").groupby("learner").last()
+    assert last.regret[names].tolist() == pytest.approx([each["regret"] for each in together])
+    assert len(set(last.regret)) == 3 and last.bound.isna().tolist() == [True, False, False]
+    assert "Gradient descent, step 0.5" in Path("plot.svg").read_text()
+    shown = hintsight("replay", "rounds.npz", "--set", "l2", "--learner", "naive", *options[:2]).out
+    assert [line.split()[0] for line in shown.splitlines()[-3:]] == names
 
 
 def test_a_given_margin_counts_only_if_the_rounds_have_it(replay):
@@ -77,7 +151,7 @@ def test_no_bound_is_claimed_outside_its_theorem(replay, learner, set, reason):
     assert answer["bound"] is None and reason in answer["reason"]
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", BUILT_IN)
 def test_regret_and_bound_scale_with_the_losses(replay, learner):
     plain = replay(alternating(), HINT, learner=learner).json
     assert (plain["worst_ratio"] or 0) <= 1
@@ -117,6 +191,9 @@ def test_extremes_are_right(replay, losses, set, learner, regret):
         (alternating(), ["--alpha", "nan"], "α must be above 0"),
         (alternating(), ["--set", "l0.5"], "1 ≤ p ≤ 1000"),
         (alternating(), ["--set", "l5000"], "1 ≤ p ≤ 1000"),
+        (alternating(), ["--loss-bound", 0.9], "between the largest loss"),
+        (alternating(), ["--set", "ellipsoid:1,0"], "positive semi-axes"),
+        (alternating(), ["--set", "ellipsoid:1,2,3"], "the set has 3"),
         (alternating(), ["--set", "disc"], "neither a ball"),
         (alternating(), ["--set", "l3", "--learner", "hint"], "1 < p ≤ 2"),
         (alternating(), ["--learner", "leader"], "unknown learner leader"),

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import table
 from hintsight.user import columns, tables
 
 ROWS = np.array([[0.6, -0.8, 1, 0], [1250.5, 1e-7, 0.707, -0.707], [3, 4, 0, 1]])
@@ -14,13 +15,21 @@ WRITERS = {
     "savetxt": lambda path: np.savetxt(path, ROWS),
     "savetxt, commas": lambda path: np.savetxt(path, ROWS, delimiter=",", header="c1,c2,v1,v2"),
     "savetxt, header unlike the rows": lambda path: np.savetxt(path, ROWS, header="c1,c2,v1,v2"),
+    "savetxt, a remark": lambda path: np.savetxt(path, ROWS, header="scaled run v2\nlosses, then hints"),
     "pandas": FRAME.to_csv,
+    "pandas, no label for the index": lambda path: FRAME.to_csv(path, index_label=False),
+    "pandas, none for a shuffled one": lambda path: FRAME.set_axis([7, 2, 4]).to_csv(path, index_label=False),
+    "pandas, labels like remarks": FRAME.set_axis(["# 1", "#2", "# of days"]).to_csv,
+    "pandas, both": lambda path: FRAME.set_axis(["a", "# b", "c"]).to_csv(path, index_label=False),
+    "pandas, a note of two lines": FRAME.assign(note="one\ntwo").to_csv,
     "pandas, named index": FRAME.set_axis(["a, b", "c", "d"]).rename_axis("day").to_csv,
     "pandas, reordered": FRAME.assign(note="x")[["v2", "note", "c1", "v1", "c2"]].to_csv,
     "pandas, tabs": lambda path: FRAME.to_csv(path, sep="\t"),
     "pandas, European": lambda path: FRAME.to_csv(path, sep=";", decimal=",", encoding="utf-8-sig"),
 }
 TEXTS = {
+    "Octave": "# name: A\n# rows: 3\n# columns: 4\n 0.6 -0.8 1 0\n 1250.5 1e-07 0.707 -0.707\n 3 4 0 1\n\n\n",
+    "typed": "c1, c2, v1, v2\n0.6, −0.8, 1, 0,,\n# 9, 9, 9, 9\n1250.5, 1e-7, .707, -.707\n# so far\n3, 4, 0, 1\n",
     "write.csv": '"","c1","c2","v1","v2"\n"1",0.6,-0.8,1,0\n"2",1250.5,1e-07,0.707,-0.707\n"3",3,4,0,1\n',
     "data.frame of matrices": '"c.1","c.2","v.1","v.2"\n0.6,-0.8,1,0\n1250.5,1e-07,0.707,-0.707\n3,4,0,1\n',
     "write.csv2": '"";"c1";"c2";"v1";"v2"\n"1";0,6;-0,8;1;0\n"2";1250,5;1e-07;0,707;-0,707\n"3";3;4;0;1\n',
@@ -30,6 +39,10 @@ TEXTS = {
     "quoted decimal commas": 'c1,c2,v1,v2\n"0,6","-0,8",1,0\n"1250,5",1e-7,"0,707","-0,707"\n3,4,0,1\n',
 }
 FAULTS = {
+    "# name: c\n 1 2\n# name: v\n 1 0\n": "several of Octave's matrices",
+    "# hints, then losses\n0.6 0.8 1 0\n": "puts the hints first",
+    'c1,v1,note\n1,1,"open\n2,1,x\n': "never closed",
+    "c1,c2,v1,v2\n0.6,0.8,1,0,5\n0.7,0.8,1,0,5\n": "line 2 has 5 cells",
     "": "the file is empty",
     "c1,c2,v1,v2\n": "no rows",
     "c1,c2,v1,v2\n1,2,1,0\n\n1,,1,0\n": r"row 2 \(line 4\), column c2 is empty",
@@ -79,6 +92,32 @@ def test_a_fault_is_named(path, text):
         read(path)
 
 
+def test_compressed_tables_and_single_arrays_are_read(tmp_path):
+    FRAME.to_csv(tmp_path / "rounds.csv.gz")
+    np.save(tmp_path / "rounds.npy", ROWS)
+    for name in ("rounds.csv.gz", "rounds.npy"):
+        assert np.array_equal(read(tmp_path / name), ROWS)
+        (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-9])
+        with pytest.raises(InputError, match=name):
+            read(tmp_path / name)
+
+
+@pytest.mark.parametrize(("suffix", "format"), [(".pkl", "pickle"), (".json", "JSON"), (".zip", "zip")])
+def test_another_format_is_named(path, suffix, format):
+    {".pkl": FRAME.to_pickle, ".json": FRAME.to_json, ".zip": FRAME.to_csv}[suffix](path.with_suffix(suffix))
+    with pytest.raises(InputError, match=f"{format} files are not read"):
+        read(path.with_suffix(suffix))
+
+
+def test_what_is_missing_from_a_frame_or_masked_is_not_taken_for_a_number():
+    nullable = FRAME.convert_dtypes()
+    assert np.array_equal(table(nullable, "the losses"), ROWS)
+    nullable.iloc[1, 0] = pd.NA
+    for values in (nullable, np.ma.masked_greater(ROWS, 1000)):
+        with pytest.raises(InputError, match="row 2 of the losses is not finite"):
+            table(values, "the losses")
+
+
 class LeavesAFile:
     def __reduce__(self):
         return Path.touch, (Path("unpickled"),)
@@ -99,7 +138,7 @@ def test_nothing_is_unpickled(hintsight):
         ({"losses": ROWS, "hints": ROWS[:2]}, "the hints have (2, 4)"),
         ({"losses": ROWS[0], "hints": ROWS[0]}, "shape (4,)"),
         ({"losses": ROWS * [[1], [np.nan], [1]], "hints": ROWS}, "row 2 of the losses is not finite"),
-        ({"losses": ROWS, "hints": ROWS * [[1], [1], [0]]}, "the hint in row 3 is zero"),
+        ({"losses": ROWS, "hints": ROWS + np.c_[[0, 0, np.inf]]}, "row 3 of the hints is not finite"),
         ({"losses": ROWS * 1j, "hints": ROWS}, "real numbers"),
     ],
 )

@@ -5,16 +5,11 @@ import sys
 from argparse import Namespace
 from contextlib import chdir
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hintsight.errors import InputError
 from hintsight.pipeline import files
 from hintsight.user.terminal import aligned, progress_bar, wrapped
-
-if TYPE_CHECKING:
-    from hintsight.user.replay import Replay
-
-PLOT_FORMATS = (".png", ".pdf", ".svg")
 
 
 def audit(arguments: Namespace) -> bool:
@@ -46,63 +41,31 @@ def audit(arguments: Namespace) -> bool:
 
 
 def replay(arguments: Namespace) -> bool:
-    _check_outputs(arguments)
-    from hintsight.user import tables
-    from hintsight.user.rounds import Rounds
+    from hintsight.cli.replay import check_outputs, one_learner, several_learners
+    from hintsight.user import learners, tables
 
+    check_outputs(arguments)
     with progress_bar("replay") as progress:
-        rounds = Rounds.of(*tables.read(arguments.rounds, "losses", "hints"))
+        arrays = tables.read(arguments.rounds, "losses", "hints")
+        contestants = learners.resolve(arguments.learner)
+        # Only now, so that a bad file is refused before Numba loads.
         from hintsight.cli import curves
-        from hintsight.user import replay  # after the file, so that a bad one is refused at once
+        from hintsight.user.replay import replay
+        from hintsight.user.rounds import Rounds
 
-        result = replay.replay(rounds, arguments.set, arguments.learner, arguments.alpha, progress)
+        rounds = Rounds.of(*arrays)
+        del arrays  # the hints may have been copied
+        results = replay(rounds, arguments.set, contestants, arguments.alpha, arguments.loss_bound, progress)
     if arguments.json:
-        _print_json(result.summary())
+        summaries = [result.summary() for result in results]
+        _print_json({"learners": summaries} if len(results) > 1 else summaries[0])
     else:
-        print(aligned(_replay_lines(result)))
+        print(several_learners(results) if len(results) > 1 else one_learner(results[0]))
     if arguments.curve:
-        files.write(arguments.curve.resolve(), curves.table(result))
+        files.write(arguments.curve.resolve(), curves.table(results))
     if arguments.plot:
-        files.write(arguments.plot.resolve(), curves.plot(result, arguments.plot.suffix[1:].lower()))
+        files.write(arguments.plot.resolve(), curves.plot(results, arguments.plot.suffix[1:].lower()))
     return True
-
-
-def _check_outputs(arguments: Namespace) -> None:
-    if arguments.plot and arguments.plot.suffix.lower() not in PLOT_FORMATS:
-        raise InputError(f"the plot's name must end in {', '.join(PLOT_FORMATS)}, unlike {arguments.plot}")
-    taken = [Path(name) for name in (arguments.rounds, arguments.set, arguments.learner)]
-    for output in filter(None, (arguments.curve, arguments.plot)):
-        if output.exists() and not output.is_file():
-            raise InputError(f"cannot write {output}: it is a folder or a device")
-        for other in taken:
-            if output.resolve() == other.resolve() or (
-                output.exists() and other.exists() and output.samefile(other)
-            ):
-                raise InputError(f"writing {output} would overwrite {other}: choose another name")
-        taken.append(output)
-
-
-def _replay_lines(result: "Replay") -> list[tuple[str, str]]:
-    margin = "none, as every loss is zero" if result.margin is None else f"{result.margin:.6g}"
-    bound = f"none claimed: {result.reason}"
-    if result.bound is not None:
-        bound = f"{result.bound:.8g}, by {result.reason}"
-        bound += f" (the trivial 2GRT is lower: {result.trivial_bound:.8g})" * (
-            result.trivial_bound < result.bound
-        )
-    lines = {
-        "game": f"{result.learner} on {result.set}, dimension {result.dimension}, {result.rounds:,} rounds",
-        "regret": f"{result.regret:.8g}" + (f" ± {result.error:.1g}" if result.error else ""),
-        "bound": bound,
-        "regret/bound": result.worst_ratio is not None and f"{result.worst_ratio:.4g} at worst",
-        "margin": margin
-        + (f", and α = {result.alpha:.6g} was given" if result.alpha != result.margin else ""),
-        "largest loss": f"{result.loss_bound:.6g}",
-        "distinct hints": result.distinct_hints and f"{result.distinct_hints:,}",
-        "wrong rows": ", ".join(map(str, result.wrong_rows))
-        + ", …" * (result.wrong_hints > len(result.wrong_rows)),
-    }
-    return [(name, line) for name, line in lines.items() if line]
 
 
 def minimax(arguments: Namespace) -> bool:
@@ -137,9 +100,12 @@ def minimax(arguments: Namespace) -> bool:
 
 
 def learners(arguments: Namespace) -> bool:
-    from hintsight.hints.registry import LEARNERS
+    from hintsight.hints.registry import BUILT_IN
+    from hintsight.user.parameters import label
 
-    print(aligned((name, entry.description) for name, entry in LEARNERS.items()))
+    print(aligned((name, entry.description) for name, entry in BUILT_IN.items()))
+    print("\nThese take parameters, shown with their defaults:")
+    print(*(label(name, entry.parameters) for name, entry in BUILT_IN.items() if entry.parameters), sep="\n")
     return True
 
 

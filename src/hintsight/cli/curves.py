@@ -1,53 +1,65 @@
-"""A replay's curve, as a table and as a plot."""
+"""The curves of a replay, as a table and as a plot."""
 
+import csv
 import io
 import warnings
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.curves import ratios
 from hintsight.numerics.arrays import Array
 from hintsight.user.replay import Replay
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MOST_POINTS = 100_000
 
 
-def _columns(result: Replay) -> dict[str, Array]:
+def _shown_rounds(horizon: int) -> Array:
     """Every round, or of longer games evenly spaced rounds and the checkpoints."""
-    stride = -(-result.rounds // MOST_POINTS)
+    stride = -(-horizon // MOST_POINTS)
     # An odd stride meets both phases of an alternating sequence.
-    rounds = np.union1d(np.arange(1, result.rounds + 1, stride | 1), checkpoints(result.rounds))
-    columns = {"round": rounds, "regret": result.curve[rounds - 1]}
-    return columns | ({"bound": result.bound_at(rounds)} if result.bound_at else {})
+    return np.union1d(np.arange(1, horizon + 1, stride | 1), checkpoints(horizon))
 
 
-def table(result: Replay) -> str:
-    columns = _columns(result)
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return "".join(",".join(map(str, row)) + "\n" for row in [columns, *rows])
+def table(results: list[Replay]) -> str:
+    """Several learners stand one below the other, with their names in a first column."""
+    rounds, text = _shown_rounds(results[0].rounds), io.StringIO()
+    several, bounded = len(results) > 1, any(result.bound_curve is not None for result in results)
+    wanted = slice(0 if several else 1, 4 if bounded else 3)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(("learner", "round", "regret", "bound")[wanted])
+    for result in results:
+        bounds = [""] * len(rounds) if result.bound_curve is None else result.bound_curve[rounds - 1].tolist()
+        rows = zip(rounds.tolist(), result.curve[rounds - 1].tolist(), bounds, strict=True)
+        writer.writerows((result.learner, *row)[wanted] for row in rows)
+    return text.getvalue()
 
 
-def plot(result: Replay, extension: str) -> bytes:
+def plot(results: list[Replay], extension: str) -> bytes:
+    from hintsight.report.figures import Drawing
+    from hintsight.report.page import Page
+
+    with warnings.catch_warnings(action="ignore"):  # of a name's letters that the font lacks
+        return Drawing(_draw, "replay", "", aspect=0.38).canvas(results, Page()).saved(format=extension)
+
+
+def _draw(results: list[Replay], canvas: "Figure") -> None:
     """The regret and, beside it, its share of any bound, which would dwarf it on the same axes."""
-    import matplotlib.style
-    from matplotlib.figure import Figure
-
     from hintsight.report import style
 
-    columns, content = _columns(result), io.BytesIO()
-    rounds, look = columns["round"], style.series(0, markers=result.rounds <= 30)
-    with matplotlib.style.context(["default", style.settings("neurips", "full", 0.42)]):
-        canvas = Figure()
-        panels = canvas.subplots(1, 1 if result.worst_ratio is None else 2, squeeze=False)[0]
-        panels[0].plot(rounds, columns["regret"], label=style.literal(result.learner), **look)
-        panels[0].set(ylabel="regret")
-        for axes in panels[1:]:
-            axes.plot(rounds, columns["regret"] / columns["bound"], **look)
-            axes.axhline(1, label="bound", **style.BOUND)
-            axes.set(ylabel="regret / bound")
-        for axes in panels:
-            axes.set(xlabel="rounds $T$", xscale="log" if result.rounds > 100 else "linear")
-        canvas.legend(loc="outside upper center", ncols=2)
-        with warnings.catch_warnings(action="ignore"):  # of a name's letters that the font lacks
-            canvas.savefig(content, format=extension)
-    return content.getvalue()
+    horizon, bounded = results[0].rounds, any(result.worst_ratio is not None for result in results)
+    rounds, panels = _shown_rounds(horizon), canvas.subplots(1, 1 + bounded, squeeze=False)[0]
+    for index, result in enumerate(results):
+        look = style.series(index, markers=horizon <= 30) | {"label": style.literal(result.title)}
+        panels[0].plot(rounds, regret := result.curve[rounds - 1], **look)
+        if bounded and result.bound_curve is not None:
+            panels[1].plot(rounds, ratios(regret, result.bound_curve[rounds - 1]), **look)
+    if bounded:
+        panels[1].axhline(1, label="bound", **style.BOUND)
+    for axes, label in zip(panels, ("regret", "regret / bound"), strict=False):
+        axes.set(xlabel="rounds $T$", ylabel=label, xscale="log" if horizon > 100 else "linear")
+    canvas.legend()

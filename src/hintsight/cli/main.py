@@ -11,13 +11,26 @@ from typing import NoReturn
 from hintsight.cli import commands
 from hintsight.errors import InputError
 
-SET = "l1, l2, l2.5, ..., linf, or a table of a polytope's vertices with columns x1...xd"
+SET = (
+    "a ball (l1, l2, l2.5, ..., linf), simplex, ellipsoid:2,1 with its semi-axes, ellipsoid:FILE with its "
+    "matrix, or a table of a polytope's vertices with columns x1...xd"
+)
 LIMITS = "Tables may have 2 million rows and 150 MB, and each array of an .npz file 50 million numbers."
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
+
+
+class Version(argparse.Action):
+    """Looks the version up only when asked, since that would double the start-up."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> NoReturn:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print("hintsight", version("hintsight"))
+        parser.exit()
 
 
 def count(text: str) -> int:
@@ -29,6 +42,7 @@ def count(text: str) -> int:
 
 def parser() -> Parser:
     top = Parser(prog="hintsight", description="Audit two papers on online learning, or play their games.")
+    top.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     choices = top.add_subparsers(required=True)
 
     def command(name: str, summary: str, epilog: str | None = None) -> Parser:
@@ -43,7 +57,7 @@ def parser() -> Parser:
     audit.add_argument("--preset", choices=["default", "quick", "long"], help="whose results to read")
     audit.add_argument("--replay", action="store_true", help="run the stored worst case again, and compare")
 
-    replay = command("replay", "run a learner on your losses and hints", LIMITS)
+    replay = command("replay", "run learners on your losses and hints", LIMITS)
     replay.add_argument(
         "rounds",
         metavar="ROUNDS",
@@ -53,11 +67,18 @@ def parser() -> Parser:
     replay.add_argument(
         "--learner",
         required=True,
+        action="append",
         metavar="NAME",
         help="hint (Algorithm 1), hint-set (Algorithm 2), ftl, ogd, naive, another of 'hintsight learners', or a "
-        "Python file with one class that has __init__(self, action_set), act(self, hint) and update(self, loss)",
+        "Python file with one class that has __init__(self, action_set), act(self, hint) and update(self, loss). "
+        "Parameters follow as in mine.py:trust=0.5, and trust=0.1,0.5 tries both. Repeat the option to compare",
     )
-    replay.add_argument("--alpha", type=float, metavar="A", help="the margin (default: the file's smallest)")
+    replay.add_argument(
+        "--alpha", type=float, metavar="A", help="the margin (default: the file's smallest positive one)"
+    )
+    replay.add_argument(
+        "--loss-bound", type=float, metavar="G", help="a bound on the losses' norms (default: the largest)"
+    )
     replay.add_argument("--curve", type=Path, metavar="FILE", help="save regret and bound by round, as CSV")
     replay.add_argument("--plot", type=Path, metavar="FILE", help="save a plot, as .png, .pdf or .svg")
 

@@ -27,11 +27,18 @@ def reals(values: Any, name: str) -> Array:
 
 def table(values: Any, name: str, axes: int = 2) -> Array:
     """`values` as finite doubles with that many axes, none empty. An array that is so already is not copied."""
+    array = shaped(values, name, axes)
+    if not np.isfinite(array).all():
+        row = np.isfinite(array).reshape(len(array), -1).all(axis=1).argmin()
+        raise InputError(f"{'entry' if axes == 1 else 'row'} {row + 1} of {name} is not finite")
+    return array
+
+
+def shaped(values: Any, name: str, axes: int = 2) -> Array:
+    """`table` without its look at every number, for a caller that takes one anyway."""
     array = reals(values, name)
     if array.ndim != axes or not array.size:
         form = {1: "a vector", 2: "a table"}.get(axes, f"an array with {axes} axes")
         raise InputError(f"{name} must be {form} of at least one number, not of the shape {array.shape}")
-    if not np.isfinite(array).all():
-        row = np.isfinite(array).reshape(len(array), -1).all(axis=1).argmin()
-        raise InputError(f"{'entry' if axes == 1 else 'row'} {row + 1} of {name} is not finite")
-    return np.ascontiguousarray(array)
+    # Compiled code would compile again for a strided or read-only array.
+    return np.require(array, requirements=["C_CONTIGUOUS", "WRITEABLE"])

@@ -5,8 +5,8 @@ import site
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 from typing import ClassVar
@@ -52,12 +52,9 @@ class PythonFile:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Hold this while the file's code can run. Its prints go to standard error, and errors get its line."""
-        if PythonFile._active is self:
-            yield
-            return
         outer, PythonFile._active = PythonFile._active, self
         try:
-            with self._own_imports(), redirect_stdout(sys.stderr):
+            with nullcontext() if outer is self else self._own_imports(), redirect_stdout(sys.stderr):
                 yield
         except InputError as error:
             frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
@@ -78,21 +75,24 @@ class PythonFile:
         sys.path[:0] = standard + self._folders
         sys.dont_write_bytecode = True  # bytecode goes stale when an edit keeps a file's size and second
         hidden = self._take_neighbours()
+        others = set(sys.modules)
         sys.modules.update(self._modules)
         try:
             yield
         finally:
             self._folders += [str(folder) for folder in sys.path if folder not in path + self._folders]
-            self._modules = self._take_neighbours()
+            self._modules = self._take_neighbours(but=others)
             sys.modules.update(hidden)
             sys.path[:], sys.dont_write_bytecode = path, writes_none
 
-    def _take_neighbours(self) -> dict[str, ModuleType]:
+    def _take_neighbours(self, but: Collection[str] = ()) -> dict[str, ModuleType]:
         """Takes from Python's table every module with the name of one in the file's folders, but no library."""
         beside = {
             entry.name.partition(".")[0] for folder in self._folders for entry in Path(folder).glob("*")
         }
-        names = {name for name in beside & set(sys.modules) if not _is_library(name)} | {MODULE}
+        names = {name for name in beside & set(sys.modules) if name not in but and not _is_library(name)} | {
+            MODULE
+        }
         return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in names}
 
 

@@ -1,0 +1,91 @@
+"""`hintsight replay`: what it checks before it plays, and what it prints."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hintsight.errors import InputError
+from hintsight.user import parameters
+from hintsight.user.terminal import aligned
+
+if TYPE_CHECKING:
+    from hintsight.user.replay import Replay
+
+PLOT_FORMATS = (".png", ".pdf", ".svg")
+Lines = list[tuple[str, str]]
+
+
+def check_outputs(arguments: Namespace) -> None:
+    if arguments.plot and arguments.plot.suffix.lower() not in PLOT_FORMATS:
+        raise InputError(f"the plot's name must end in {', '.join(PLOT_FORMATS)}, unlike {arguments.plot}")
+    files = (parameters.split(learner)[0] for learner in arguments.learner)
+    taken = [Path(name) for name in (arguments.rounds, arguments.set.removeprefix("ellipsoid:"), *files)]
+    for output in filter(None, (arguments.curve, arguments.plot)):
+        if output.exists() and not output.is_file():
+            raise InputError(f"cannot write {output}: it is a folder or a device")
+        for other in taken:
+            if output.resolve() == other.resolve() or (
+                output.exists() and other.exists() and output.samefile(other)
+            ):
+                raise InputError(f"writing {output} would overwrite {other}: choose another name")
+        taken.append(output)
+
+
+def one_learner(result: "Replay") -> str:
+    lines = [
+        ("game", f"{result.learner} on {_game(result)}"),
+        ("regret", _regret(result)),
+        ("bound", f"none claimed: {result.reason}" if result.bound is None else _bound(result)),
+        ("regret/bound", "" if result.worst_ratio is None else f"{result.worst_ratio:.4g} at worst"),
+        *_constants(result),
+        ("distinct hints", f"{result.distinct_hints:,}" if result.distinct_hints else ""),
+        *_rows(result),
+    ]
+    return aligned(line for line in lines if line[1])
+
+
+def several_learners(results: list["Replay"]) -> str:
+    shared = [("game", _game(results[0])), *_constants(results[0]), *_rows(results[0])]
+    rows = [("learner", "regret", "bound", "regret/bound", "the bound's source, or why there is none")]
+    for result in results:
+        bound = "none" if result.bound is None else f"{result.bound:.8g}"
+        ratio = "" if result.worst_ratio is None else f"{result.worst_ratio:.4g}"
+        rows.append((result.learner, _regret(result), bound, ratio, result.reason))
+    return aligned(line for line in shared if line[1]) + "\n\n" + aligned(rows)
+
+
+def _game(result: "Replay") -> str:
+    return f"{result.set}, dimension {result.dimension}, {result.rounds:,} rounds"
+
+
+def _regret(result: "Replay") -> str:
+    return f"{result.regret:.8g}" + (f" ± {result.error:.1g}" if result.error else "")
+
+
+def _bound(result: "Replay") -> str:
+    text = f"{result.bound:.8g}, by {result.reason}"
+    if result.bound and result.trivial_bound < result.bound:
+        return f"{text} (the trivial 2GRT is lower: {result.trivial_bound:.8g})"
+    return text
+
+
+def _constants(result: "Replay") -> Lines:
+    margin = (
+        "none, as no round has both a loss and a hint" if result.margin is None else f"{result.margin:.6g}"
+    )
+    if result.alpha not in (None, result.margin):
+        margin += f", and α = {result.alpha:.6g} was used"
+    largest = f"{result.largest_loss:.6g}"
+    if result.loss_bound != result.largest_loss:
+        largest += f", and G = {result.loss_bound:.6g} was used"
+    return [("margin", margin), ("largest loss", largest)]
+
+
+def _rows(result: "Replay") -> Lines:
+    def listed(rows: list[int], count: int) -> str:
+        return ", ".join(map(str, rows)) + ", …" * (count > len(rows))
+
+    return [
+        ("wrong rows", listed(result.wrong_rows, result.wrong_hints)),
+        ("no hint in rows", listed(result.missing_rows, result.missing_hints)),
+    ]

@@ -1,0 +1,50 @@
+"""The game with hints, on a user's arrays."""
+
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from hintsight.hints.values import minimax as values
+from hintsight.numerics.arrays import Array, table
+from hintsight.user import learners, sets, tables
+from hintsight.user import replay as replaying
+from hintsight.user.parameters import Parameters
+from hintsight.user.rounds import Rounds
+from hintsight.user.terminal import PATIENCE, progress_bar
+
+
+def read_rounds(path: Path | str) -> list[Array]:
+    """The losses and the hints in a file, as `hintsight replay` reads them."""
+    return tables.read(path, "losses", "hints")
+
+
+def replay(
+    losses: ArrayLike,
+    hints: ArrayLike,
+    action_set: sets.SetLike,
+    learner: Any,
+    alpha: float | None = None,
+    *,
+    loss_bound: float | None = None,
+    parameters: Parameters | None = None,
+) -> Any:
+    """Plays the rows of `losses` and `hints`, both (T, d), as `hintsight replay` does, and returns a `Replay`.
+
+    `action_set` is a name such as "l2", a table of vertices or its path, or a set. `learner` is a name such
+    as "hint-set", a Python file's path, a class that takes the set, or an object with `act` and `update`,
+    of which a copy plays. A list of learners, or of a parameter's values, gives a list of results.
+    """
+    contestants = learners.resolve(learner, parameters)
+    with progress_bar("replay", PATIENCE) as progress:
+        results = replaying.replay(
+            Rounds.of(losses, hints), action_set, contestants, alpha, loss_bound, progress
+        )
+    return results if len(results) > 1 or isinstance(learner, list | tuple) else results[0]
+
+
+def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values.Minimax:
+    """The dichotomy, its certificate and the exact value for the rows of `losses`, as `hintsight minimax`."""
+    rows = table(losses, "the losses")
+    with progress_bar("minimax", PATIENCE) as progress:
+        return values.minimax(sets.action_set(action_set, rows.shape[1]), rows, horizon, progress)
