@@ -9,6 +9,10 @@ seed: 0 # the master seed, from which every run's is derived
 # learners:
 #   cautious: examples/cautious_leader.py
 
+# Your own theorems, each of which gets an entry in the ledger:
+# theorems:
+#   mine: my_theorem.py
+
 # One study's parameters:
 # thm_4_2:
 #   exponents: [2, 3, 6]

@@ -9,7 +9,7 @@ from hintsight.pipeline import catalogue
 from hintsight.pipeline.config import CONFIG_FILE, overridden, read, validate
 from hintsight.pipeline.fingerprint import locate
 
-STUDIES = catalogue.study_names()
+STUDIES = list(validate({}).studies)
 
 
 @pytest.mark.parametrize("spelling", ["1e4", 1e4, "10000", "10_000", 10000.0])

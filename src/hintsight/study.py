@@ -62,6 +62,10 @@ class StudySettings(BaseModel):
     def jobs(self) -> Iterator[Job]:
         return iter(())
 
+    def claim_ids(self) -> list[str]:
+        """Of claims that the settings bring in. The study's claims.py makes them, in `configured_claims`."""
+        return []
+
 
 class Records(list[Record]):
     """The runs of one experiment. Each holds its job's parameters too."""

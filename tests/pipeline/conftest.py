@@ -11,7 +11,8 @@ def toy_project(folder):
     """The real workflow, with the toy in place of the studies."""
     project = Project.copied(folder)
     for study in (project / "src/hintsight/studies").glob("*/"):
-        shutil.rmtree(study)
+        if study.name != "your_theorems":
+            shutil.rmtree(study)
     shutil.rmtree(project / "paper/sections")
     shutil.copytree(TOY / "study", project / "src/hintsight/studies/toy")
     for part in ("notebooks", "paper"):

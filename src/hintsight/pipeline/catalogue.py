@@ -49,7 +49,14 @@ def load(study: str, part: str) -> Any:
 
 
 def settings_class(study: str) -> type[StudySettings]:
-    return load(study, "settings").Settings
+    try:
+        return load(study, "settings").Settings
+    except Exception as error:
+        if is_built_in(study):
+            raise
+        raise InputError(
+            f"cannot load the class Settings of studies/{study}/settings.py: {error!r}"
+        ) from error
 
 
 def results_class(study: str) -> type[StudyResults]:
@@ -61,11 +68,16 @@ def declared(study: str, part: str, decorator: str) -> list[str]:
     file = part_file(study, part)
     functions = syntax_tree(file).body if file.exists() else []
     calls = (call for function in functions for call in getattr(function, "decorator_list", ()))
-    return [
-        ast.literal_eval(call.args[0])
-        for call in calls
-        if isinstance(call, ast.Call) and ast.unparse(call.func) == decorator
-    ]
+    names = []
+    for call in calls:
+        if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] == decorator:
+            first = call.args[0] if call.args else None
+            if not (isinstance(first, ast.Constant) and isinstance(first.value, str)):
+                raise InputError(
+                    f"{file}, line {call.lineno}: @{decorator} must start with its name in quotes"
+                )
+            names.append(first.value)
+    return names
 
 
 def instances(study: str, part: str, kind: type) -> list[Any]:

@@ -17,8 +17,20 @@ from hintsight.pipeline.fingerprint import project_folder
 from hintsight.study import Record, StudySettings
 
 CONFIG_FILE = Path("config/config.yaml")
-SHARED_KEYS = ("seed", "seeds", "horizon", "learners")  # at the top level, for each study that has them
-FILE_KEYS = ("learners", "theorems", "style", "comparison")  # whose values may name a user's files
+SHARED_KEYS = (
+    "seed",
+    "seeds",
+    "horizon",
+    "learners",
+    "theorems",
+)  # at the top level, for each study that has them
+FILE_KEYS = (
+    "learners",
+    "theorems",
+    "style",
+    "comparison",
+    "your_theorems",
+)  # whose values may name a user's files
 SYMBOLS = {  # the papers' names, which users try first
     "margin": ("alpha", "α"),
     "exponents": ("p", "q"),
@@ -66,7 +78,11 @@ class Config:
     @cached_property
     def claims(self) -> dict[str, str]:
         """The study of each claim, by its id."""
-        return self._owners("claim", lambda study: catalogue.declared(study, "claims", "claim"))
+
+        def claims(study: str) -> list[str]:
+            return catalogue.declared(study, "claims", "claim") + self.studies[study].claim_ids()
+
+        return self._owners("claim", claims)
 
     @cached_property
     def tables(self) -> dict[str, str]:
@@ -101,7 +117,7 @@ class Config:
         changed: dict[str, list[str]] = {}
         for name, settings in self.studies.items():
             usual = type(settings).model_validate(settings.presets.get(self.preset, {}))
-            for key, value in settings.model_dump(exclude={"learners"}).items():
+            for key, value in settings.model_dump(exclude={"learners", "theorems"}).items():
                 if value != getattr(usual, key):
                     changed.setdefault(f"{key} = {value}", []).append(name)
         return "; ".join(f"{change} in {', '.join(names)}" for change, names in changed.items())
@@ -157,6 +173,8 @@ def overridden(raw: Record, overrides: Record) -> Record:
 def validate(raw: Record) -> Config:
     """A study's own section overrides the shared keys, which override the preset."""
     names = catalogue.study_names()
+    if taken := {*Run.model_fields, *SHARED_KEYS} & set(names):
+        raise InputError(f"studies/{taken.pop()} has the name of a config key: rename the folder")
     _refuse_unknown(raw, [*Run.model_fields, *SHARED_KEYS, *names], "")
     run, studies = _parse(Run, raw), {}
     for name in names:
@@ -168,7 +186,9 @@ def validate(raw: Record) -> Config:
             key: raw[key] for key in SHARED_KEYS if raw.get(key) is not None and key in model.model_fields
         }
         values = model.presets.get(run.preset, {}) | shared | own
-        studies[name] = _parse(model, values, name, shared.keys() - own.keys())
+        settings = _parse(model, values, name, shared.keys() - own.keys())
+        if any(settings.jobs()) or catalogue.declared(name, "claims", "claim"):
+            studies[name] = settings
     return Config(run.preset, run.venue, run.width, run.style, studies)
 
 
@@ -203,10 +223,12 @@ def _parse(model: type[Model], values: Record, study: str = "", shared: Iterable
     except ValidationError as error:
         first = error.errors()[0]
         key, cause = str(first["loc"][0]) if first["loc"] else "", first["msg"].removeprefix("Value error, ")
-        shown = ".".join(filter(None, (study, key))) + (f" = {first['input']!r}" if key else "")
+        inner = [part for part in first["loc"][1:] if isinstance(part, str) and re.fullmatch(NAME, part)]
+        place = (key, *inner) if key == "theorems" else (study, key)
+        shown = ".".join(filter(None, place)) + (f" = {first['input']!r}" if key else "")
         advice = (
             f" (a top-level {key} reaches every study; 'STUDY={{{key}: …}}' sets one)"
-            if key in shared
+            if key in shared and key not in FILE_KEYS
             else ""
         )
         raise InputError(f"config: {shown}: {cause}{advice}") from None

@@ -1,5 +1,6 @@
 """The step that draws one figure or animation."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from hintsight.pipeline import catalogue, files
@@ -20,8 +21,10 @@ def run(
     panels: str | None = None,
 ) -> None:
     (drawing,) = (found for found in catalogue.instances(study, "figures", Drawing) if found.name == figure)
+    results = load_results(study, settings, data)
+    drawing = replace(drawing, claims=drawing.claims or results.settings.claim_ids())
     if panels:
         Path(panels).mkdir(parents=True, exist_ok=True)
-    for name, content in drawing.render(load_results(study, settings, data), Page(**page)).items():
+    for name, content in drawing.render(results, Page(**page)).items():
         folder, _, file = name.rpartition("/")
         files.write(f"{panels}/{file}" if folder else Layout(preset).figure(figure, name), content)

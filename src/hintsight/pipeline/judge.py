@@ -10,9 +10,10 @@ from hintsight.study import Record, StudyResults
 
 def run(study: str, settings: Record, data: list[str], fingerprint: str, findings: str) -> None:
     results = load_results(study, settings, data)
-    entries = [
-        entry(claim, results) | {"study": study} for claim in catalogue.instances(study, "claims", Claim)
-    ]
+    claims = catalogue.instances(study, "claims", Claim)
+    if results.settings.claim_ids():
+        claims += catalogue.load(study, "claims").configured_claims(results.settings)
+    entries = [entry(claim, results) | {"study": study} for claim in claims]
     for judged in entries:
         made = zip(results.settings.jobs(), data, strict=True)
         judged["data"] = [path for job, path in made if job.experiment in judged["experiments"]]

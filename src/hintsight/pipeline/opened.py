@@ -6,14 +6,16 @@ import re
 import site
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from platformdirs import user_cache_path
 
-from hintsight.pipeline.fingerprint import PACKAGE, syntax_tree
+from hintsight.pipeline.fingerprint import PACKAGE, in_package, syntax_tree
 from hintsight.pipeline.receipts import MISSING, opened_hash
 from hintsight.pipeline.sources import from_here
 
@@ -28,7 +30,8 @@ CACHE_SUFFIXES = (".pyc", ".nbi", ".nbc", ".lock")
 PATH = re.compile(r"[^\n\0]+")
 FILE_NAME = re.compile(r".*[^/.]\.[A-Za-z]\w{0,8}")
 # Python's audit events whose first argument is a path.
-READING = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect", "ctypes.dlopen"})
+LISTING = frozenset({"os.listdir", "os.scandir"})
+READING = LISTING | frozenset({"open", "sqlite3.connect", "ctypes.dlopen"})
 EVENTS = READING | {"exec", "subprocess.Popen", "os.system"}
 
 
@@ -58,11 +61,11 @@ class OpenedFiles:
             return
         self._hashing.now = True
         try:
-            self._record(event, arguments, caller=sys._getframe(1).f_globals.get("__name__", ""))
+            self._record(event, arguments, sys._getframe(1))
         finally:
             self._hashing.now = False
 
-    def _record(self, event: str, arguments: tuple[Any, ...], caller: str) -> None:
+    def _record(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         if event == "exec":
             if (source := _data_path(getattr(arguments[0], "co_filename", None))) and _is(
                 Path.is_file, source
@@ -71,7 +74,7 @@ class OpenedFiles:
         elif event not in READING:
             words = re.split(r"""[\s"',<\[\]()]""", str(arguments[:2]))
             self._note(path for word in words if (path := _data_path(word)) and _is(Path.is_file, path))
-        elif "importlib" not in caller and (path := _data_path(arguments[0])):
+        elif _counts(event, caller) and (path := _data_path(arguments[0])):
             if event == "open" and arguments[2] & (os.O_TRUNC | os.O_APPEND | os.O_EXCL):
                 self._written.add(path)
             elif event != "open" or not _is(Path.is_dir, path):
@@ -92,6 +95,19 @@ class OpenedFiles:
 
     def _note(self, paths: Iterable[Path]) -> None:
         self._read |= {path: opened_hash(path) for path in paths if path not in self._read}
+
+
+def _counts(event: str, caller: FrameType) -> bool:
+    """Python and this package list folders in search of modules. Only the user's own listings count."""
+    if "importlib" in caller.f_globals.get("__name__", ""):
+        return False
+    if event not in LISTING:
+        return True
+    callers = (Path(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(caller))
+    ours_or_theirs = (
+        file for file in callers if in_package(file) or (file.suffix == ".py" and _data_path(file))
+    )
+    return not in_package(next(ours_or_theirs, Path(__file__)))
 
 
 def _is(test: Callable[[Path], bool], path: Path) -> bool:

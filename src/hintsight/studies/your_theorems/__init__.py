@@ -1,0 +1,1 @@
+"""The theorem files that the config names under `theorems`."""
