@@ -14,7 +14,7 @@
 #
 # ## Play it
 #
-# The losses take turns, and each hint is its loss with much noise added. Change the parameters, and run the cells again.
+# The losses take turns, and each hint is its loss with much noise added. Change the parameters, and run again.
 
 # %%
 import numpy as np
@@ -45,8 +45,8 @@ show_claim("conjecture-2")
 
 # %% [markdown]
 # Surrogate descent keeps one inner point $\bar{x}$, and spends the room between that and the rim on the hint: it plays
-# $\bar{x} - (1 - \|\bar{x}\|_q^q)\,v/q$. The hint enters what it learns only through $c \cdot v$, which the margin keeps
-# large whichever way the hint points. So the number of hints does not matter.
+# $\bar{x} - (1 - \|\bar{x}\|_q^q)\,v/q$. The hint enters what it learns only through $c \cdot v$, which the margin
+# keeps large whichever way the hint points. So the number of hints does not matter.
 #
 # In panel (a), see Algorithm 2's regret climb far above the others. In (b), see that the search stays well below the
 # bound in every dimension.

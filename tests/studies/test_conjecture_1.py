@@ -44,7 +44,7 @@ def test_a_bound_with_a_smaller_exponent_is_refuted(monkeypatch):
 
 
 def test_a_lower_bound_with_the_papers_exponent_is_refuted(usual, monkeypatch):
-    monkeypatch.setattr("hintsight.audit.optimal_rate.optimal_exponent", lambda q: (q - 2) / (q - 1))
+    monkeypatch.setattr(claims, "surrogate_exponent", lambda q: (q - 2) / (q - 1))
     assert claims.no_better.judge(usual).verdict == "refuted"
 
 

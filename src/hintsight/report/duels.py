@@ -2,8 +2,8 @@
 
 from matplotlib.axes import Axes
 
+from hintsight.audit.contest import Contest
 from hintsight.audit.curves import RegretCurve
-from hintsight.audit.values import Contest
 from hintsight.report import style
 
 

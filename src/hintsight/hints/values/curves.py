@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.contest import Contender, Contest
 from hintsight.audit.curves import RegretCurve, evaluated
-from hintsight.audit.values import Contender, Contest
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.adversaries import benign
 from hintsight.hints.algorithm_two import AlgorithmTwo

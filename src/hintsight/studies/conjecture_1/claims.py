@@ -11,7 +11,8 @@ from hintsight.audit.checks import Check, Rate, at_least, bound_holds, growth, l
 from hintsight.audit.claims import BEYOND, Finding, claim, table
 from hintsight.audit.curves import RegretCurve
 from hintsight.audit.leader import TRANSIENT, paper_exponent
-from hintsight.audit.optimal_rate import lower_bound, optimal_exponent
+from hintsight.hints.bounds import surrogate_exponent
+from hintsight.numerics.arrays import Array
 from hintsight.studies.conjecture_1.results import Game, Results
 from hintsight.study import Record
 
@@ -44,7 +45,7 @@ NAMES = {leader: "Algorithm 2", descent: "Surrogate descent", value: "Exact valu
 
 def in_horizon(game: Game, pick: Pick) -> Rate:
     """The exponent of T. The value's own fit converges slowly near q = 2, where ln T rivals T^e."""
-    theory = paper_exponent(game.q) if pick is leader else optimal_exponent(game.q)
+    theory = paper_exponent(game.q) if pick is leader else surrogate_exponent(game.q)
     tolerance = math.nan if pick is value else EXPONENT_TOLERANCE
     rate = growth(pick(game), f"q = {game.q:g}, {NAMES[pick]}", theory, tolerance, pick in (descent, floor))
     return replace(rate, transient=TRANSIENT / game.margin**2)
@@ -53,7 +54,7 @@ def in_horizon(game: Game, pick: Pick) -> Rate:
 def in_dimension(games: list[Game], pick: Pick) -> Rate:
     """The exponent of d. Signs go on d − 1 coordinates, so the lower bound is a power of that."""
     sizes = [game.dimension - (pick is floor) for game in games]
-    theory = 0 if pick is leader else optimal_exponent(games[0].q)
+    theory = 0 if pick is leader else surrogate_exponent(games[0].q)
     return _dependence("dimension", sizes, games, pick, np.ones(len(games)), theory)
 
 
@@ -65,7 +66,7 @@ def in_margin(games: list[Game], pick: Pick) -> Rate:
 
 
 def _dependence(
-    parameter: str, sweep: list, games: list[Game], pick: Pick, factors: np.ndarray, theory: float
+    parameter: str, sweep: list, games: list[Game], pick: Pick, factors: Array, theory: float
 ) -> Rate:
     rounds = 2 ** np.arange(games[0].descent.horizon.bit_length())
     regret = np.array([[pick(game).at(t) for t in rounds] for game in games]) / factors[:, None]
@@ -102,7 +103,7 @@ def conjecture(results: Results) -> Finding:
     balls, games, limit = results.balls, _all_games(results), in_horizon(results.nearly_cube, value)
 
     def at_most_optimal(game: Game, pick: Pick) -> Check:
-        return in_horizon(game, pick).within(-math.inf, optimal_exponent(game.q) + EXPONENT_TOLERANCE)
+        return in_horizon(game, pick).within(-math.inf, surrogate_exponent(game.q) + EXPONENT_TOLERANCE)
 
     fits = {pick: [in_horizon(game, pick) for game in balls] for pick in (descent, value, leader)}
     by_dimension = {pick: in_dimension(results.dimensions, pick) for pick in (descent, leader)}
@@ -145,14 +146,18 @@ def conjecture(results: Results) -> Finding:
     )
 
 
+def lower_bound(game: Game, rounds: Array) -> Array:
+    """(s²/8)·α^(−1/(q−1))·((d − 1)T)^e."""
+    constant = (1 - game.margin**2) / 8 * game.margin ** (-1 / (game.q - 1))
+    return constant * ((game.dimension - 1) * rounds) ** surrogate_exponent(game.q)
+
+
 def _above_lower_bound(name: str, pairs: list[tuple[Game, RegretCurve]]) -> Check:
     """Whether each curve is at least its game's lower bound, at the horizons that this covers."""
     shares: list[float] = []
     for game, curve in pairs:
         covered = game.margin**2 * curve.rounds >= game.dimension - 1
-        shares += list(
-            (curve.regret / lower_bound(game.q, game.margin, game.dimension, curve.rounds))[covered]
-        )
+        shares += list((curve.regret / lower_bound(game, curve.rounds))[covered])
     return at_least(f"least regret over the lower bound, {name}", min(shares, default=math.nan), 1)
 
 
@@ -165,7 +170,10 @@ def _above_lower_bound(name: str, pairs: list[tuple[Game, RegretCurve]]) -> Chec
     statement=r"On the $L_q$ ball with $q > 2$, every learner can be forced to a regret of at least "
     r"$\frac{1 - \alpha^2}{8} \alpha^{-1/(q-1)} ((d-1)T)^e$, with $e = (q-2)/(2(q-1))$, even if the hint is fixed.",
     assumptions=[r"$G = 1$", r"$T$ is a multiple of $d - 1$, and $\alpha^2 T \geq d - 1$"],
-    code=["hintsight.audit.optimal_rate.lower_bound", "hintsight.studies.conjecture_1.experiments.floor"],
+    code=[
+        "hintsight.studies.conjecture_1.claims.lower_bound",
+        "hintsight.studies.conjecture_1.experiments.floor",
+    ],
     proof="proof:cycled-signs",
 )
 def no_better(results: Results) -> Finding:
@@ -201,7 +209,7 @@ def no_better(results: Results) -> Finding:
 )
 def exponents(results: Results) -> list[Record]:
     return [
-        {"$q$": game.q, "Theorem 4.2": paper_exponent(game.q), "Half": optimal_exponent(game.q)}
+        {"$q$": game.q, "Theorem 4.2": paper_exponent(game.q), "Half": surrogate_exponent(game.q)}
         | {name: in_horizon(game, pick).fit.estimate for pick, name in NAMES.items()}
         for game in results.balls
     ]

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hintsight.audit.leader import paper_exponent
-from hintsight.audit.optimal_rate import optimal_exponent
+from hintsight.hints.bounds import surrogate_exponent
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.studies.conjecture_1.claims import NAMES, Pick, descent, floor, in_horizon, leader, value
@@ -50,7 +50,7 @@ def exponents(results: Results, canvas: Figure) -> None:
 def _draw_exponents(axes: Axes, games: list[Game]) -> None:
     powers = [game.q for game in games]
     grid = np.geomspace(2, max(powers), 200)
-    for name, theory in (r"$(q-2)/(q-1)$", paper_exponent), ("half of it", optimal_exponent):
+    for name, theory in (r"$(q-2)/(q-1)$", paper_exponent), ("half of it", surrogate_exponent):
         axes.plot(
             grid, [theory(q) for q in grid], gid=name, **style.BOUND | {"linestyle": "-", "linewidth": 0.6}
         )

@@ -6,8 +6,8 @@ from hintsight.audit import rates
 from hintsight.audit.checks import Rate, bound_holds, long_enough
 from hintsight.audit.claims import BEYOND, Finding, claim
 from hintsight.audit.leader import TRANSIENT
-from hintsight.audit.optimal_rate import optimal_exponent
 from hintsight.checker.evidence import unbroken, witness
+from hintsight.hints.bounds import surrogate_exponent
 from hintsight.studies.conjecture_2.results import Misled, Results, Spread
 
 EXPONENT_TOLERANCE = 0.01
@@ -17,7 +17,7 @@ LINEAR, SUBLINEAR = (0.9, 1.1), (-math.inf, 0.6)  # ranges of the exponent
 def _spread_growth(run: Spread, margin: float) -> Rate:
     fit, series = rates.exponent(run.curve.rounds, run.curve.regret), f"q = {run.q:g}, d = {run.dimension}"
     settled = TRANSIENT * run.dimension / margin**2
-    return Rate(series, fit, optimal_exponent(run.q), EXPONENT_TOLERANCE, decisive=True, transient=settled)
+    return Rate(series, fit, surrogate_exponent(run.q), EXPONENT_TOLERANCE, decisive=True, transient=settled)
 
 
 @claim(
@@ -85,12 +85,12 @@ def _misled_growth(run: Misled, fault: str, margin: float) -> Rate:
     statement=r"If a fixed share of the hints is wrong, Algorithms 1 and 2 can each have linear regret. With $B$ wrong "
     r"hints, surrogate descent keeps $(2/\alpha) \sqrt{1 + B} (1 + \ln T) + 4 \sqrt{B}$.",
     assumptions=[
-        r"losses of length at most 1 on the disc; a hint has margin $\alpha$, or is wrong: $c \cdot v \leq 0$",
-        "the bound is our own",
+        r"unit losses on the disc; a hint has margin $\alpha$, or is wrong: $c \cdot v \leq 0$",
+        r"the bound is our own; where the search plays shorter losses, its term $4 \sqrt{B}$ can grow a little",
     ],
     code=[
         "hintsight.hints.surrogate.SurrogateDescent",
-        "hintsight.hints.bounds.surrogate_descent_with_wrong_hints",
+        "hintsight.hints.bounds.surrogate_descent_after_wrong_hints",
     ],
 )
 def wrong_hints(results: Results) -> Finding:

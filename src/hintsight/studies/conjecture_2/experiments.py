@@ -118,19 +118,13 @@ def useless_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[
 
 
 def _mislead(hints: Array, losses: Array, margin: float, horizon: int) -> Iterator[Misled]:
-    wrong, period = np.cumsum([0, *((hints * losses).sum(axis=1) <= 0)]), len(hints)
+    wrong = np.einsum("ti,ti->t", hints, losses) <= 0
     adversary = adversaries.periodic(hints, losses, -1)
-    bound = bounds.surrogate_descent_with_wrong_hints(
-        margin, lambda t: t // period * wrong[-1] + wrong[t % period]
-    )
+    limits = bounds.surrogate_descent_after_wrong_hints(margin, 1.0, np.resize(wrong, horizon).astype(float))
     players: list[tuple[str, Learner, int]] = [
         ("Algorithm 1", AlgorithmOne(DISC, margin), max(horizon // SHORT_SHARE, 1)),
         ("Algorithm 2", AlgorithmTwo(DISC), horizon),
         ("Surrogate descent", SurrogateDescent(DISC), horizon),
     ]
     for name, learner, rounds in players:
-        yield Misled(
-            name,
-            wrong[-1] / period,
-            play(DISC, learner, adversary, rounds, bound),
-        )
+        yield Misled(name, wrong.mean(), play(DISC, learner, adversary, rounds, lambda t: limits[t - 1]))

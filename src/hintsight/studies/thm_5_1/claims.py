@@ -107,7 +107,7 @@ def theorem(results: Results) -> Finding:
                 abs(results.experts.at(certified_horizon) - rational),
                 ZERO,
             ),
-            *results.learners.premises(tilted),
+            *values.by_definition(results.learners, tilted),
             values.not_above("the best response to draws on the kink", draws.curve, tilted),
             *_random_premises(games),
         ],

@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
+from hintsight.audit.contest import Contest
 from hintsight.audit.curves import RegretCurve, evaluated
-from hintsight.audit.values import Contest
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.adversaries import unit
 from hintsight.hints.values.bayes import iid_regret, kink_regret

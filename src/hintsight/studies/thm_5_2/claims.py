@@ -69,7 +69,7 @@ def theorem(results: Results) -> Finding:
         ],
         premises=[
             values.resolved("losses (α, ±s)", exact),
-            *contest.premises(exact),
+            *values.by_definition(contest, exact),
             values.not_above("the best response to a hidden bias", bayes, exact),
         ],
         rates=[exact_slope, bayes_slope, leader, *exponents],

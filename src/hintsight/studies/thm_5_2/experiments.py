@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from scipy.special import roots_jacobi
 
+from hintsight.audit.contest import Contest
 from hintsight.audit.curves import RegretCurve, evaluated
-from hintsight.audit.values import Contest
 from hintsight.geometry.action_sets import LpBall
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.surrogate import SurrogateDescent

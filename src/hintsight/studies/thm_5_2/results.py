@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from hintsight.audit.contest import Contest
 from hintsight.audit.curves import RegretCurve
-from hintsight.audit.values import Contest
 from hintsight.studies.thm_5_2.settings import Settings
 from hintsight.study import StudyResults
 
