@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,3 +41,10 @@ def test_the_wheel_works_outside_the_repository(tmp_path):
     answer = run(command, "replay", "examples/rounds.csv", "--set=l2", "--learner=ftl", "--json", folder=made)
     assert json.loads(answer)["rounds"] == 100
     assert "bundle" in run("-m", "snakemake", "--dry-run", folder=made)
+
+    shutil.copytree(made / "examples/studies", made / "studies")
+    run("-m", "snakemake", "--cores=2", "greedy-projection", folder=made)
+    (claim,) = json.loads(run(command, "audit", "greedy-projection", "--json", folder=made))["claims"]
+    assert (claim["verdict"], claim["status"]) == ("supported", "current")
+    assert (made / "figures/greedy-projection.pdf").exists()
+    assert (made / "results/tables/greedy-projection-slack.csv").exists()

@@ -3,8 +3,8 @@
 import csv
 import io
 import json
-import re
 import subprocess
+import sys
 
 import numpy as np
 import pypdfium2
@@ -74,9 +74,8 @@ def test_each_witness_replays(claims):
             subprocess.run(["hintsight", "audit", claim["id"], "--replay"], cwd=ROOT, check=True)
 
 
-def test_no_job_needs_a_gigabyte():
-    logs = "".join(path.read_text("latin-1") for path in ROOT.glob("results/logs/**/*.log"))
-    assert max(map(int, re.findall(r"^Used .* and (\d+) MB$", logs, re.MULTILINE))) < 1000
+def test_each_job_kept_within_its_declared_time_and_memory():
+    subprocess.run([sys.executable, "benchmarks/job_costs.py"], cwd=ROOT, check=True)
 
 
 def test_the_rates_are_all_fitted():

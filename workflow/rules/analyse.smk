@@ -8,8 +8,8 @@ rule judge:
     log:
         RESULTS / "logs/judge/{study}.log",
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=JOB_MEGABYTES,
+        runtime=ANALYSIS_MINUTES,
     params:
         settings=lambda w: STUDIES[w.study].settings,
         code=lambda w: STUDIES[w.study].judging_code,
@@ -68,8 +68,8 @@ rule draw:
     wildcard_constraints:
         figure=one_of(SETTINGS.figures),
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=JOB_MEGABYTES,
+        runtime=ANALYSIS_MINUTES,
     params:
         study=lambda w: drawn_study(w).name,
         settings=lambda w: drawn_study(w).settings,
@@ -104,8 +104,8 @@ rule animate:
     wildcard_constraints:
         figure=one_of(SETTINGS.animations),
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=JOB_MEGABYTES,
+        runtime=ANALYSIS_MINUTES,
     params:
         study=lambda w: drawn_study(w).name,
         settings=lambda w: drawn_study(w).settings,

@@ -14,6 +14,7 @@ from hintsight.pipeline.layout import Layout
 from hintsight.pipeline.provenance import NUMERICAL, Code, Study, versions
 from hintsight.pipeline.sources import from_here, sources
 from hintsight.pipeline.start import begin, configure, has_tex, refuse_taken_name
+from hintsight.pipeline.workers import ANALYSIS_MINUTES, JOB_MEGABYTES
 
 # Those of config/config.yaml, with --config on top.
 SETTINGS = configure(config, workflow.basedir)

@@ -9,7 +9,7 @@ rule simulate:
     # The longest jobs go first, so that no core idles at the end.
     priority: lambda w: simulation(w).job.seconds
     resources:
-        mem_mb=1000,
+        mem_mb=JOB_MEGABYTES,
         runtime=lambda w: simulation(w).job.minutes_allowed,
     params:
         experiment=lambda w: simulation(w).job.experiment,

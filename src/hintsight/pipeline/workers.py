@@ -13,7 +13,8 @@ from hintsight.study import Record
 # A job has one core, and a sum split over threads would round differently on another machine.
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 LONGEST_CAUSE = 500  # characters
-RETIRING_MEGABYTES = 700  # a worker that has grown past this is replaced, so that jobs keep within 1,000
+JOB_MEGABYTES, ANALYSIS_MINUTES = 1000, 10  # what the rules ask a cluster for
+RETIRING_MEGABYTES = 700  # a worker that has grown past this is replaced
 
 
 class Worker:

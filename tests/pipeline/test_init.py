@@ -1,0 +1,62 @@
+"""A folder made by `hintsight init`, before and after an upgrade of the package."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from projects import Project, differing
+
+from hintsight.pipeline import sources
+
+
+@pytest.mark.slow
+def test_the_folder_builds_after_the_rules_a_claim_and_a_figure_are_renamed(fresh, original, tmp_path):
+    made = Project(tmp_path / "made")
+    made.environment = fresh.environment
+    initialise = "import sys; from hintsight.cli.main import main; main(sys.argv[1:])"
+    subprocess.run([sys.executable, "-c", initialise, "init", made.folder], env=made.environment, check=True)
+    made.run()
+    assert differing(made.products(), original.products()) == []
+
+    renamed = {"root": "radix", "curves": "lines"}
+    for name in (
+        "notebooks/toy.py",
+        "paper/main.tex",
+        *(f"src/hintsight/studies/toy/{part}.py" for part in ("claims", "figures")),
+    ):
+        text = (fresh / name).read_text("utf-8")
+        for old, new in renamed.items():
+            text = text.replace(old, new)
+        (fresh / name).write_text(text, "utf-8")
+    (fresh / "src/hintsight/pipeline/start.py").rename(fresh / "src/hintsight/pipeline/outset.py")
+    fresh.edit("workflow/rules/common.smk", "pipeline.start", "pipeline.outset")
+    made.run()
+    assert (made / "results/site/claims/radix.html").exists()
+    assert "radix" in (made / "notebooks/toy.py").read_text("utf-8")
+    assert made.pending() == {}
+
+
+def test_an_upgrade_replaces_only_what_the_user_has_left_alone(tmp_path, monkeypatch):
+    def ship(**texts):
+        shutil.rmtree(shipped, ignore_errors=True)
+        (shipped / "paper").mkdir(parents=True)
+        for name, text in texts.items():
+            (shipped / "paper" / name).write_text(text)
+
+    shipped, folder = tmp_path / "shipped", tmp_path / "mine"
+    monkeypatch.setattr(sources, "SHIPPED", shipped)
+    ship(kept="old", edited="old", deleted="old", withdrawn="old")
+    sources.copy_shipped_files(folder)
+    monkeypatch.chdir(folder)
+    (folder / "paper/edited").write_text("mine")
+    (folder / "paper/added").write_text("mine")
+    (folder / "paper/deleted").unlink()
+    ship(kept="new", edited="new", deleted="new", arrived="new")
+
+    expected = {"kept": "new", "edited": "mine", "added": "mine", "arrived": "new"}
+    used = sources.sources("paper")
+    assert {name: (folder / path).read_text() for name, path in used.items()} == expected
+    sources.copy_shipped_files(folder)
+    assert {path.name: path.read_text() for path in (folder / "paper").iterdir()} == expected
+    assert sources.sources("paper") == used
