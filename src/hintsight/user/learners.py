@@ -15,11 +15,11 @@ from hintsight.errors import InputError
 from hintsight.hints.registry import BUILT_IN, BuiltIn
 from hintsight.hints.terms import PlayedGame, Terms
 from hintsight.numerics.arrays import Array, reals
+from hintsight.user.classes import arguments, constructor, own_set, refuse_unknown
 from hintsight.user.parameters import Parameters, label, split, sweep
 from hintsight.user.python_file import PythonFile, has_methods
 
 METHODS = ("act", "update")
-TOLD = ("margin", "loss_bound", "horizon")  # what a constructor is given if it names them
 GameBound = Callable[[PlayedGame], Array]
 _spent: list[object] = []  # objects that cannot be copied, and have played their one game
 
@@ -112,15 +112,13 @@ def bound_in(file: PythonFile | Path | str, parameters: Parameters | None = None
 def checked_bound(function: Callable[..., Any], name: str, parameters: Parameters | None = None) -> GameBound:
     """A user's `bound(game)`, given a copy of the game and the `parameters` that it names. It may be infinite."""
     named = list(inspect.signature(function).parameters)[1:]
-    arguments = {key: value for key, value in (parameters or {}).items() if key in named}
+    given = {key: value for key, value in (parameters or {}).items() if key in named}
 
     def bound(game: PlayedGame) -> Array:
-        own = replace(
-            game, action_set=_own(game.action_set), losses=game.losses.copy(), hints=game.hints.copy()
-        )
+        own = replace(game, action_set=own_set(game), losses=game.losses.copy(), hints=game.hints.copy())
         try:
             with np.errstate(all="ignore"):
-                returned = function(own, **arguments)
+                returned = function(own, **given)
         except (Exception, SystemExit) as error:
             raise InputError(f"{name} failed: {error!r}") from error
         if (values := reals(returned, name)).shape != (game.horizon,):
@@ -137,7 +135,7 @@ def checked_bound(function: Callable[..., Any], name: str, parameters: Parameter
 
 def _from_name(name: str, parameters: Parameters) -> Contestant:
     if entry := BUILT_IN.get(name.lower()):
-        _refuse_unknown(name, parameters, list(entry.parameters))
+        refuse_unknown(f"learner {name}", parameters, list(entry.parameters))
         return Contestant(
             label(name.lower(), parameters), partial(entry.make, **parameters), parameters, None, entry
         )
@@ -147,56 +145,15 @@ def _from_name(name: str, parameters: Parameters) -> Contestant:
             f"unknown learner {name}: {known}" + "; parameters follow as :name=value" * (":" in name)
         )
     file = PythonFile(name, "learner")
-    if len(found := file.classes_with(*METHODS)) != 1:
-        names = " and ".join(kind.__name__ for kind in found) or "none"
-        raise InputError(f"{name} must define one class with the methods act and update, but has {names}")
-    defaults = {
-        key: each.default for key, each in _signature(found[0]).items() if each.default is not each.empty
-    }
-    bound = bound_in(file, defaults | parameters)
-    return replace(_from_class(found[0], name, parameters), bound=bound, file=file)
+    kind = file.only_class_with(*METHODS)
+    defaults = {key: each.default for key, each in arguments(kind).items() if each.default is not each.empty}
+    return replace(
+        _from_class(kind, name, parameters), bound=bound_in(file, defaults | parameters), file=file
+    )
 
 
 def _from_class(kind: Callable[..., Any], name: str, parameters: Parameters) -> Contestant:
-    signature = _signature(kind)
-    first, *named = [key for key, each in signature.items() if each.kind != each.VAR_KEYWORD] or [""]
-    if not any(each.kind == each.VAR_KEYWORD for each in signature.values()):
-        _refuse_unknown(name, parameters, named)
-    name = label(name, parameters)
-
-    def make(terms: Terms) -> Any:
-        if first == "terms":
-            return kind(terms, **parameters)
-        # Where every loss is zero, any G is a bound.
-        known = {"margin": terms.margin, "loss_bound": terms.loss_bound or 1.0, "horizon": terms.horizon}
-        told = {key: known[key] for key in TOLD if key in named}
-        try:
-            return kind(_own(terms.action_set), **(told | copy.deepcopy(parameters)))
-        except (Exception, SystemExit) as error:
-            raise InputError(f"learner {name} failed in __init__(self, action_set): {error!r}") from error
-
-    return Contestant(name, make, parameters)
-
-
-def _signature(kind: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    """A constructor's arguments. One that takes **options may pass them on, so its bases' count too."""
-    own = dict(inspect.signature(kind).parameters)
-    passes_on = any(each.kind == each.VAR_KEYWORD for each in own.values())
-    if passes_on and isinstance(kind, type) and (base := kind.__mro__[1]) is not object:
-        return own | dict(list(_signature(base).items())[1:]) | own
-    return own
-
-
-def _refuse_unknown(name: str, parameters: Parameters, known: list[str]) -> None:
-    for key in parameters:
-        if key not in known:
-            raise InputError(f"learner {name} has no parameter {key}; it has {', '.join(known) or 'none'}")
-
-
-def _own(action_set: Any) -> Any:
-    """A copy that the user's code may edit."""
-    action_set.body  # noqa: B018, so that a polytope's facets are found once, and not by every copy
-    return copy.deepcopy(action_set)
+    return Contestant(label(name, parameters), constructor(kind, f"learner {name}", parameters), parameters)
 
 
 def _fresh(learner: Any) -> Any:

@@ -42,12 +42,17 @@ class PythonFile:
                 fault = f"{type(error).__name__}: {error}"
                 raise InputError(f"the {role} {path} does not load: {fault}") from error
 
-    def classes_with(self, *methods: str) -> list[type]:
-        """The classes defined here that have these methods, without those that are only their bases."""
+    def only_class_with(self, *methods: str) -> type:
+        """The class defined here that has these methods. Its base classes do not count."""
         defined = {value for value in vars(self.module).values() if isinstance(value, type)}
         found = {kind for kind in defined if kind.__module__ == MODULE and has_methods(kind, *methods)}
         found -= {base for kind in found for base in kind.__mro__[1:]}
-        return sorted(found, key=lambda kind: kind.__name__)
+        if len(found) != 1:
+            wanted, names = " and ".join(methods), " and ".join(sorted(kind.__name__ for kind in found))
+            raise InputError(
+                f"{self.path} must define one class with the methods {wanted}, but has {names or 'none'}"
+            )
+        return found.pop()
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -1,51 +1,95 @@
 """The comparison's tables. It has no claims, so no learner that a user adds can change a verdict."""
 
+from typing import NamedTuple
+
+import numpy as np
+
 from hintsight.audit import rates
 from hintsight.audit.claims import table
-from hintsight.study import Record, Records, Results
+from hintsight.numerics.arrays import Array
+from hintsight.studies.comparison.results import Match, Results
+from hintsight.study import Record
 
 
-def all_runs(results: Results) -> Records:
-    return Records([*results["built_in"], *results["own"]])
+class Difference(NamedTuple):
+    mean: float
+    low: float  # the ends of its 95% interval, or NaN for a single run
+    high: float
 
 
-def paired(runs: Records, learner: str, rival: str) -> Record:
-    """The final regrets against one adversary. Differences are taken run by run, so shared luck cancels."""
-    mine, theirs = (runs.where(learner=name).column("regret")[:, -1] for name in (learner, rival))
-    difference, low, high = rates.bootstrap(mine - theirs, lambda means: means)
-    return {"Regret": mine.mean(), "Difference": difference, "Low": low, "High": high}
+def by_adversary(results: Results) -> dict[str, dict[str, Match]]:
+    """Every match, by its adversary's name and then by its learner's."""
+    grouped: dict[str, dict[str, Match]] = {}
+    for match in [
+        *results.usual_adversaries,
+        *results.wrong_hints,
+        *results.own_adversary,
+        *results.recorded_rounds,
+    ]:
+        grouped.setdefault(match.adversary, {})[match.learner] = match
+    return grouped
+
+
+def heading(adversary: str) -> str:
+    return adversary[0].upper() + adversary[1:]
+
+
+def final_regrets(match: Match) -> Array:
+    return np.array([run.regret[-1] for run in match.runs])
+
+
+def paired(mine: Match, theirs: Match) -> Difference:
+    """Differences are taken run by run, so that shared luck cancels."""
+    return Difference(*rates.bootstrap(final_regrets(mine) - final_regrets(theirs), lambda means: means))
+
+
+@table(
+    "comparison-regrets",
+    caption="Each learner's regret after the last round, against each adversary. Lower is better, and a negative "
+    "regret beats every fixed action. Against a random adversary it is the mean over the runs, which are shorter.",
+)
+def regrets(results: Results) -> list[Record]:
+    games = by_adversary(results)
+    return [
+        {"Learner": match.title}
+        | {heading(name): final_regrets(games[name][learner]).mean() for name in games}
+        for learner, match in games["random"].items()
+    ]
 
 
 @table(
     "comparison",
-    caption="Final regret less that of the reference learner, in the first row, against each adversary: lower is "
-    "better. The last two columns are the 95% interval of the random adversary's difference, paired by seed.",
+    caption="Each learner's final regret less that of the reference learner, in the first row. A negative number "
+    "means that it did better. Low and High are the ends of the 95% interval of the column Random.",
 )
 def differences(results: Results) -> list[Record]:
-    runs, rows = all_runs(results), []
-    for learner in runs.by("learner"):
-        pairs = {
-            kind: paired(games, learner, results.settings.reference)
-            for kind, games in runs.by("adversary").items()
-        }
-        row = {"Learner": learner} | {kind.capitalize(): pair["Difference"] for kind, pair in pairs.items()}
-        rows.append(row | {side: pairs["random"][side] for side in ("Low", "High")})
+    games, rows = by_adversary(results), list[Record]()
+    for learner in games["random"]:
+        rows.append({"Learner": learner})
+        for name, matches in games.items():
+            difference = paired(matches[learner], matches[results.settings.reference])
+            rows[-1][heading(name)] = difference.mean
+            if name == "random":
+                rows[-1] |= {"Low": difference.low, "High": difference.high}
     return rows
 
 
 @table(
     "comparison-pairs",
     caption="Each built-in learner beside the reference, and each of your own beside every built-in one. Regret is "
-    "the learner's final one, and Difference is that less the rival's. Low and High are its 95% interval over "
-    "paired seeds; the other games are deterministic.",
+    "the learner's final one, and Difference is that less the rival's. Where the adversary is random, Low and High "
+    "are the ends of the difference's 95% interval.",
 )
 def pairs(results: Results) -> list[Record]:
-    rivals = results.settings.rivals
-    matches = [(learner, rivals[0]) for learner in rivals[1:]]
-    matches += [(learner, rival) for learner in results.settings.learners for rival in rivals]
-    return [
-        {"Adversary": kind, "Rounds": games[0]["rounds"][-1].item(), "Learner": learner, "Rival": rival}
-        | paired(games, learner, rival)
-        for kind, games in all_runs(results).by("adversary").items()
-        for learner, rival in matches
-    ]
+    rivals, rows = results.settings.rivals, []
+    couples = [(learner, rivals[0]) for learner in rivals[1:]]
+    couples += [(learner, rival) for learner in results.settings.own for rival in rivals]
+    for name, matches in by_adversary(results).items():
+        for learner, rival in couples:
+            mine = matches[learner]
+            mean, low, high = paired(mine, matches[rival])
+            who = {"Adversary": name, "Rounds": mine.runs[0].horizon, "Learner": learner, "Rival": rival}
+            rows.append(
+                who | {"Regret": final_regrets(mine).mean(), "Difference": mean, "Low": low, "High": high}
+            )
+    return rows
