@@ -16,7 +16,7 @@ from hintsight.user.parameters import label, split, sweep
 RANDOM_SHARE = 8  # each random run is this much shorter than the other games
 LONGEST_NAME = 40
 HEADINGS = {"alternating", "mirror", "greedy", "random", "wrong hints", "learner", "low", "high"}
-COMPILED_SECONDS, PYTHON_SECONDS, INTEGRATING_SECONDS = 1e-6, 5e-5, 1e-4  # a round
+COMPILED_SECONDS, PYTHON_SECONDS, INTEGRATING_SECONDS = 1e-6, 5e-5, 1.5e-4  # a round
 ADVERSARY_SECONDS = 1e-3  # a round of a user's adversary, at worst
 ROW_BYTES = 16  # of a file of rounds, at least
 
