@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from hintsight.errors import InputError
 from hintsight.pipeline import workers
 from hintsight.pipeline.fingerprint import code_hash
 from hintsight.pipeline.receipts import Receipt
@@ -46,7 +47,8 @@ def receipt(tmp_path, monkeypatch):
     for name in (*READ, "data/unread"):
         Path(name).write_text("1")
     Path("data/sqlite").touch()
-    return Receipt([], {}, workers.run("learner", {}, "job.log", ours=False), {})
+    yield Receipt([], {}, workers.run("learner", {}, "job.log", ours=False), {})
+    workers.end_idle()
 
 
 def test_each_file_that_was_read_is_noticed(receipt):
@@ -63,6 +65,15 @@ def test_nothing_else_is(receipt):
     Path("tuning.py").write_text("1  # why")
     Path("data/plain").touch()
     assert receipt.changed_data == []
+
+
+def test_a_users_job_leaves_nothing_behind_and_its_crash_is_reported(receipt):
+    Path("spoiler.py").write_text("import math\ndef run():\n    assert math.pi > 3\n    math.pi = 3")
+    for _ in range(2):
+        workers.run("spoiler", {}, "job.log", ours=False)
+    Path("crash.py").write_text("import os\ndef run():\n    os._exit(7)")
+    with pytest.raises(InputError, match="it ended with status 7"):
+        workers.run("crash", {}, "job.log", ours=False)
 
 
 @pytest.mark.parametrize(

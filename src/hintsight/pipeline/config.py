@@ -116,7 +116,11 @@ class Config:
         """The settings that are not the preset's own, or nothing. A learner's path is nobody else's business."""
         changed: dict[str, list[str]] = {}
         for name, settings in self.studies.items():
-            usual = type(settings).model_validate(settings.presets.get(self.preset, {}))
+            model = type(settings)
+            required = {key for key, about in model.model_fields.items() if about.is_required()}
+            usual = model.model_validate(
+                settings.model_dump(include=required) | model.presets.get(self.preset, {})
+            )
             for key, value in settings.model_dump(exclude={"learners", "theorems"}).items():
                 if value != getattr(usual, key):
                     changed.setdefault(f"{key} = {value}", []).append(name)

@@ -45,7 +45,7 @@ class OpenedFiles:
         self._written: set[Path] = set()
         self._words = re.split(r"""["':=,]""", parameters)
         self._hashing = threading.local()
-        sys.addaudithook(self._hook)  # it cannot be removed, so the process serves no other job
+        sys.addaudithook(self._hook)  # it cannot be removed, so the job has a process of its own
 
     def hashes(self) -> dict[str, str]:
         """Each file's hash as it was first read. Those that the job wrote or removed are its own scratch."""

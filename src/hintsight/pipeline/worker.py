@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hintsight.errors import InputError
+from hintsight.pipeline.fingerprint import in_package
 from hintsight.study import Record
 
 UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
@@ -22,12 +23,45 @@ def serve(requests: int, replies: int) -> None:
     gc.set_threshold(50_000)  # importing and compiling make millions of objects that stay
     for pipe in (requests, replies):
         os.set_inheritable(pipe, False)
-    with os.fdopen(requests) as lines:
-        for line in lines:
-            reply = _perform(**json.loads(line))
-            os.write(replies, f"{json.dumps(reply)}\n".encode())
+    wanted: list[str] = []
+    with os.fdopen(requests) as lines, os.fdopen(replies, "w") as answers:
+        for request in map(json.loads, lines):
+            if request["watch"]:
+                for module in wanted:
+                    importlib.import_module(module)
+                reply = _perform_apart(request)
+                wanted = reply.pop("imported", [])
+            else:
+                reply = _perform(**request)
+            print(json.dumps(reply), file=answers, flush=True)
             gc.collect()
             gc.freeze()
+
+
+def _perform_apart(request: Record) -> Record:
+    """A user's code runs in a fork, so that it leaves nothing behind.
+
+    The reply names the package's modules that it `imported`, so that the next fork can start with them.
+    """
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            reply = _perform(**request)
+            sources = {name: getattr(module, "__file__", None) for name, module in sys.modules.copy().items()}
+            ours = [
+                name
+                for name, file in sources.items()
+                if name.startswith("hintsight.") and in_package(Path(file or ""))
+            ]
+            with os.fdopen(writing, "w") as pipe:
+                print(json.dumps(reply | {"imported": ours}), file=pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        line = pipe.readline()
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return json.loads(line) if line else {"failure": f"it ended with status {status}"}
 
 
 def call(module: str, arguments: Record) -> None:

@@ -49,13 +49,13 @@ _idle: LifoQueue[Worker] = LifoQueue()
 
 
 def run(module: str, arguments: Record, log: str, ours: bool) -> dict[str, str]:
-    """Returns the hashes of the files that a user's code opened. A worker that has run such code is not reused."""
+    """Unless all the job's code is `ours`, returns the hashes of the files that it opened."""
     try:
         worker = _idle.get_nowait()
     except Empty:
         worker = Worker()
     reply = worker.ask({"module": module, "arguments": arguments, "log": log, "watch": not ours})
-    if ours and reply.get("megabytes", RETIRING_MEGABYTES) < RETIRING_MEGABYTES:
+    if reply.get("megabytes", RETIRING_MEGABYTES) < RETIRING_MEGABYTES:
         _idle.put(worker)
     else:
         worker.end()
