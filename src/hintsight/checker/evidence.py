@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from hintsight.audit.checks import Check, Outcome
+from hintsight.audit.checks import Check, Decision
 from hintsight.audit.claims import Witness
 from hintsight.checker.answer import Answer
 
@@ -14,7 +14,7 @@ def unbroken(name: str, answers: Answer | Iterable[Answer]) -> Check:
     answers = [answers] if isinstance(answers, Answer) else list(answers)
     refuted = [answer for answer in answers if answer.verdict == "refuted"]
     worst = max(refuted or answers, key=lambda answer: answer.worst_ratio)
-    outcome: Outcome = "fails" if refuted else "holds" if all(answers) else "undecided"
+    outcome: Decision = "fails" if refuted else "holds" if all(answers) else "undecided"
     return Check(f"regret/bound, {name}", worst.worst_ratio, -math.inf, 1.0, worst.error, outcome)
 
 
