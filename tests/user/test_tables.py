@@ -39,6 +39,7 @@ TEXTS = {
     "quoted decimal commas": 'c1,c2,v1,v2\n"0,6","-0,8",1,0\n"1250,5",1e-7,"0,707","-0,707"\n3,4,0,1\n',
 }
 FAULTS = {
+    "day,c1,v1\nMon,1,1\nTue,2,1\nTotal,3,2\n": "line 4 is labelled Total",
     "# name: c\n 1 2\n# name: v\n 1 0\n": "several of Octave's matrices",
     "# hints, then losses\n0.6 0.8 1 0\n": "puts the hints first",
     'c1,v1,note\n1,1,"open\n2,1,x\n': "never closed",

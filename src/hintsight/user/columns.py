@@ -47,6 +47,11 @@ def find(lines: list[str], letters: str) -> tuple[Array, list[str], list[int], s
         names = ["", *names]
     if cells.shape[1] < len(names) or (cells[:, len(names) :] != "").any():
         raise _ragged(rows, separator, len(names))
+    if (
+        re.fullmatch(r"(grand )?(totals?|sum|mean|average):?", cells[-1, 0].lower())
+        and cells[-1, 0] != starts[0]
+    ):
+        raise InputError(f"line {max(rows)} is labelled {cells[-1, 0]}: remove it, or give it another label")
     indices, places = _indices(names, letters), {name: place for place, name in enumerate(names)}
     wanted = [
         f"{letter}{index}" for letter, index in product(letters, range(min(*indices, 1), max(indices) + 1))

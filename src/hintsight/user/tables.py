@@ -46,9 +46,11 @@ def read(path: Path | str, *arrays: str) -> list[Array]:
 def _binary(path: Path | str, arrays: tuple[str, ...]) -> list[Array]:
     stored = np.load(path, mmap_mode="r", allow_pickle=False)
     if isinstance(stored, np.ndarray):  # side by side, as in a table without names
+        if stored.size > MOST_NUMBERS * len(arrays):
+            raise InputError(f"it has more than {MOST_NUMBERS * len(arrays):,} numbers, which is the limit")
         if (whole := table(stored, "the array")).shape[1] % len(arrays):
             raise InputError(f"{whole.shape[1]} columns cannot be the losses and then the hints")
-        return np.hsplit(whole.copy(), len(arrays))
+        return np.hsplit(whole, len(arrays))
     with stored:
         return [_member(stored, name) for name in arrays]
 
