@@ -26,7 +26,7 @@ class Parser(argparse.ArgumentParser):
 class Version(argparse.Action):
     """Looks the version up only when asked, since that would double the start-up."""
 
-    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> NoReturn:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> NoReturn:
         from importlib.metadata import version
 
         print("hintsight", version("hintsight"))

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,7 @@ def _binary(path: Path | str, arrays: tuple[str, ...]) -> list[Array]:
         return [_member(stored, name) for name in arrays]
 
 
-def _member(archive: np.lib.npyio.NpzFile, name: str) -> Array:
+def _member(archive: Any, name: str) -> Array:
     if f"{name}.npy" not in archive.zip.namelist():
         raise InputError(f"there is no array named {name}, only {archive.files[:10]}")
     # The stored size refuses most before they are unpacked. Narrow types show their count afterwards.
