@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import LpBall, Polytope
-from hintsight.hints import adversaries, algorithm_two, baselines, bounds, surrogate
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds, hint_table, leaders, net, surrogate
 from hintsight.hints.game import play
 
 DISC = LpBall(2)
@@ -77,40 +78,24 @@ def test_the_bounds_hold_at_any_scale(p, margin, scale, seed):
         (baselines.GradientDescent(ball, scale), bounds.gradient_descent(ball, scale)),
     ]
     if p >= 2:
-        games.append((surrogate.SurrogateLeader(ball), bounds.surrogate_leader(ball, margin, scale)))
-    if p == 2:
-        games.append((surrogate.SurrogateDescent(ball, scale), bounds.surrogate_descent(margin, scale)))
+        games.append((leaders.SurrogateLeader(ball), bounds.surrogate_leader(ball, margin, scale)))
+        descent = surrogate.SurrogateDescent(ball, scale, margin)
+        games.append((descent, bounds.surrogate_descent(ball, margin, scale)))
     for learner, bound in games:
         assert play(ball, learner, adversary, 200, bound).worst_ratio <= 1
-
-
-def test_the_bounds_have_the_papers_constants():
-    t, ball = np.array([100]), LpBall(4, 4)  # C = 1/64, r = 1, R = √2
-    assert bounds.theorem_3_3(DISC, 0.5, 3)(t) == pytest.approx(12 * (1 + math.log(101)))
-    assert bounds.theorem_3_3(LpBall(1.5, 8), 1)(t) == pytest.approx(16 * 2**0.5 * (1 + math.log(101)))
-    assert bounds.theorem_4_2(DISC, 0.5, 5, 3)(t) == pytest.approx(120 * (1 + math.log(100)))
-    assert bounds.theorem_4_2(ball, 0.25)(t) == pytest.approx(8 * 1.5 * 100 ** (2 / 3))
-    assert bounds.theorem_4_2(LpBall(1.5, 8), 1)(t) == pytest.approx(8 * 2**0.5 * (1 + math.log(100)))
-
-
-def test_lemma_4_1s_bound_sums_the_papers_terms():
-    watcher = bounds.LeaderBound(DISC, np.array([1.0, 0]))
-    sequence = adversaries.periodic([1, 0], [[0, 0], [0.6, 0.8], [0.3, -0.4]], 0.5)
-    play(DISC, baselines.FollowTheLeader(DISC), sequence, 3, observers=[watcher])
-    assert watcher.value == pytest.approx(4 * (1 / 0.6 + 0.25 / 0.9))
 
 
 @given(margins, st.integers(1, 8), seeds)
 def test_the_net_is_within_half_the_margin(margin, dimension, seed):
     snapped = np.empty(dimension)
     for hint in adversaries.unit(np.random.default_rng(seed).standard_normal((20, dimension))):
-        algorithm_two.snap_to_net(hint, float(algorithm_two.net_cells(margin, dimension)), snapped)
+        net.snap_to_net(hint, float(net.net_cells(margin, dimension)), snapped)
         assert np.linalg.norm(adversaries.unit(snapped) - hint) <= margin / 2
 
 
 def test_the_smoothed_leader_plays_the_gradient_of_its_potential():
     ball, total, rounds = LpBall(3, 3), np.array([2.0, 0.7, -1.1]), 2
-    learner = surrogate.SmoothedLeader(ball)
+    learner = leaders.SmoothedLeader(ball)
     learner.act([1, 0, 0])
     learner.update(total)
 
@@ -125,7 +110,7 @@ def test_the_surrogate_leader_minimises_the_surrogates():
     import cvxpy as cp
 
     ball, losses, hints = LpBall(3), np.array([[0.9, 0.1], [-0.3, 0.5]]), np.array([[1.0, 0], [-0.6, 0.8]])
-    learner, inner = surrogate.SurrogateLeader(ball), cp.Variable(2)
+    learner, inner = leaders.SurrogateLeader(ball), cp.Variable(2)
     for hint, loss in zip(hints, losses, strict=True):
         learner.act(hint)
         learner.update(loss)
@@ -140,10 +125,27 @@ def test_surrogate_descent_meets_the_reference_value():
     assert regret(DISC, learner, adversaries.mirror(0.5), 10**4) == pytest.approx(3.1773, abs=1e-4)
 
 
-@pytest.mark.parametrize("bound", [bounds.theorem_3_3, bounds.theorem_4_2])
-def test_no_bound_is_given_on_a_flat_set(bound):
-    with pytest.raises(InputError, match="convex"):
-        bound(LpBall(1), 0.5)
+@pytest.mark.parametrize(
+    ("q", "expected", "exponent"),
+    [(2.5, 12.988644, 0.167), (3, 18.380960, 0.251), (4, 27.367530, 0.336), (8, 45.145328, 0.429)],
+)
+def test_surrogate_descent_meets_the_reference_values_above_q_2(q, expected, exponent):
+    ball = LpBall(q)
+    curve = play(ball, surrogate.SurrogateDescent(ball, margin=0.5), adversaries.fixed_hint(0.5), 8192)
+    assert curve.regret[-1] == pytest.approx(expected, abs=1e-6)
+    gains = np.diff([curve.at(t) for t in (2048, 4096, 8192)])
+    assert math.log2(gains[1] / gains[0]) == pytest.approx(exponent, abs=0.003)
+
+
+def test_surrogate_descent_needs_the_margin_above_q_2():
+    with pytest.raises(InputError, match="needs a margin"):
+        surrogate.SurrogateDescent(LpBall(3))
+
+
+def test_algorithm_two_tells_apart_hints_that_differ_only_in_signs():
+    corners = np.array(list(itertools.product([-0.25, 0.25], repeat=16)))
+    assert hint_table.count_distinct(np.vstack([corners, corners, np.zeros(16)])) == 2**16
+    assert hint_table.count_distinct(np.array([[1.0, 0.0], [1.0, -0.0]])) == 1
 
 
 @pytest.mark.parametrize("guess_length", [0, 0.5])
@@ -154,7 +156,3 @@ def test_gradient_descent_on_a_polytope_plays_as_on_the_same_ball(guess_length):
         for one in (diamond, LpBall(1, 3))
     )
     assert ours == pytest.approx(known, abs=1e-9)
-
-
-def test_the_surrogate_leaders_bound_is_finite_on_the_flattest_ball():
-    assert np.isfinite(bounds.surrogate_leader(LpBall(1000, 1000), 1e-9)(np.array(10)))

@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
 from hintsight.geometry import oracles
-from hintsight.geometry.hull_projection import project_onto_hull
+from hintsight.geometry.facets import centre_and_faces
+from hintsight.geometry.hull import project_onto_hull
 from hintsight.geometry.oracles import Body
 from hintsight.geometry.projection import project
-from hintsight.numerics.arrays import Array
+from hintsight.numerics.arrays import Array, table
 
 LARGEST_FINITE_P = 1000  # beyond it the constant 1/(p·2^p) underflows
-MOST_FACETS = 10**9  # of the upper bound theorem, which is far above what Qhull meets
 
 
 class ActionSet:
@@ -103,26 +103,29 @@ class Ellipsoid(ActionSet):
     convexity_power = 2.0
 
     def __init__(self, matrix: ArrayLike) -> None:
-        self.matrix = _finite_table(matrix, "an ellipsoid's matrix")
+        self.matrix = table(matrix, "an ellipsoid's matrix").copy()
         self.dimension = len(self.matrix)
         axes, lengths, _ = np.linalg.svd(self.matrix)
         if self.matrix.shape[1] != self.dimension or lengths[-1] <= 1e-6 * lengths[0]:
             raise InputError("an ellipsoid's matrix must be square, with a condition number below 1e6")
         self.inner_radius, self.outer_radius = float(lengths[-1]), float(lengths[0])
         faces = np.column_stack([(axes / lengths).T, np.zeros(self.dimension)])
-        self.body = Body(oracles.ELLIPSOID, 2.0, (axes * lengths).T.copy(), faces.copy())
+        self.body = Body(
+            oracles.ELLIPSOID, 0.0, np.vstack([(axes * lengths).T, lengths**2]).copy(), faces.copy()
+        )
 
 
 class Polytope(ActionSet):
     """The convex hull of the rows of `vertices`. It may be flat, and need not hold the origin.
 
     Its centre, from which the gauge is measured, is the origin where that is interior, else the rows' mean.
+    The rows of an identity matrix give the probability simplex, where a round costs only O(d).
     """
 
     name = "polytope"
 
     def __init__(self, vertices: ArrayLike) -> None:
-        self.vertices = _finite_table(vertices, "a polytope's vertices")
+        self.vertices = table(vertices, "a polytope's vertices").copy()
         self.dimension = self.vertices.shape[1]
         self.outer_radius = float(np.linalg.norm(self.vertices, axis=1).max())
 
@@ -132,42 +135,13 @@ class Polytope(ActionSet):
 
     @cached_property
     def inner_radius(self) -> float:  # type: ignore[override]
-        around_origin = not self.body.faces[:, -1].any()
-        return 1 / float(np.linalg.norm(self.body.faces, axis=1).max()) if around_origin else 0.0
+        faces = self.body.faces
+        around_origin = self.body.kind == oracles.POLYTOPE and not faces[:, -1].any()
+        return 1 / float(np.linalg.norm(faces, axis=1).max()) if around_origin else 0.0
 
     @cached_property
     def body(self) -> Body:  # type: ignore[override]
-        centre = self.vertices.mean(axis=0)
-        offsets = self.vertices - centre
-        _, spreads, basis = np.linalg.svd(offsets, full_matrices=len(offsets) < self.dimension)
-        rank = int(np.sum(spreads > 1e-12 * self.outer_radius))
-        span, across = basis[:rank] / spreads[:rank, None], basis[rank:] / (self.outer_radius or 1.0)
-        normals = _facet_normals(offsets @ span.T) @ span
-        room = 1 + normals @ centre
-        if rank == self.dimension and room.min() > 1e-6:
-            centre, normals = np.zeros(self.dimension), normals / room[:, None]
-        # A flat polytope's gauge exceeds 1 as soon as a point leaves its plane, rounding apart.
-        slabs = np.vstack([across, -across])
-        constants = np.concatenate([-normals @ centre, 1 - 1e-12 - slabs @ centre])
-        faces = np.column_stack([np.vstack([normals, slabs]), constants])
+        if len(self.vertices) == self.dimension and np.array_equal(self.vertices, np.eye(self.dimension)):
+            return Body(oracles.SIMPLEX, 0.0, np.empty((0, 0)), np.empty((0, 0)))
+        centre, faces = centre_and_faces(self.vertices)
         return Body(oracles.POLYTOPE, 0.0, np.vstack([centre, self.vertices]), faces.copy())
-
-
-def _facet_normals(points: Array) -> Array:
-    """Rows a such that the hull of `points`, which has the origin inside, is {x : a·x ≤ 1}."""
-    from scipy.spatial import ConvexHull
-
-    count, rank = points.shape
-    if rank < 2:
-        return 1 / np.array([points.min(axis=0), points.max(axis=0)])
-    if math.comb(count - (rank + 1) // 2, rank // 2) > MOST_FACETS:
-        raise InputError(f"{count} vertices in {rank} dimensions can have too many facets to play on")
-    equations = np.unique(ConvexHull(points).equations, axis=0)
-    return equations[:, :-1] / -equations[:, -1:]
-
-
-def _finite_table(values: ArrayLike, what: str) -> Array:
-    table = np.array(values, dtype=float, order="C")
-    if table.ndim != 2 or not table.size or not np.isfinite(table).all():
-        raise InputError(f"{what} must be a table of finite numbers, with at least one row and column")
-    return table

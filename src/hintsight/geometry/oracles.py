@@ -4,17 +4,20 @@ import math
 from typing import NamedTuple
 
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import round_kernel
+from hintsight.numerics.compiled import kernel, round_kernel
+from hintsight.numerics.references import by_reference
 
-BALL, ELLIPSOID, POLYTOPE = range(3)
+BALL, ELLIPSOID, POLYTOPE, SIMPLEX = range(4)
 
 
+@by_reference
 class Body(NamedTuple):
     """An action set as compiled code sees it.
 
-    A ball has only `p`. An ellipsoid's `points` are its semi-axes, and its `faces` map it onto the unit
-    ball. A polytope's `points` are its centre and then its vertices, and its gauge is the largest of
-    its `faces`. A face is an affine function: its coefficients, then its constant.
+    A ball has only `p`, and the probability simplex needs nothing. An ellipsoid's `points` are its semi-axes
+    and then their squared lengths, and its `faces` map it onto the unit ball. A polytope's `points` are its
+    centre and then its vertices, and its gauge is the largest of its `faces`. A face is an affine function:
+    its coefficients, then its constant.
     """
 
     kind: int
@@ -23,12 +26,24 @@ class Body(NamedTuple):
     faces: Array
 
 
-@round_kernel
+@kernel(_nrt=False, forceinline=True, fastmath={"reassoc"})  # in any order, so that it is vectorised
 def dot(a: Array, b: Array) -> float:
     total = 0.0
     for i in range(len(b)):
         total += a[i] * b[i]
     return total
+
+
+@round_kernel
+def copy(vector: Array, out: Array) -> None:
+    for i in range(len(vector)):
+        out[i] = vector[i]
+
+
+@round_kernel
+def add(vector: Array, total: Array) -> None:
+    for i in range(len(vector)):
+        total[i] += vector[i]
 
 
 @round_kernel
@@ -42,8 +57,20 @@ def power(base: float, exponent: float) -> float:
 
 
 @round_kernel
+def quick_norm(p: float, vector: Array) -> float:
+    """The norm in one pass if p = 2 and no square overflows or vanishes, and else zero."""
+    squared = dot(vector, vector) if p == 2 else 0.0
+    return math.sqrt(squared) if 1e-280 < squared < 1e280 else 0.0
+
+
+@round_kernel
 def dual_norm_and_direction(p: float, loss: Array, out: Array) -> float:
     """Hölder's equality case: writes the minimiser of loss·x on the L_p ball, and returns -minimum."""
+    norm = quick_norm(p, loss)
+    if norm:
+        for i in range(len(loss)):
+            out[i] = (0.0 - loss[i]) / norm
+        return norm
     largest, where = 0.0, 0
     for i in range(len(loss)):
         if abs(loss[i]) > largest:
@@ -78,16 +105,23 @@ def minimise(body: Body, loss: Array, out: Array) -> float:
             value = dot(body.points[k], loss)
             if value < minimum:
                 best, minimum = k, value
-        for i in range(len(out)):
-            out[i] = body.points[best, i]
+        copy(body.points[best], out)
         return minimum
+    if body.kind == SIMPLEX:
+        best, tied = 0, True
+        for i in range(len(loss)):
+            best, tied = i if loss[i] < loss[best] else best, tied and loss[i] == loss[0]
+        for i in range(len(loss)):
+            out[i] = 1 / len(loss) if tied else 1.0 * (i == best)
+        return loss[best]
     squared = 0.0
     out[:] = 0.0
     for k in range(len(out)):
-        along = dot(body.points[k], loss)
+        axis = body.points[k]
+        along = dot(axis, loss)
         squared += along * along
         for i in range(len(out)):
-            out[i] -= along * body.points[k, i]
+            out[i] -= along * axis[i]
     if squared > 0:
         for i in range(len(out)):
             out[i] /= math.sqrt(squared)
@@ -98,8 +132,19 @@ def minimise(body: Body, loss: Array, out: Array) -> float:
 def gauge_and_slope(body: Body, point: Array, direction: Array, step: float) -> tuple[float, float]:
     """The gauge ‖point - step·direction‖_K, and its derivative in the step."""
     total, slope = 0.0, 0.0
+    if body.kind == SIMPLEX:
+        mass, mass_rate = -1.0, 0.0
+        for i in range(len(point)):
+            value = point[i] - step * direction[i]
+            mass, mass_rate = mass + value, mass_rate - direction[i]
+            if 1 - len(point) * value > total:
+                total, slope = 1 - len(point) * value, len(point) * direction[i]
+        # As for any flat set, the gauge exceeds 1 as soon as a point leaves its plane, rounding apart.
+        off_plane = 1 - 1e-14 + abs(mass)
+        return (off_plane, math.copysign(1.0, mass) * mass_rate) if off_plane > total else (total, slope)
     if body.kind != BALL:
-        for face in body.faces:
+        for k in range(len(body.faces)):
+            face = body.faces[k]
             rate = -dot(face, direction)
             value = dot(face, point) + face[-1] + step * rate
             if body.kind == ELLIPSOID:
@@ -124,7 +169,8 @@ def gauge_and_slope(body: Body, point: Array, direction: Array, step: float) -> 
 
 @round_kernel
 def gauge(body: Body, point: Array) -> float:
-    return gauge_and_slope(body, point, point, 0.0)[0]
+    norm = quick_norm(body.p, point)
+    return norm if norm else gauge_and_slope(body, point, point, 0.0)[0]
 
 
 @round_kernel

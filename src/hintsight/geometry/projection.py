@@ -1,8 +1,9 @@
-"""Euclidean projection onto an L_p ball or an ellipsoid."""
+"""Euclidean projection onto an L_p ball, an ellipsoid or the probability simplex."""
 
 import math
 
-from hintsight.geometry.oracles import ELLIPSOID, Body, dot, dual_norm_and_direction, gauge
+from hintsight.geometry import trust_region
+from hintsight.geometry.oracles import ELLIPSOID, SIMPLEX, Body, dot, dual_norm_and_direction, gauge
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
 
@@ -17,53 +18,51 @@ def project(body: Body, point: Array, out: Array) -> None:
         return
     if body.kind == ELLIPSOID:
         _onto_ellipsoid(body, point, out)
+    elif body.kind == SIMPLEX or body.p == 1:
+        # The L_1 ball is a simplex in each orthant.
+        for i in range(len(out)):
+            out[i] = point[i] if body.kind == SIMPLEX else abs(point[i])
+        _onto_simplex(out)
+        for i in range(len(out)):
+            out[i] = out[i] if body.kind == SIMPLEX else math.copysign(out[i], point[i])
     elif body.p == math.inf:
         for i in range(len(out)):
             out[i] = min(max(point[i], -1.0), 1.0)
     elif body.p != 2:
-        if body.p == 1:
-            _onto_l1_ball(point, out)
-        else:
-            _onto_lp_ball(body, point, out)
-        # Far points lose digits, and the result must be feasible all the same.
-        size = gauge(body, out)
-        for i in range(len(out)):
-            out[i] /= size
+        _onto_lp_ball(body, point, out)
 
 
 @round_kernel
 def _onto_ellipsoid(body: Body, point: Array, out: Array) -> None:
-    """Newton's method on the reciprocal of the gauge, which is nearly linear in the multiplier."""
-    multiplier = 0.0
-    for _ in range(100):
-        squared, slope = 0.0, 0.0
-        out[:] = 0.0
-        for k in range(len(out)):
-            axis_squared = dot(body.points[k], body.points[k])
-            coordinate = dot(body.faces[k], point) * axis_squared / (axis_squared + multiplier)
-            squared += coordinate * coordinate
-            slope += coordinate * coordinate / (axis_squared + multiplier)
-            for i in range(len(out)):
-                out[i] += coordinate * body.points[k, i]
-        if squared <= 1 + 1e-14:
-            break
-        multiplier += (math.sqrt(squared) - 1) * squared / slope
+    """In the coordinates of its semi-axes, this is a trust-region problem."""
+    squared_lengths = body.points[-1]
+    for k in range(len(out)):
+        out[k] = -dot(body.points[k], point)
+    shift = trust_region.least_shift(squared_lengths, out, 1.0)
+    for i in range(len(out)):
+        out[i] = 0.0
+    for k in range(len(out)):
+        coordinate = dot(body.points[k], point) / (squared_lengths[k] + shift)
+        for i in range(len(out)):
+            out[i] += coordinate * body.points[k, i]
 
 
 @round_kernel
-def _onto_l1_ball(point: Array, out: Array) -> None:
-    """Michelot's iteration for the soft threshold."""
-    threshold = 0.0
+def _onto_simplex(point: Array) -> None:
+    """Michelot's iteration for the threshold, measured from the largest coordinate to keep the digits."""
+    largest, threshold = point[0], -1.0
+    for i in range(len(point)):
+        largest = max(largest, point[i])
     for _ in range(len(point) + 1):
         total, count = 0.0, 0
-        for value in point:
-            if abs(value) >= threshold:
-                total, count = total + abs(value), count + 1
+        for i in range(len(point)):
+            if point[i] - largest >= threshold:
+                total, count = total + (point[i] - largest), count + 1
         if (total - 1) / count <= threshold:
             break
         threshold = (total - 1) / count
-    for i in range(len(out)):
-        out[i] = math.copysign(max(abs(point[i]) - threshold, 0.0), point[i])
+    for i in range(len(point)):
+        point[i] = max(point[i] - largest - threshold, 0.0)
 
 
 @round_kernel
@@ -107,3 +106,7 @@ def _onto_lp_ball(body: Body, point: Array, out: Array) -> None:
         log_multiplier -= excess * total / slope
         if not low < log_multiplier < high:
             log_multiplier = (low + high) / 2
+    # Far points lose digits, and the result must be feasible all the same.
+    size = gauge(body, out)
+    for i in range(len(out)):
+        out[i] /= size

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from hintsight.geometry.action_sets import ActionSet, Polytope
-from hintsight.geometry.hull_projection import project_onto_hull
-from hintsight.geometry.oracles import Body, minimise
+from hintsight.geometry.action_sets import ActionSet
+from hintsight.geometry.hull import project_onto_hull
+from hintsight.geometry.oracles import POLYTOPE, Body, add, copy, minimise
 from hintsight.geometry.projection import project
-from hintsight.hints.players import CompiledLearner, Memory
+from hintsight.hints.players import CompiledLearner, State, fields
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
 
@@ -17,31 +17,32 @@ class FollowTheLeader(CompiledLearner):
     """Plays the best action for the losses so far, and the centre while they sum to zero (Lemma 4.1)."""
 
     def __init__(self, action_set: ActionSet) -> None:
-        super().__init__(action_set.body, _play_leader, accumulate, [], np.zeros((1, action_set.dimension)))
+        super().__init__(action_set, _play_leader, accumulate)
 
 
 @round_kernel
-def _play_leader(body: Body, memory: Memory, hint: Array, action: Array) -> None:
-    minimise(body, memory.vectors[0], action)
+def _play_leader(body: Body, state: State, hint: Array, action: Array) -> None:
+    minimise(body, state.cumulative_loss, action)
 
 
 @round_kernel
-def accumulate(body: Body, memory: Memory, hint: Array, loss: Array) -> None:
-    """Keeps the cumulative loss in the first vector."""
-    for i in range(len(loss)):
-        memory.vectors[0, i] += loss[i]
+def accumulate(body: Body, state: State, hint: Array, loss: Array) -> None:
+    add(loss, state.cumulative_loss)
 
 
 class Naive(CompiledLearner):
     """Plays the extreme point in the direction -hint: the strategy that Section 3 warns against."""
 
     def __init__(self, action_set: ActionSet) -> None:
-        super().__init__(action_set.body, _oppose_hint, accumulate, [], np.zeros((1, action_set.dimension)))
+        super().__init__(action_set, _oppose_hint, accumulate)
 
 
 @round_kernel
-def _oppose_hint(body: Body, memory: Memory, hint: Array, action: Array) -> None:
+def _oppose_hint(body: Body, state: State, hint: Array, action: Array) -> None:
     minimise(body, hint, action)
+
+
+DESCENT = fields("first_step", "guess_length", "round")
 
 
 class GradientDescent(CompiledLearner):
@@ -52,50 +53,60 @@ class GradientDescent(CompiledLearner):
     """
 
     def __init__(self, action_set: ActionSet, loss_bound: float = 1.0, guess_length: float = 0.0) -> None:
-        first_step = math.sqrt(2) * action_set.outer_radius / (loss_bound or 1.0)
-        centre = action_set.argmin(np.zeros(action_set.dimension))
-        scalars = [first_step, 1, guess_length]
-        flat = isinstance(action_set, Polytope)
-        ahead, learn = (_step_ahead_on_hull, _descend_on_hull) if flat else (_step_ahead, _descend)
-        choose = ahead if guess_length else _stay
-        super().__init__(action_set.body, choose, learn, scalars, np.array([centre, centre]))
+        on_hull = action_set.body.kind == POLYTOPE
+        step_ahead, learn = (_step_ahead_on_hull, _descend_on_hull) if on_hull else (_step_ahead, _descend)
+        super().__init__(
+            action_set,
+            step_ahead if guess_length else _stay,
+            learn,
+            DESCENT,
+            first_step=math.sqrt(2) * action_set.outer_radius / (loss_bound or 1.0),
+            guess_length=guess_length,
+            round=1,
+        )
+        self.state.point[:] = action_set.argmin(np.zeros(action_set.dimension))
 
 
 @round_kernel
-def _stay(body: Body, memory: Memory, hint: Array, action: Array) -> None:
-    for i in range(len(action)):
-        action[i] = memory.vectors[0, i]
+def _stay(body: Body, state: State, hint: Array, action: Array) -> None:
+    copy(state.point, action)
 
 
 @round_kernel
-def _step(memory: Memory, direction: Array, length: float) -> None:
-    """Leaves the point before its projection in the second vector."""
-    length *= memory.scalars[0] / math.sqrt(memory.scalars[1])
+def _step(state: State, direction: Array, length: float) -> None:
+    """Leaves in `scratch` the point after this round's step against length·direction."""
+    my, point, moved = state.numbers.view(DESCENT)[0], state.point, state.scratch
+    length *= my.first_step / math.sqrt(my.round)
     for i in range(len(direction)):
-        memory.vectors[1, i] = memory.vectors[0, i] - length * direction[i]
+        moved[i] = point[i] - length * direction[i]
 
 
 @round_kernel
-def _step_ahead(body: Body, memory: Memory, hint: Array, action: Array) -> None:
-    _step(memory, hint, memory.scalars[2])
-    project(body, memory.vectors[1], action)
+def _step_ahead(body: Body, state: State, hint: Array, action: Array) -> None:
+    my = state.numbers.view(DESCENT)[0]
+    _step(state, hint, my.guess_length)
+    project(body, state.scratch, action)
 
 
 @round_kernel
-def _descend(body: Body, memory: Memory, hint: Array, loss: Array) -> None:
-    _step(memory, loss, 1.0)
-    project(body, memory.vectors[1], memory.vectors[0])
-    memory.scalars[1] += 1
+def _descend(body: Body, state: State, hint: Array, loss: Array) -> None:
+    my = state.numbers.view(DESCENT)[0]
+    _step(state, loss, 1.0)
+    project(body, state.scratch, state.point)
+    my.round += 1
+
+
+# A polytope's projection is slow to compile, so the other sets' kernels are spared it.
+@round_kernel
+def _step_ahead_on_hull(body: Body, state: State, hint: Array, action: Array) -> None:
+    my = state.numbers.view(DESCENT)[0]
+    _step(state, hint, my.guess_length)
+    project_onto_hull(body, state.scratch, action)
 
 
 @round_kernel
-def _step_ahead_on_hull(body: Body, memory: Memory, hint: Array, action: Array) -> None:
-    _step(memory, hint, memory.scalars[2])
-    project_onto_hull(body, memory.vectors[1], action)
-
-
-@round_kernel
-def _descend_on_hull(body: Body, memory: Memory, hint: Array, loss: Array) -> None:
-    _step(memory, loss, 1.0)
-    project_onto_hull(body, memory.vectors[1], memory.vectors[0])
-    memory.scalars[1] += 1
+def _descend_on_hull(body: Body, state: State, hint: Array, loss: Array) -> None:
+    my = state.numbers.view(DESCENT)[0]
+    _step(state, loss, 1.0)
+    project_onto_hull(body, state.scratch, state.point)
+    my.round += 1

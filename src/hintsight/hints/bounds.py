@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -141,20 +140,20 @@ def guess_error(margin: float, loss_bound: float = 1.0, trust: float = 1.0) -> f
     return loss_bound * max(trust * margin, math.sqrt(1 - trust * (2 - trust) * margin**2))
 
 
-def surrogate_descent(margin: float, loss_bound: float = 1.0) -> Bound:
-    """Ours: (2G/α)(1 + ln T), from gradients of norm 2‖c‖ at most and strong convexity α‖c‖ at least."""
-    return _leader_growth(2, 2 * loss_bound / margin)
-
-
 def surrogate_exponent(q: float) -> float:
     """e = (q-2)/(2(q-1)), which is half of Theorem 4.2's exponent."""
     return (q - 2) / (2 * (q - 1))
 
 
-def surrogate_descent_above_two(ball: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
-    """Ours, on the L_q ball with q > 2: (2G/(αe))·(α²dT/(1-e))^e, with the `surrogate_exponent` e."""
-    e = surrogate_exponent(ball.convexity_power)
-    return lambda rounds: 2 * loss_bound / (margin * e) * (margin**2 * ball.dimension * rounds / (1 - e)) ** e
+def surrogate_descent(ball: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
+    """Ours, on the L_q ball: (2G/α)(1 + ln T) for q = 2, and (2G/(αe))·(α²dT/(1-e))^e above.
+
+    Above 2, the losses' total norm over G may stand for T.
+    """
+    scale, e = 2 * loss_bound / margin, surrogate_exponent(ball.convexity_power)
+    if e == 0:
+        return _leader_growth(2, scale)
+    return lambda rounds: scale / e * (margin**2 * ball.dimension * rounds / (1 - e)) ** e
 
 
 def surrogate_descent_after_wrong_hints(margin: float, loss_bound: float, wrong_norms: Array) -> Array:
@@ -166,17 +165,9 @@ def surrogate_descent_after_wrong_hints(margin: float, loss_bound: float, wrong_
     """
     count, shares = np.cumsum(wrong_norms > 0), (wrong_norms / (loss_bound or 1.0)) ** 2
     leaning = np.cumsum(wrong_norms / np.sqrt(1 + np.cumsum(shares) - shares)) / 2
-    if_right = surrogate_descent(margin, loss_bound)(np.arange(1, len(count) + 1))
+    if_right = _leader_growth(2, 2 * loss_bound / margin)(np.arange(1, len(count) + 1))
     root = loss_bound * np.sqrt(count)
     return np.sqrt(1 + count) * if_right + 3 * root + np.maximum(root, leaning)
-
-
-def surrogate_descent_with_wrong_hints(margin: float, wrong: Callable[[Array], Array]) -> Bound:
-    """Ours, for unit losses and B = `wrong(T)` hints with c·v ≤ 0: √(1+B) times that bound, plus 4√B.
-
-    The trust is at least 1/√(1+B). The extra √B in the step costs 3√B, and leaning the wrong way √B.
-    """
-    return lambda t: np.sqrt(1 + wrong(t)) * surrogate_descent(margin)(t) + 4 * np.sqrt(wrong(t))
 
 
 def surrogate_leader(ball: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:

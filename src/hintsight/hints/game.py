@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numba
@@ -13,11 +13,21 @@ from hintsight.audit.checkpoints import checkpoints
 from hintsight.audit.curves import Recorder, RegretCurve
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
-from hintsight.geometry.oracles import Body, dot, gauge, minimise
-from hintsight.hints.players import Adversary, CompiledLearner, Integrating, Learner, Memory, Response, Step
+from hintsight.geometry.oracles import POLYTOPE, Body, dot, gauge, minimise, quick_norm
+from hintsight.hints.players import (
+    Adversary,
+    CompiledLearner,
+    Integrating,
+    Learner,
+    Response,
+    State,
+    Step,
+    blank_state,
+)
 from hintsight.hints.terms import ROUNDING, Bound
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
+from hintsight.numerics.references import address, call
 
 BLOCK_NUMBERS = 2**16  # rounds × dimension held at once: a block stays in the processor's cache
 PYTHON_BLOCK_ROUNDS = 512  # slow learners still report progress
@@ -74,26 +84,28 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
     dimension, name = action_set.dimension, getattr(learner, "name", type(learner).__name__)
     size = min(horizon, max(BLOCK_NUMBERS // dimension, 1))
     if isinstance(learner, CompiledLearner):
-        if learner.memory.vectors.shape[1] % dimension:
+        if len(learner.state.point) != dimension:
             raise InputError(f"learner {name} was made for another dimension than {dimension}")
-        loop, choose, learn = _compiled_loop(), learner.choose, learner.learn
+        loop = _compiled_loop(learner.choose, learner.learn, adversary.respond)
     else:
-        loop, (choose, learn), size = _loop, _python_steps(learner, name), min(size, PYTHON_BLOCK_ROUNDS)
+        loop = partial(_loop, *_python_steps(learner, name), adversary.respond)
+        size = min(size, PYTHON_BLOCK_ROUNDS)
     # Rows: cumulative loss with the incurred loss after it, their rounding errors, and two of scratch.
     ledger, played = np.zeros((4, dimension + 1)), 0
     for planned in adversary.blocks(size):
-        hints, losses = (np.array(rows[: horizon - played], dtype=float, order="C") for rows in planned)
+        hints, losses = (np.require(rows[: horizon - played], float, "CAWE") for rows in planned)
         if hints.shape != losses.shape or hints.shape[1:] != (dimension,):
             raise InputError(
                 f"hints {hints.shape} and losses {losses.shape} do not fit dimension {dimension}"
             )
-        actions, regret, memory = np.empty_like(hints), np.empty(len(hints)), None
+        if adversary.respond:
+            losses = losses.copy()
+        actions, regret, state = np.empty_like(hints), np.empty(len(hints)), None
         if isinstance(learner, CompiledLearner):
             learner.reserve(len(hints))
-            memory = learner.memory
+            state = learner.state
         promises = float(adversary.margin), float(adversary.loss_bound)
-        players = choose, learn, memory, adversary.respond or _as_planned
-        row, fault = loop(action_set.body, *players, *promises, ledger, hints, actions, losses, regret)
+        row, fault = loop(action_set.body, state, *promises, ledger, hints, actions, losses, regret)
         if fault:
             shown = {
                 "action": actions[row].tolist(),
@@ -110,11 +122,11 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
 
 
 def _loop(
-    body: Body,
     choose: Step,
     learn: Step,
-    memory: Memory,
-    respond: Response,
+    respond: Response | None,
+    body: Body,
+    state: State,
     margin: float,
     loss_bound: float,
     ledger: Array,
@@ -127,33 +139,27 @@ def _loop(
     cumulative_loss, scratch = ledger[0, :-1], ledger[2:]
     for row in range(len(hints)):
         hint, action, loss = hints[row], actions[row], losses[row]
-        choose(body, memory, hint, action)
-        respond(body, cumulative_loss, action, hint, loss, scratch)
+        call(choose, body, state, hint, action)
+        if respond:
+            call(respond, body, cumulative_loss, action, hint, loss, scratch)
         fault, regret[row] = _settle(body, margin, loss_bound, ledger, hint, action, loss)
         if fault:
             return row, fault
-        learn(body, memory, hint, loss)
+        call(learn, body, state, hint, loss)
     return 0, FINE
 
 
+_loop_kernel = round_kernel(_loop)
+
+
 @cache
-def _compiled_loop() -> Callable[..., tuple[int, int]]:
-    """Takes the players as function pointers, so that it is compiled once for them all."""
-    real, vector, table = numba.float64, numba.float64[::1], numba.float64[:, ::1]
-    body, memory = numba.typeof(LpBall(2).body), numba.typeof(Memory(np.empty(0), np.empty((0, 0))))
-    step = numba.types.FunctionType(numba.void(body, memory, vector, vector))
-    response = numba.types.FunctionType(numba.void(body, vector, vector, vector, vector, table))
-    loop: Any = round_kernel(_loop)
-    loop.compile((body, step, step, memory, response, real, real, table, table, table, table, vector))
-    loop.disable_compile()
-    return loop
-
-
-@round_kernel
-def _as_planned(
-    body: Body, cumulative: Array, action: Array, hint: Array, loss: Array, scratch: Array
-) -> None:
-    pass
+def _compiled_loop(choose: Step, learn: Step, respond: Response | None) -> Callable[..., tuple[int, int]]:
+    """The loop with these players' addresses."""
+    vector, table = numba.float64[::1], numba.float64[:, ::1]
+    body, state = numba.typeof(LpBall(2).body), numba.typeof(blank_state(2))
+    steps = (address(step, body, state, vector, vector) for step in (choose, learn))
+    response = address(respond, body, vector, vector, vector, vector, table) if respond else 0
+    return partial(_loop_kernel, *steps, response)
 
 
 @round_kernel
@@ -161,32 +167,49 @@ def _settle(
     body: Body, margin: float, loss_bound: float, ledger: Array, hint: Array, action: Array, loss: Array
 ) -> tuple[int, float]:
     """Checks the round's assumptions, books it, and returns (fault, regret). NaN fails each check."""
-    norm = math.sqrt(dot(loss, loss))
-    if not math.isfinite(dot(action, action)):
+    norm, hint_squared, cost = math.sqrt(dot(loss, loss)), dot(hint, hint), _cost(body, loss, action)
+    if not (abs(hint_squared - 1) <= ROUNDING or hint_squared == 0):
+        return NOT_UNIT, 0.0
+    if not (math.isfinite(cost) or math.isfinite(dot(action, action))):
         return NOT_FINITE, 0.0
     if not gauge(body, action) <= 1 + ROUNDING:
         return INFEASIBLE, 0.0
-    if not (abs(dot(hint, hint) - 1) <= ROUNDING or dot(hint, hint) == 0):
-        return NOT_UNIT, 0.0
     if not norm <= loss_bound * (1 + ROUNDING):
         return TOO_LARGE, 0.0
-    if not dot(hint, loss) >= (margin - ROUNDING * abs(margin) - 1e-15) * norm:
+    if margin > -1 and not dot(hint, loss) >= (margin - ROUNDING * abs(margin) - 1e-15) * norm:
         return NO_MARGIN, 0.0
     dimension = len(loss)
-    # Kahan's summation: the regret is a small difference of two sums that grow like T.
-    for i in range(dimension + 1):
-        term = (loss[i] if i < dimension else dot(loss, action)) - ledger[1, i]
-        total = ledger[0, i] + term
-        ledger[1, i] = (total - ledger[0, i]) - term
-        ledger[0, i] = total
-    return FINE, ledger[0, dimension] - minimise(body, ledger[0, :dimension], ledger[2, :dimension])
+    sums, carries, leader = ledger[0], ledger[1], ledger[2, :dimension]
+    for i in range(dimension):
+        sums[i], carries[i] = _kahan(sums[i], carries[i], loss[i])
+    sums[-1], carries[-1] = _kahan(sums[-1], carries[-1], cost)
+    least = -quick_norm(body.p, sums[:dimension]) or minimise(body, sums[:dimension], leader)
+    return FINE, sums[-1] - (_cost(body, sums, leader) if body.kind == POLYTOPE else least)
+
+
+@round_kernel
+def _kahan(total: float, carry: float, term: float) -> tuple[float, float]:
+    """Kahan's summation: the regret is a small difference of two sums that grow like T."""
+    term -= carry
+    return total + term, (total + term - total) - term
+
+
+@round_kernel
+def _cost(body: Body, loss: Array, action: Array) -> float:
+    """loss·action, from the set's centre: that leaves the regret as it is, and a far-off set its digits."""
+    if body.kind != POLYTOPE:
+        return dot(loss, action)
+    cost, centre = 0.0, body.points[0]
+    for i in range(len(action)):
+        cost += loss[i] * (action[i] - centre[i])
+    return cost
 
 
 def _python_steps(learner: Learner, name: str) -> tuple[Step, Step]:
     """A plain learner as the loop's two steps. It gets copies, so it can neither edit nor read ahead."""
     current = 0
 
-    def call(method: Callable[[Array], Any], argument: Array) -> Any:
+    def attempt(method: Callable[[Array], Any], argument: Array) -> Any:
         try:
             return method(argument.copy())
         except InputError:
@@ -194,13 +217,13 @@ def _python_steps(learner: Learner, name: str) -> tuple[Step, Step]:
         except Exception as error:
             raise InputError(f"learner {name} failed in round {current}: {error!r}") from error
 
-    def choose(body: Body, memory: Memory, hint: Array, action: Array) -> None:
+    def choose(body: Body, state: State, hint: Array, action: Array) -> None:
         nonlocal current
         current += 1
-        chosen = np.asarray(call(learner.act, hint))
+        chosen = np.asarray(attempt(learner.act, hint))
         if chosen.shape != action.shape or chosen.dtype.kind not in "iuf":
             wanted = f"a vector of {len(action)} real numbers"
             raise InputError(f"learner {name} played {chosen.tolist()} in round {current}, not {wanted}")
         action[:] = chosen
 
-    return choose, lambda body, memory, hint, loss: call(learner.update, loss)
+    return choose, lambda body, state, hint, loss: attempt(learner.update, loss)

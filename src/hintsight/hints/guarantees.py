@@ -47,7 +47,8 @@ def theorem_4_2(game: PlayedGame) -> Array:
 
 def theorem_4_2_on_a_net(game: PlayedGame) -> Array:
     """A hint within α/2 of one with margin α has margin α/2. |V| counts the cells that were visited."""
-    from hintsight.hints.hint_table import count_distinct, net_cells
+    from hintsight.hints.hint_table import count_distinct
+    from hintsight.hints.net import net_cells
 
     count = max(count_distinct(game.hints, net_cells(game.margin, game.dimension)), 1)
     return bounds.theorem_4_2(game.action_set, game.margin / 2, count, game.loss_bound)(game.rounds)
@@ -80,9 +81,7 @@ def optimistic_descent(game: PlayedGame, step: float = 1.0, trust: float = 1.0) 
 
 
 def surrogate_descent(game: PlayedGame) -> Array:
-    if game.action_set.convexity_power == 2:
-        return bounds.surrogate_descent(game.margin, game.loss_bound)(game.rounds)
-    return bounds.surrogate_descent_above_two(game.action_set, game.margin, game.loss_bound)(game.rounds)
+    return bounds.surrogate_descent(game.action_set, game.margin, game.loss_bound)(game.rounds)
 
 
 def surrogate_descent_with_wrong_hints(game: PlayedGame) -> Array:

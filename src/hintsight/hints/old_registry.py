@@ -125,9 +125,9 @@ LEARNERS = {
     ),
     "surrogate": Entry(
         "gradient descent on a strongly convex surrogate, on the Euclidean ball",
-        lambda game: surrogate.SurrogateDescent(game.set, game.loss_bound),
+        lambda game: surrogate.SurrogateDescent(game.set, game.loss_bound, game.margin),
         "our bound (2G/α)(1 + ln T)",
-        lambda game, _: bounds.surrogate_descent(game.margin, game.loss_bound),
+        lambda game, _: bounds.surrogate_descent(game.set, game.margin, game.loss_bound),
     ),
     "surrogate-ftl": Entry(
         "Follow-the-Leader on a surrogate, on L_q balls with q ≥ 2",

@@ -2,12 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
+from hintsight.errors import InputError
+from hintsight.geometry.action_sets import ActionSet
 from hintsight.geometry.oracles import Body
+from hintsight.hints import hint_table
+from hintsight.hints.hint_table import HintTable
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.references import by_reference
+
+NO_TABLE = hint_table.empty(0)
 
 
 class Learner(Protocol):
@@ -25,36 +32,76 @@ class Integrating(Learner, Protocol):
     def error(self) -> float: ...
 
 
-class Memory(NamedTuple):
-    scalars: Array
-    vectors: Array
+@by_reference
+class State(NamedTuple):
+    """What a compiled learner remembers. All share this type, so one compiled loop plays them all."""
+
+    numbers: Array  # a kernel names them by `my = state.numbers.view(ITS_FIELDS)[0]`
+    point: Array  # the iterate of a learner that descends
+    cumulative_loss: Array  # of a learner that follows a leader
+    by_hint: HintTable  # the cumulative loss under each hint, of Algorithm 2
+    scratch: Array
 
 
-Step = Callable[[Body, Memory, Array, Array], None]
+Step = Callable[[Body, State, Array, Array], None]
+
+
+def blank_state(dimension: int, named: np.dtype | None = None) -> State:
+    point, cumulative_loss, scratch = np.zeros((3, dimension))
+    return State(np.zeros(1, named).view(float), point, cumulative_loss, NO_TABLE, scratch)
+
+
+def fields(*names: str) -> np.dtype:
+    """The names of a learner's numbers."""
+    return np.dtype([(name, float) for name in names])
 
 
 class CompiledLearner:
     """A learner made of two kernels, which the compiled loop calls without passing through Python.
 
-    `choose(body, memory, hint, action)` writes the action; `learn(body, memory, hint, loss)` follows it.
+    `choose(body, state, hint, action)` writes the action; `learn(body, state, hint, loss)` follows it.
+    Its vectors start at zero, and so do those of its `named` numbers that are not given.
     """
 
-    def __init__(self, body: Body, choose: Step, learn: Step, scalars: list[float], vectors: Array) -> None:
-        self.body, self.choose, self.learn = body, choose, learn
-        self.memory = Memory(np.array(scalars, dtype=float), vectors)
+    def __init__(
+        self, action_set: ActionSet, choose: Step, learn: Step, named: np.dtype | None = None, **given: float
+    ) -> None:
+        self.body, self.choose, self.learn = action_set.body, choose, learn
+        self.state, self._hint = blank_state(action_set.dimension, named), np.zeros(action_set.dimension)
+        for name, value in given.items():
+            self.state.numbers.view(named)[name] = value
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Shares the set and the kernels, since a search that looks ahead makes thousands of copies."""
+        twin, state = object.__new__(type(self)), self.state
+        vars(twin).update(vars(self))
+        twin.state = State(
+            state.numbers.copy(),
+            state.point.copy(),
+            state.cumulative_loss.copy(),
+            hint_table.copied(state.by_hint) if state.by_hint is not NO_TABLE else NO_TABLE,
+            state.scratch.copy(),
+        )
+        return twin
 
     def reserve(self, rounds: int) -> None:
-        """Makes room for that many more rounds, since a kernel cannot grow its memory."""
+        """Makes room for that many more rounds, since a kernel cannot grow its state."""
 
     def act(self, hint: Array) -> Array:
         self.reserve(1)
-        self._hint = np.array(hint, dtype=float)
+        self._hint = self._vector(hint)
         action = np.empty_like(self._hint)
-        self.choose(self.body, self.memory, self._hint, action)
+        self.choose(self.body, self.state, self._hint, action)
         return action
 
     def update(self, loss: Array) -> None:
-        self.learn(self.body, self.memory, self._hint, np.array(loss, dtype=float))
+        self.learn(self.body, self.state, self._hint, self._vector(loss))
+
+    def _vector(self, values: Array) -> Array:
+        vector = np.array(values, dtype=float)
+        if vector.shape != self._hint.shape:  # a kernel checks no index
+            raise InputError(f"the set has dimension {len(self._hint)}, but got shape {vector.shape}")
+        return vector
 
 
 Response = Callable[[Body, Array, Array, Array, Array, Array], None]

@@ -60,7 +60,8 @@ def _algorithm_two(terms: Terms) -> "Learner":
 
 
 def _algorithm_two_on_a_net(terms: Terms) -> "Learner":
-    from hintsight.hints.algorithm_two import AlgorithmTwo, net_cells
+    from hintsight.hints.algorithm_two import AlgorithmTwo
+    from hintsight.hints.net import net_cells
 
     return AlgorithmTwo(terms.action_set, net_cells(terms.margin, terms.dimension))
 
@@ -95,17 +96,17 @@ def _naive(terms: Terms) -> "Learner":
 def _surrogate_descent(terms: Terms) -> "Learner":
     from hintsight.hints.surrogate import SurrogateDescent
 
-    return SurrogateDescent(terms.action_set, terms.loss_bound)
+    return SurrogateDescent(terms.action_set, terms.loss_bound, terms.margin)
 
 
 def _surrogate_leader(terms: Terms) -> "Learner":
-    from hintsight.hints.surrogate import SurrogateLeader
+    from hintsight.hints.leaders import SurrogateLeader
 
     return SurrogateLeader(terms.action_set)
 
 
 def _smoothed_leader(terms: Terms) -> "Learner":
-    from hintsight.hints.surrogate import SmoothedLeader
+    from hintsight.hints.leaders import SmoothedLeader
 
     return SmoothedLeader(terms.action_set, terms.loss_bound)
 

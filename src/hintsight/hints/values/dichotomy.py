@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.geometry.action_sets import ActionSet, LpBall, Polytope
+from hintsight.geometry.hull import hull_weights
 from hintsight.hints.values.finite_game import (
     FiniteGame,
     InaccurateSolve,
     as_losses,
     first_largest,
-    hull_weights,
     loss_sizes,
 )
 from hintsight.numerics.arrays import Array

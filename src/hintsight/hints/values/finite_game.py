@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import nnls
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Polytope
+from hintsight.geometry.hull import hull_weights
 from hintsight.geometry.oracles import POLYTOPE, Body, minimise_each
-from hintsight.numerics.arrays import Array
+from hintsight.numerics.arrays import Array, table
 
 MAX_EXTREME_LOSSES = 500
 ROUNDING = 1e-14
@@ -20,16 +20,10 @@ class InaccurateSolve(ArithmeticError):
 
 
 def as_losses(action_set: ActionSet, losses: ArrayLike) -> Array:
-    table = np.ascontiguousarray(losses, dtype=float)
-    if table.ndim != 2 or not table.size:
-        raise InputError("the losses must be a table with one loss a row, and at least one row")
-    if table.shape[1] != action_set.dimension:
-        raise InputError(
-            f"the losses have dimension {table.shape[1]}, but the set has {action_set.dimension}"
-        )
-    if not np.isfinite(table).all():
-        raise InputError(f"loss {np.argmin(np.isfinite(table).all(axis=1)) + 1} is not finite")
-    return table
+    rows = table(losses, "the losses")
+    if rows.shape[1] != action_set.dimension:
+        raise InputError(f"the losses have dimension {rows.shape[1]}, but the set has {action_set.dimension}")
+    return rows
 
 
 def loss_sizes(action_set: ActionSet, losses: Array) -> Array:
@@ -42,13 +36,6 @@ def loss_sizes(action_set: ActionSet, losses: Array) -> Array:
 def first_largest(values: Array) -> int:
     """An argmax that another processor's rounding does not change, for values in units of the losses."""
     return int(np.argmax(values >= values.max() - 1e-13 * max(np.abs(values).max(), 1)))
-
-
-def hull_weights(points: Array, target: Array) -> Array:
-    """Weights of the point of the convex hull that is nearest to `target`."""
-    system = np.vstack([(points - target).T, np.ones(len(points))])
-    weights, _ = nnls(system, np.r_[np.zeros(len(target)), 1], maxiter=30 * len(points))
-    return weights / weights.sum()
 
 
 @dataclass(frozen=True)

@@ -1,42 +1,58 @@
-"""Euclidean projection onto a polytope, by Wolfe's algorithm (1976).
-
-It is slow to compile, so it is kept out of the kernels that the round sets use.
-"""
+"""The nearest point of a convex hull, by Wolfe's algorithm (1976)."""
 
 import math
 
 import numpy as np
+from numba.extending import register_jitable
 
-from hintsight.geometry.oracles import Body, dot, gauge
+from hintsight.geometry.oracles import Body, copy, dot, gauge
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import kernel, round_kernel
 
 
-@round_kernel
-def project_onto_hull(body: Body, point: Array, out: Array) -> None:
-    """Writes the polytope's nearest point to `point` into `out`, which is another array."""
-    if gauge(body, point) > 1:
-        _wolfe(body.points, point, out)
-    else:
-        for i in range(len(out)):
-            out[i] = point[i]
+def hull_weights(points: Array, target: Array) -> Array:
+    """The weights of the rows of `points` in the point of their convex hull that is nearest to `target`."""
+    points, target = (np.array(part, dtype=float, order="C") for part in (points, target))
+    corral, work, weights = *_workspace(len(target)), np.zeros(len(points))
+    count = _wolfe(points, target, corral, work, np.empty(len(target)))
+    weights[corral[:count]] = work[0, :count]
+    return weights / weights.sum()
 
 
 @kernel(_nrt=True)
-def _wolfe(vertices: Array, point: Array, out: Array) -> None:
-    """Keeps `out` as the nearest point of a simplex of vertices, its corral."""
+def project_onto_hull(body: Body, point: Array, out: Array) -> None:
+    """Writes the polytope's nearest point to `point` into `out`, which is another array."""
+    if gauge(body, point) > 1:
+        corral, work = _workspace(len(point))
+        _wolfe(body.points, point, corral, work, out)
+    else:
+        copy(point, out)
+
+
+@register_jitable
+def _workspace(dimension: int) -> tuple[Array, Array]:
+    return np.empty(dimension + 1, np.int64), np.empty((2 * dimension + 4, dimension + 1))
+
+
+@kernel(_nrt=False)
+def _wolfe(vertices: Array, point: Array, corral: Array, work: Array, out: Array) -> int:
+    """Keeps `out` as the nearest point of a simplex of vertices, its corral, and returns their count.
+
+    Their weights are left in the first row of `work`.
+    """
     dimension = len(point)
-    corral, work = np.empty(dimension + 1, np.int64), np.empty((2 * dimension + 4, dimension + 1))
     weights, wanted, factors = work[0], work[1], work[2:]
     corral[0], weights[0], count = _furthest_towards(vertices, vertices[0], point)[0], 1.0, 1
     for _ in range(100 * (dimension + 1)):
         for i in range(dimension):
-            out[i] = 0.0
-            for k in range(count):
-                out[i] += weights[k] * vertices[corral[k], i]
+            # From the first vertex, so that a far-off hull is rounded only once.
+            first, offset = vertices[corral[0], i], 0.0
+            for k in range(1, count):
+                offset += weights[k] * (vertices[corral[k], i] - first)
+            out[i] = first + offset
         entering, gain = _furthest_towards(vertices, out, point)
         if count > dimension or gain <= 0:
-            return
+            return count
         corral[count], weights[count], factored, count = entering, 0.0, count, count + 1
         leaving = -1
         while True:
@@ -44,7 +60,7 @@ def _wolfe(vertices: Array, point: Array, out: Array) -> None:
             simplex = _affine_weights(vertices, corral[:count], np.int64(factored), point, factors, wanted)
             # Only rounding can bring in a vertex that adds no direction, or that gets no weight.
             if leaving < 0 and (not simplex or wanted[count - 1] <= 0):
-                return
+                return count - 1
             # Move towards the nearest point of the corral's plane, until a weight reaches zero.
             step, leaving = 1.0, -1
             for k in range(count):
@@ -57,6 +73,7 @@ def _wolfe(vertices: Array, point: Array, out: Array) -> None:
             count -= 1
             corral[leaving], weights[leaving] = corral[count], weights[count]
             factored = leaving
+    return count
 
 
 @round_kernel
