@@ -180,8 +180,8 @@ def test_progress_rises_to_one(losses):
         (PAIR, 0, "at least 1"),
         (PAIR, 2.5, "whole number"),
         ([[1, 2, 3]], 5, "dimension 3"),
-        ([[1, 2], [np.nan, 0]], 5, "loss 2 is not finite"),
-        (np.empty((0, 2)), 5, "at least one row"),
+        ([[1, 2], [np.nan, 0]], 5, "row 2 of the losses is not finite"),
+        (np.empty((0, 2)), 5, "at least one number"),
     ],
 )
 def test_refusals_name_the_cause(losses, horizon, message):
