@@ -5,6 +5,7 @@ import gzip
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +74,9 @@ def _parse(text: str, arrays: tuple[str, ...]) -> Array:
         limit = f"{MOST_CHARACTERS // 10**6} MB and {MOST_LINES:,} rows"
         raise InputError(f"a table is limited to {limit}: save larger ones as .npz")
     cells, names, lines, separator = columns.find(text.split("\n"), "".join(map(LETTERS.__getitem__, arrays)))
+    with suppress(ValueError):
+        if separator != ";" and np.isfinite(numbers := cells.astype(float)).all():
+            return numbers
 
     def refuse(faulty: Array, fault: str) -> None:
         for row, column in np.argwhere(faulty)[:1]:
@@ -83,13 +87,7 @@ def _parse(text: str, arrays: tuple[str, ...]) -> Array:
     doubtful, usual = (np.strings.find(cells, mark) >= 0 for mark in (".," if separator == ";" else ",."))
     if usual.any() or all(map(THOUSANDS.fullmatch, cells[doubtful])):
         refuse(doubtful, "is in doubt, as {} is ambiguous: use one decimal mark, and no thousands separators")
-    plain = np.strings.replace(cells, "−", "-") if "−" in text else cells
-    plain = np.strings.replace(plain, ",", ".") if (usual if separator == ";" else doubtful).any() else plain
-    try:
-        numbers = plain.astype(float)
-    except ValueError:
-        numbers = np.vectorize(lambda cell: 0.0 if columns.NUMBER.fullmatch(cell) else np.nan)(
-            cells.astype(object)
-        )
+    plain = np.strings.replace(np.strings.replace(cells, "−", "-"), ",", ".").astype(object)
+    numbers = np.vectorize(lambda cell: float(cell) if columns.NUMBER.fullmatch(cell) else np.nan)(plain)
     refuse(~np.isfinite(numbers), "holds {}, which is not a plain finite number")
     return numbers
