@@ -22,6 +22,7 @@ from hintsight.geometry.action_sets import Ellipsoid, LpBall, Polytope
 from hintsight.geometry.domains import Ball, Boxes, Simplex, box
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.algorithm_two import AlgorithmTwo
+from hintsight.report.editing import figure
 from hintsight.user.continuum import hedge, play
 from hintsight.user.linear import minimax, read_rounds, replay
 
@@ -29,6 +30,6 @@ __all__ = [
     "AlgorithmOne", "AlgorithmTwo",
     "Ball", "Boxes", "CoverHedge", "DualAveraging", "Ellipsoid", "FollowTheApproximateLeader", "FollowTheLeader",
     "GradientDescent", "Hedge", "InputError", "LpBall", "OnlineNewtonStep", "Polytope", "Simplex", "affine", "anytime",
-    "box", "ewoo", "functions", "hedge", "log_wealth", "minimax", "play", "polynomial", "power", "quadratic",
+    "box", "ewoo", "figure", "functions", "hedge", "log_wealth", "minimax", "play", "polynomial", "power", "quadratic",
     "read_rounds", "replay", "tuned",
 ]  # fmt: skip

@@ -14,12 +14,12 @@ from hintsight.study import Record
 
 def show_claim(id: str) -> None:
     """The statement, its assumptions, the verdict and any erratum."""
-    display(Markdown(cards.markdown(cards.overview(_find("claims", "id", id)))))
+    display(Markdown(cards.markdown(cards.overview(_find("claims", "id", id), _siblings(id)))))
 
 
 def show_checks(id: str) -> None:
     """The checks behind the verdict, the controls and the witness."""
-    _show_details(id, "Checks", "Controls", "Witness")
+    _show_details(id, "Checks", "Controls", "Certificate", "Witness")
 
 
 def show_rates(id: str) -> None:
@@ -54,6 +54,12 @@ def _is_run_by_snakemake() -> bool:
 def _layout() -> Layout:
     with stored.in_project():
         return Layout(os.environ.get(PRESET_VARIABLE) or config.configured().preset)
+
+
+def _siblings(id: str) -> list[Record]:
+    """The claims of its study, among which are its correction and what it corrects."""
+    with stored.in_project():
+        return files.read_json(_layout().findings(config.configured().claims[id]))["claims"]
 
 
 def _find(kind: Literal["claims", "tables"], key: str, name: str) -> Record:

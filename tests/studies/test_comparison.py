@@ -14,7 +14,7 @@ from hintsight.pipeline import catalogue
 from hintsight.pipeline.config import validate
 from hintsight.pipeline.layout import Layout
 from hintsight.pipeline.provenance import Study
-from hintsight.report import cards, site, tables
+from hintsight.report import cards, markup, tables
 from hintsight.report.page import Page
 from hintsight.studies.comparison import claims, figures
 
@@ -94,8 +94,8 @@ def test_a_name_stays_text_everywhere(learners):
     results = catalogue.compute("comparison", learners=learners | {odd: "mine.py"}, **SMALL)
     rows = claims.differences.rows(results)
     assert r"a\_b\&c\% &" in tables.booktabs(rows)
-    html = site.MARKDOWN.render(cards.markdown_table(rows))
-    assert "<td>a_b&amp;c%</td>" in html and r"<td>_$\x$&lt;b&gt;</td>" in html
+    html = markup.markdown(cards.markdown_table(rows))
+    assert ">a_b&amp;c%</td>" in html and r">_$\x$&lt;b&gt;</td>" in html
     assert [row["Learner"] for row in csv.DictReader(io.StringIO(tables.as_csv(rows)))][-2:] == [NAME, odd]
     drawn = csv.DictReader(io.StringIO(figures.curves.render(results, Page())["csv"]))
     assert {NAME, odd} <= {row["series"].strip() for row in drawn}

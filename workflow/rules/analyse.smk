@@ -36,6 +36,7 @@ rule tabulate:
     localrule: True
     params:
         preset=SETTINGS.preset,
+        page=SHEET,
         code=code_of("hintsight.report.tables"),
         libraries=versions("pylatexenc"),
     message:

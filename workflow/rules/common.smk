@@ -23,7 +23,8 @@ RESULTS, FIGURES, TABLES = LAYOUT.results, LAYOUT.figures, LAYOUT.tables
 STUDIES = {name: Study(name, own, LAYOUT) for name, own in SETTINGS.studies.items()}
 STUDY_OF_FIGURE = SETTINGS.figures | SETTINGS.animations
 
-PAGE = {"venue": SETTINGS.venue, "width": SETTINGS.width, "style": SETTINGS.style}
+SHEET = {"venue": SETTINGS.venue, "width": SETTINGS.width}
+PAGE = SHEET | {"style": SETTINGS.style}
 DRAWING = (
     *NUMERICAL,
     "matplotlib",
@@ -41,6 +42,7 @@ LEDGER_TABLES = [
     f"{TABLES}/{name}"
     for name in (
         *("ledger.csv", "ledger.tex", "rates.csv", "rates.tex"),
+        *("headline.csv", "headline.tex", "coverage.csv", "coverage.tex"),
         *("macros.tex", "errata.tex", "headline.md"),
     )
 ]

@@ -11,7 +11,7 @@ rule ledger:
     localrule: True
     params:
         preset=SETTINGS.preset,
-        studies=list(STUDIES),
+        page=SHEET,
         code=code_of("hintsight.report.ledger"),
         libraries=versions("pylatexenc"),
     message:
@@ -52,12 +52,15 @@ rule notebooks:
 
 
 rule site:
-    """Writes the ledger, a page for each claim, and the notebooks as web pages."""
+    """Writes a folder that stands alone, with the ledger, a page for each claim, the notebooks and the report."""
     input:
         audit=RESULTS / "audit.json",
         findings=FINDINGS,
         notebooks=EXECUTED_NOTEBOOKS,
         figures=figure_files(),
+        panels=panel_folders(),
+        tables=[*LEDGER_TABLES, *table_files()],
+        write_up=LAYOUT.paper if has_tex() else LAYOUT.bundle,
         source=shown_source,
         redo=redo_if_needed("site"),
     output:
@@ -81,6 +84,7 @@ rule bundle:
     input:
         sources=list(PAPER_SOURCES.values()),
         parts=[*figure_files(), *LEDGER_TABLES, *table_files()],
+        panels=panel_folders(),
         redo=redo_if_needed("bundle"),
     output:
         bundle=RESULTS / "bundle.zip",
@@ -90,7 +94,7 @@ rule bundle:
     params:
         preset=SETTINGS.preset,
         texts=PAPER_SOURCES,
-        venue=SETTINGS.venue,
+        page=SHEET,
         changes=SETTINGS.changes,
         code=code_of("hintsight.report.bundle"),
     message:

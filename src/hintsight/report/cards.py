@@ -1,38 +1,117 @@
 """A claim's entry in the ledger, laid out once for the terminal, the notebooks and the site."""
 
 import re
-from collections.abc import Iterator
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from hintsight.pipeline.layout import Layout
 from hintsight.report import text
+from hintsight.report.works import OUR_WORKS
 from hintsight.study import Record
 
 VERDICTS = ("supported", "refuted", "inconclusive", "unchecked")
 ATTAINMENT = {"yes": "attained", "no": "not attained", "inconclusive": "not identified"}
-WORK_ORDER = ("Online", "The Hedge", "Past")
+# These are counted apart, so that nothing of ours adds to the papers' score.
+ORIGINS = {
+    "paper": "The papers' claims",
+    "correction": "Our corrections",
+    "ours": "Our own results",
+    "added": "Your claims",
+}
+BASES = {
+    "numerical": "numerical experiments",
+    "certificate": "a certificate in exact or interval arithmetic",
+    "proof": "a proof, written out in the report",
+}
+REPLAY = "Replay it:"  # what follows it in a section is a command
+RATES = "Fitted rates"
+RATES_NOTE = (
+    "Interval says what Low and High are: bootstrap is a 95% confidence interval over random runs, drift is how far "
+    "the estimate moved over the last three doublings of $T$, and range spans the slopes between neighbouring "
+    "values of a parameter. Family is the law of growth that fits the curve best."
+)
 
 Section = tuple[str, str | list[Record]]  # a heading over prose or a table
 
 
+def origin(claim: Record) -> str:
+    return claim["origin"] if claim["work"] in OUR_WORKS else "added"
+
+
 def in_order(claims: list[Record]) -> list[Record]:
-    """By work, its headline results first, and then as a reader would sort the ids."""
+    """By work and origin, headline results first, and then as a reader would sort the ids."""
 
     def position(claim: Record) -> tuple[object, ...]:
-        work = [claim["work"].startswith(start) for start in WORK_ORDER].index(True)
-        return work, not claim["headline"], not claim["id"].startswith("thm"), re.split(r"[-.]", claim["id"])
+        work = OUR_WORKS.index(claim["work"]) if claim["work"] in OUR_WORKS else len(OUR_WORKS)
+        group = work, claim["work"], list(ORIGINS).index(origin(claim))
+        return (
+            *group,
+            not claim["headline"],
+            not claim["id"].startswith("thm"),
+            re.split(r"[-.]", claim["id"]),
+        )
 
     return sorted(claims, key=position)
+
+
+def group(claim: Record) -> str:
+    """The heading that it stands under in the ledger."""
+    if claim["work"] == OUR_WORKS[-1] or origin(claim) in ("paper", "added"):
+        return claim["work"]
+    return f"{claim['work']}: {ORIGINS[origin(claim)].lower()}"
+
+
+def groups(claims: list[Record]) -> dict[str, list[Record]]:
+    return {name: [claim for claim in claims if group(claim) == name] for name in map(group, claims)}
+
+
+def counts(claims: list[Record]) -> dict[str, dict[str, int]]:
+    """How many claims of each origin have each verdict."""
+    pairs = [(origin(claim), claim["verdict"]) for claim in claims]
+    return {name: {verdict: pairs.count((name, verdict)) for verdict in VERDICTS} for name in ORIGINS}
+
+
+def tally(claims: list[Record]) -> str:
+    """A sentence for each origin that has claims."""
+    return " ".join(
+        f"{ORIGINS[name]}: {', '.join(f'{count} {verdict}' for verdict, count in own.items() if count)}."
+        for name, own in counts(claims).items()
+        if any(own.values())
+    )
+
+
+def corrections(claim: Record, others: Iterable[Record]) -> list[Record]:
+    return [other for other in others if other["id"] == claim["corrected_by"]]
+
+
+def corrected(claim: Record, others: Iterable[Record]) -> list[Record]:
+    """The statements that this one corrects."""
+    return [other for other in others if other["corrected_by"] == claim["id"]]
+
+
+def errata(claims: list[Record]) -> list[Record]:
+    """The refutations first, and among them the errors."""
+    listed = (claim for claim in claims if claim["erratum"] and origin(claim) != "added")
+    return sorted(listed, key=lambda claim: (claim["verdict"] != "refuted", claim["erratum_kind"] or "~"))
 
 
 def summary(claim: Record) -> str:
     return claim["verdict"] + (f", rate {ATTAINMENT[claim['attained']]}" if claim["attained"] else "")
 
 
+def place(claim: Record) -> str:
+    """The first of the places where it stands in its source."""
+    return claim["location"].partition(";")[0]
+
+
 def ledger_row(claim: Record) -> Record:
     return {
         "Claim": claim["id"],
-        "Where": claim["location"].partition(";")[0],
+        "Where": text.terminal_prose(place(claim)),
         "Verdict": claim["verdict"],
+        "Basis": claim["basis"] if claim["verdict"] != "unchecked" else None,
         "Regret/bound": claim["worst_ratio"],
         "Rate": ATTAINMENT.get(claim["attained"]),
     }
@@ -50,42 +129,92 @@ def rate_row(rate: Record) -> Record:
     }
 
 
-def replay_command(claim: Record, preset: str) -> str:
-    return f"hintsight audit {claim['id']} --replay{Layout(preset).audit_option}"
+def launcher() -> str:
+    """What a command must start with, to run where this one does."""
+    return "./run " if Path(sys.prefix, "ready").exists() else ""  # ./run leaves that file in its environment
 
 
-def overview(claim: Record) -> Iterator[Section]:
+def build_command(claim: Record, preset: str) -> str:
+    return f"{launcher()}snakemake --cores all {claim['id']}" + (
+        f" --config {preset=!s}" * (preset != "default")
+    )
+
+
+def audit_command(claim: Record, preset: str) -> str:
+    replay = " --replay" if claim["witness"] or claim["certificates"] else ""
+    return f"{launcher()}hintsight audit {claim['id']}{replay}{Layout(preset).audit_option}"
+
+
+def verdict(claim: Record) -> str:
+    """The verdict in sentences."""
+    if claim["verdict"] == "unchecked":
+        return f"unchecked. {claim['unchecked']}"
+    said = f"{summary(claim)}. This rests on {BASES[claim['basis']]}."
+    if (worst := claim["worst_ratio"]) is not None:
+        said += f" The worst regret/bound over all rounds is {text.ratio(worst, 4)}"
+        said += f": a slack of {text.cell(1 / worst, 3)}×." if 0 < worst <= 1 else "."
+    return said
+
+
+def assumptions(claim: Record) -> str:
+    return "".join(f"{part.rstrip('.')}; " for part in claim["assumptions"]).removesuffix("; ") + "."
+
+
+def overview(claim: Record, others: Iterable[Record] = ()) -> Iterator[Section]:
+    """`others` are the claims among which to find what this one corrects, or is corrected by."""
+    others = list(others)
     yield "Statement", f"{claim['statement']} ({claim['source']})"
     if claim["assumptions"]:
-        yield "Assumptions", "; ".join(part.rstrip(".") for part in claim["assumptions"]) + "."
-    verdict = summary(claim) + "."
-    if claim["worst_ratio"] is not None:
-        verdict += f" The worst regret/bound over all rounds is {text.cell(claim['worst_ratio'])}"
-        slack = 0 < claim["worst_ratio"] <= 1
-        verdict += f": a slack of {text.cell(1 / claim['worst_ratio'], 3)}×." if slack else "."
-    yield "Verdict", f"{verdict} {claim['unchecked']}".strip()
+        yield "Assumptions", assumptions(claim)
+    yield "Verdict", verdict(claim)
     if claim["erratum"]:
-        yield "Erratum", claim["erratum"]
+        yield "Erratum" + (f" ({claim['erratum_kind']})" if claim["erratum_kind"] else ""), claim["erratum"]
+    if claim["corrected_by"]:
+        statements = "".join(f": {other['statement']}" for other in corrections(claim, others))
+        yield "Corrected by", claim["corrected_by"] + statements
+    if printed := corrected(claim, others):
+        yield "Corrects", "; ".join(f"{other['id']}, which is {other['verdict']}" for other in printed) + "."
 
 
 def details(claim: Record, preset: str) -> Iterator[Section]:
-    sections: dict[str, str | list[Record]] = {
-        "Constants": _numbers(claim["constants"]),
+    yield from measurements(claim)
+    replay = f" {REPLAY} {audit_command(claim, preset)}"
+    if claim["certificates"]:
+        yield (
+            "Certificate",
+            " ".join(map(certificate, claim["certificates"])) + replay * (not claim["witness"]),
+        )
+    if claim["witness"]:
+        yield "Witness", claim["witness"]["description"] + replay
+
+
+def measurements(claim: Record) -> Iterator[Section]:
+    sections = {
+        "Constants": numbers(claim["constants"]),
         "Checks": list(map(_check_row, claim["checks"])),
         "Controls, which must fail": list(map(_check_row, claim["controls"])),
         "Premises of the experiment": list(map(_check_row, claim["premises"])),
-        "Fitted rates": [
+        RATES: [
             rate_row(rate) | {"Interval": rate["interval"], "Family": rate["family"] or None}
             for rate in claim["rates"]
         ],
-        "Evidence": _numbers(claim["evidence"]),
+        "Evidence": numbers(claim["evidence"]),
     }
-    if claim["witness"]:
-        sections["Witness"] = f"{claim['witness']['description']} Replay it: {replay_command(claim, preset)}"
-    yield from ((heading, content) for heading, content in sections.items() if content)
+    yield from ((heading, rows) for heading, rows in sections.items() if rows)
 
 
-def _numbers(values: Record) -> list[Record]:
+def certificate(proved: Record) -> str:
+    enclosures = "; ".join(f"{name}: {_shortened(value)}" for name, value in proved["enclosures"].items())
+    outcome = "It holds" if proved["holds"] else "This could NOT be certified"
+    return f"{proved['statement']} {outcome}{f' ({enclosures})' if enclosures else ''}."
+
+
+def _shortened(exact: str) -> str:
+    """A fraction can have thousands of digits, and audit.json has them all."""
+    return re.sub(r"(?<![.\d])\d{40,}", lambda digits: f"{digits[0][:12]}… ({len(digits[0])} digits)", exact)
+
+
+def numbers(values: Record) -> list[Record]:
     return [{"Name": name, "Value": text.cell(value, 7)} for name, value in values.items()]
 
 
@@ -104,15 +233,42 @@ def _check_row(check: Record) -> Record:
 
 
 def markdown_table(rows: list[Record]) -> str:
+    if not rows:
+        return ""
     lines = [list(map(text.markdown_prose, rows[0])), ["---"] * len(rows[0])]
-    lines += [[text.markdown(text.cell(value)) for value in row.values()] for row in rows]
+    lines += [[text.markdown_prose(text.cell(value)) for value in row.values()] for row in rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def markdown(sections: Iterator[Section]) -> str:
-    return "\n\n".join(
-        f"**{heading}.** {text.markdown_prose(content)}"
-        if isinstance(content, str)
-        else f"**{heading}**\n\n{markdown_table(content)}"
-        for heading, content in sections
-    )
+def markdown(sections: Iterable[Section]) -> str:
+    return "\n\n".join(_markdown_section(*section) for section in sections)
+
+
+def _markdown_section(heading: str, content: str | list[Record]) -> str:
+    if isinstance(content, str):
+        prose, lead, command = content.partition(REPLAY)
+        return f"**{heading}.** {text.markdown_prose(prose)}" + (
+            f"{lead} `{command.strip()}`" if lead else ""
+        )
+    note = f"\n\n{RATES_NOTE}" if heading == RATES else ""
+    return f"**{heading}**\n\n{markdown_table(content)}{note}"
+
+
+def witness_numbers(witness: Record) -> dict[str, dict[str, str]]:
+    """What it was played with, and what came of it."""
+    kinds = {"Parameters": dict(_flat(witness["parameters"])), "Result": witness["numbers"]}
+    return {
+        kind: {name.replace("_", " "): text.cell(value, 6) for name, value in values.items()}
+        for kind, values in kinds.items()
+        if values
+    }
+
+
+def _flat(parameters: Record) -> Iterator[tuple[str, object]]:
+    for name, value in parameters.items():
+        if isinstance(value, dict):
+            yield from _flat(value)
+        elif isinstance(value, list | str):
+            yield name, text.quoted(textwrap.shorten(str(value), 200, placeholder=" …"))
+        elif value is not None:
+            yield name, value

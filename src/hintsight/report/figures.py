@@ -58,7 +58,11 @@ class Drawing:
         about = {"name": self.name, "caption": self.caption, "claims": self.claims, "animated": self.animated}
         # Snakemake's report reads a caption as a Jinja template of reStructuredText, and has no maths offline.
         plain = re.sub(r"([\\*`|_{}])", r"\\\1", text.terminal_prose(self.caption))
-        return {"json": json.dumps(about | {"panels": letters}), "rst": f"{plain}\n", **content}
+        return {
+            "json": json.dumps(about | {"width": self.width, "panels": letters}),
+            "rst": f"{plain}\n",
+            **content,
+        }
 
     def _for_print(self, results: Any, page: Page) -> dict[str, str | bytes]:
         canvas = self.canvas(results, page)

@@ -17,7 +17,16 @@ def run(preset: str) -> None:
     layout = Layout(preset)
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(layout.bundle) as bundle:
         bundle.extractall(folder)
-        command = ["latexmk", "-interaction=nonstopmode", "-halt-on-error"]
+        # Without the user's own latexmkrc, which could send the PDF elsewhere or choose another engine.
+        command = [
+            "latexmk",
+            "-norc",
+            "-r",
+            "latexmkrc",
+            "-outdir=.",
+            "-interaction=nonstopmode",
+            "-halt-on-error",
+        ]
         if subprocess.run(command, cwd=folder, env=os.environ | FIXED_DATE).returncode:
             raise InputError(f"LaTeX could not compile {layout.bundle}: its messages are above")
         files.write(layout.paper, Path(folder, "main.pdf").read_bytes())

@@ -1,104 +1,121 @@
-"""The step that writes the site: the ledger, a page for each claim, the notebooks, and the code."""
+"""The step that writes the site, as a folder that stands alone."""
 
 import importlib.util
-import re
 import shutil
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from hintsight.pipeline import files
-from hintsight.pipeline.fingerprint import PACKAGE, locate
+from hintsight.pipeline.fingerprint import PACKAGE, locate, module_name
 from hintsight.pipeline.layout import Layout
-from hintsight.report import cards, text
+from hintsight.report import cards, coverage, markup, text
+from hintsight.report.notebook_page import NotebookPage
+from hintsight.report.works import PAPERS
 from hintsight.study import Record
 
 TEMPLATES = PACKAGE / "report" / "templates"
 
 
-def _mathml(formula: str, options: dict[str, Any]) -> str:
-    """Browsers draw MathML themselves, so the pages need neither scripts nor a network."""
-    # The converter leaves out TeX's thin space after a function's name.
-    formula = re.sub(r"(\\(?:ln|log|sin|cos|arccos|arcsin)) (?=[\w\\])", r"\1\\, ", formula)
-    return convert(formula, display="block" if options["display_mode"] else "inline")
+class Site:
+    """`shared` is what every page may show."""
+
+    def __init__(self, layout: Layout, **shared: Any) -> None:
+        self.layout = layout
+        self.templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(TEMPLATES),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+        )
+        self.templates.filters |= {
+            "markdown": markup.markdown,
+            "prose": markup.prose,
+            "plain": text.terminal_prose,
+            "ratio": text.ratio,
+        }
+        self.templates.globals |= {"cards": cards, "preset": layout.preset, **shared}
+        shutil.rmtree(layout.site, ignore_errors=True)
+
+    def page(self, path: str, template: str, **content: Any) -> None:
+        html = self.templates.get_template(template).render(root="../" * path.count("/"), **content)
+        files.write(self.layout.site / path, html)
+
+    def copy(self, file: Path | str, path: Path | str) -> None:
+        files.write(self.layout.site / path, Path(file).read_bytes())
+
+    def copy_result(self, file: str) -> str:
+        """To where it is under results/, which is returned."""
+        path = Path(file).relative_to(self.layout.results).as_posix()
+        self.copy(file, path)
+        return path
 
 
-MARKDOWN = MarkdownIt("js-default").use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
-
-
-def run(preset: str, notebooks: list[str], figures: list[str], findings: list[str], changes: str) -> None:
-    layout = Layout(preset)
-    shutil.rmtree(layout.site, ignore_errors=True)
-    claims = files.read_json(layout.audit)["claims"]
+def run(
+    preset: str,
+    audit: str,
+    findings: list[str],
+    notebooks: list[str],
+    figures: list[str],
+    panels: list[str],
+    tables: list[str],
+    write_up: str,
+    changes: str,
+) -> None:
+    """`write_up` is the PDF or, without TeX, its sources."""
+    claims = files.read_json(audit)["claims"]
+    pages = {
+        Path(path).stem: NotebookPage.of(Path(path).stem, files.read_json(path)["cells"])
+        for path in notebooks
+    }
+    report = f"report{Path(write_up).suffix}"
+    by_id = {claim["id"]: claim for claim in claims}
+    site = Site(Layout(preset), claims=claims, by_id=by_id, notebooks=pages, report=report, changes=changes)
+    site.copy(write_up, report)
+    site.copy(TEMPLATES / "style.css", "style.css")
+    site.copy(_maths_font(), "maths.ttf")
+    for path in (audit, *notebooks, *(path for path in tables if path.endswith((".csv", ".tex")))):
+        site.copy_result(path)
+    for file in map(Path, [*figures, *(file for folder in panels for file in Path(folder).glob("*.*"))]):
+        if file.suffix not in (".json", ".rst"):
+            site.copy(file, "figures" / file.relative_to(site.layout.figures))
     drawings = [files.read_json(path) for path in figures if path.endswith(".json")]
-    stories = {Path(path).stem: files.read_json(path)["cells"] for path in notebooks}
-    titles = {name: _title(cells) for name, cells in stories.items()}
-    tables = [table for path in findings for table in files.read_json(path)["tables"]]
-    environment = _environment()
+    studies = {study["study"]: study for study in map(files.read_json, findings)}
+    _write_claims(site, claims, drawings, studies)
+    for name, page in pages.items():
+        site.page(f"notebooks/{name}.html", "notebook.html", name=name, page=page)
+    site.page("figures.html", "figures.html", drawings=drawings, studies=studies)
+    site.page("coverage.html", "coverage.html", covered=coverage.statements(claims))
+    site.page("terms.html", "terms.html")
+    site.page("index.html", "index.html", papers=PAPERS)
 
-    def page(path: str, template: str, **content: Any) -> None:
-        shared = {"root": "../" * path.count("/"), "preset": preset, "changes": changes, "notebooks": titles}
-        files.write(layout.site / path, environment.get_template(template).render(shared | content))
 
-    sources: set[Path] = set()
+def _write_claims(
+    site: Site, claims: list[Record], drawings: list[Record], studies: dict[str, Record]
+) -> None:
+    shown: set[Path] = set()
     for claim in claims:
-        names = [
-            *claim["code"],
-            *(f"hintsight.studies.{claim['study']}.{part}" for part in ("experiments", "claims")),
-        ]
-        code = {name: place for name in names if (place := locate(name))}
-        sources |= {file for file, _ in code.values()}
-        page(
+        own = (f"hintsight.studies.{claim['study']}.{part}" for part in ("experiments", "claims"))
+        certifying = (certificate["function"] for certificate in claim["certificates"])
+        code = {name: place for name in (*claim["code"], *certifying, *own) if (place := locate(name))}
+        shown |= {file for file, _ in code.values()}
+        site.page(
             f"claims/{claim['id']}.html",
             "claim.html",
             claim=claim,
-            overview=cards.markdown(cards.overview(claim)),
-            details=cards.markdown(cards.details(claim, preset)),
             drawings=[drawing for drawing in drawings if claim["id"] in drawing["claims"]],
-            code={name: f"{_code_page(file)}#L{line}" for name, (file, line) in code.items()},
-            data=[Path(path).relative_to(layout.results) for path in claim["data"]],
+            tables=studies[claim["study"]]["tables"],
+            code={name: f"code/{module_name(file)}.html#L{line}" for name, (file, line) in code.items()},
+            data=list(map(site.copy_result, claim["data"])),
         )
-    for file in sources:
-        page(
-            _code_page(file),
+    for file in shown:
+        site.page(
+            f"code/{module_name(file)}.html",
             "code.html",
-            name=file.relative_to(PACKAGE.parent),
+            name=module_name(file),
             source=file.read_text("utf-8"),
         )
-    for name, cells in stories.items():
-        page(f"notebooks/{name}.html", "notebook.html", name=name, cells=cells)
-    for path in map(Path, figures):
-        if path.suffix not in (".json", ".rst"):
-            files.write(layout.site / "figures" / path.name, path.read_bytes())
-    files.write(layout.site / "style.css", (TEMPLATES / "style.css").read_bytes())
-    files.write(layout.site / "maths.ttf", _maths_font().read_bytes())
-    page("index.html", "index.html", claims=claims, tables=tables, verdicts=cards.VERDICTS)
-
-
-def _environment() -> jinja2.Environment:
-    loader = jinja2.FileSystemLoader(TEMPLATES)
-    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.filters |= {
-        "markdown": lambda source: Markup(MARKDOWN.render("".join(source))),
-        "prose": lambda prose: Markup(MARKDOWN.renderInline(text.markdown_prose(prose))),
-        "cell": text.cell,
-        "attainment": cards.ATTAINMENT.get,
-    }
-    return environment
-
-
-def _title(cells: list[Record]) -> Markup:
-    heading = "".join(cells[0]["source"]).splitlines()[0]
-    return Markup(MARKDOWN.renderInline(heading.lstrip("# ")))
-
-
-def _code_page(file: Path) -> str:
-    return f"code/{'.'.join(file.relative_to(PACKAGE).with_suffix('').parts)}.html"
 
 
 def _maths_font() -> Path:

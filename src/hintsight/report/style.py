@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from tueplots import fontsizes
 
 from hintsight.numerics.arrays import Array
+from hintsight.report import text
 from hintsight.report.page import Page
 
 
@@ -67,12 +68,7 @@ def sweep(axes: Axes, values: Array) -> None:
 
 def literal(name: str) -> str:
     """A user's text as a label: not maths, and not hidden from the legend by a leading underscore."""
-    return (" " if name.startswith("_") else "") + name.replace("$", r"\$")
-
-
-def settings(venue: str, width: Any, aspect: float) -> dict[Any, Any]:
-    inches = Page(venue).inches(width)
-    return _ours(venue) | {"figure.figsize": (inches, inches * aspect), "figure.constrained_layout.use": True}
+    return (" " if name.startswith("_") else "") + text.quoted(name)
 
 
 def for_page(page: Page) -> list[Any]:

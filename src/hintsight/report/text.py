@@ -1,6 +1,6 @@
-"""Text and numbers for LaTeX, Markdown and the terminal.
+r"""Text and numbers for LaTeX, Markdown and the terminal.
 
-Our own prose is plain text with $maths$. Anything else, such as a user's name for a learner, is literal.
+Prose is plain text with $maths$, in which \$ is a dollar sign. A user's name for something enters it `quoted`.
 """
 
 import math
@@ -9,25 +9,39 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-MATHS = re.compile(r"(\$[^$]+\$)")
-# Latin, Greek, punctuation and common mathematical signs, which pdfLaTeX's standard fonts can set.
-NOT_TYPESETTABLE = re.compile("[^ -~À-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žΑ-Ωα-ω±·²³–—‘’“”…‖→−√∞∈∑≈≠≤≥]")
+# As in Pandoc, a formula cannot end in a space, so "$5 to $10" is none.
+MATHS = re.compile(r"((?<!\\)\$[^$]*[^$\s\\]\$)")
+# Latin, Greek, punctuation and common mathematical signs, which a plain article's fonts can set.
+NOT_TYPESETTABLE = re.compile("[^ -~À-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŌ-ťŨ-žΑ-Ρ Σ-Ωα-ω±·²³–—‘’“”…‖→−√∞∈∑≈≠≤≥]|[ÐÞðþĄąĐđĘęĮįŲų]")
 
 
-def _around_maths(prose: str, escape: Callable[[str], str]) -> str:
-    return "".join(part if index % 2 else escape(part) for index, part in enumerate(MATHS.split(prose)))
+def quoted(name: str) -> str:
+    """As prose that has no maths."""
+    return name.replace("$", r"\$")
+
+
+def _converted(prose: str, words: Callable[[str], str], formula: Callable[[str], str] = str) -> str:
+    parts = enumerate(MATHS.split(prose))
+    return "".join(formula(part) if index % 2 else words(part.replace(r"\$", "$")) for index, part in parts)
+
+
+def _unicode_to_latex(characters: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    return unicode_to_latex(NOT_TYPESETTABLE.sub(lambda match: f"<U+{ord(match[0]):04X}>", characters))
 
 
 def latex(literal: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    settable = NOT_TYPESETTABLE.sub(lambda match: f"<U+{ord(match[0]):04X}>", literal)
     # Brackets and stars would be read as options of a row break, and pairs of signs as ligatures.
-    return re.sub(r"([\[\]*]|-(?=-)|,(?=,)|`)", r"{\1}{}", unicode_to_latex(settable))
+    escaped = re.sub(r"((?<!\\)[\[\]*`]|-(?=-)|,(?=,))", r"{\1}{}", _unicode_to_latex(literal))
+    return escaped.replace("|", r"\textbar{}")  # a plain article's font has a dash in its place
 
 
 def latex_prose(prose: str) -> str:
-    return _around_maths(prose, latex)
+    def formula(source: str) -> str:
+        return re.sub("[^ -~]", lambda sign: _unicode_to_latex(sign[0]), " ".join(source.split()))
+
+    return _converted(prose.replace("\n", " "), latex, formula)
 
 
 def markdown(literal: str) -> str:
@@ -35,7 +49,10 @@ def markdown(literal: str) -> str:
 
 
 def markdown_prose(prose: str) -> str:
-    return _around_maths(prose, markdown)
+    """No formula keeps a bar, which would end a table's cell."""
+    return _converted(
+        prose, markdown, lambda source: source.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+    )
 
 
 def spreadsheet(literal: str) -> str:
@@ -44,11 +61,11 @@ def spreadsheet(literal: str) -> str:
 
 
 def terminal_prose(prose: str) -> str:
-    return MATHS.sub(lambda match: _unicode_maths(match[0][1:-1]), prose)
+    return _converted(prose, str, lambda source: _unicode_maths(source[1:-1]))
 
 
 @cache
-def _unicode_maths(formula: str) -> str:
+def _maths_converter() -> Any:
     from pylatexenc import latex2text
 
     def fraction(node: Any, l2tobj: Any) -> str:
@@ -56,24 +73,32 @@ def _unicode_maths(formula: str) -> str:
         return "/".join(part if re.fullmatch(r"\w|\d+", part) else f"({part})" for part in parts)
 
     # The defaults drop a norm's bars, and the brackets that hold a fraction's parts together.
-    rules = {"|": "‖", "frac": fraction}
+    rules = {"|": "‖", "frac": fraction, "le": "≤", "ge": "≥"}
     context = latex2text.get_default_latex_context_db()
     macros = [latex2text.MacroTextSpec(*rule) for rule in rules.items()]
     context.add_context_category("ours", macros=macros, prepend=True)
-    converter = latex2text.LatexNodes2Text(
+    return latex2text.LatexNodes2Text(
         context, keep_braced_groups=True, strict_latex_spaces={"between-latex-constructs": True}
     )
-    plain = converter.latex_to_text(re.sub(r"\\[dt]frac", r"\\frac", formula))
+
+
+@cache
+def _unicode_maths(formula: str) -> str:
+    plain = _maths_converter().latex_to_text(re.sub(r"\\[dt]frac", r"\\frac", formula))
     return re.sub(r" ?([≤≥∈⊆≈→]) ?", r" \1 ", re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", plain))
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
 def cell(value: Any, digits: int = 4) -> str:
-    """A table's entry as plain text. Missing values are a dash."""
+    """A table's entry as prose. Missing values are a dash."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | float):
+    if is_number(value):
         whole = abs(value) < 1e7 and (abs(value) >= 10**digits or value == int(value))
         short = f"{value:.{digits}g}"
         # A measured 0.49998 keeps its zeros, so that it does not pass for an exact half.
@@ -87,9 +112,17 @@ def _with_zeros(value: float, digits: int) -> str:
     return f"{value:#.{digits}g}".removesuffix(".")
 
 
+def ratio(value: float | None, digits: int = 2) -> str:
+    """Regret over a bound, with as many more digits as it takes to see on which side of 1 it lies."""
+    while value is not None and value != 1 and float(f"{value:.{digits}g}") == 1:
+        digits += 1
+    return cell(value, digits)
+
+
 def latex_cell(value: Any, digits: int = 4) -> str:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return latex(cell(value))
-    number = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", cell(value, digits).replace(",", "{,}"))
-    number = re.sub(r"^1\\times", "", number)
-    return rf"\ensuremath{{{number}}}"
+    return latex_number(cell(value, digits)) if is_number(value) else latex_prose(cell(value))
+
+
+def latex_number(printed: str) -> str:
+    number = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", printed.replace(",", "{,}"))
+    return r"\ensuremath{%s}" % re.sub(r"^1\\times", "", number)  # noqa: UP031

@@ -7,6 +7,7 @@ import numpy as np
 from hintsight.audit import rates
 from hintsight.audit.claims import table
 from hintsight.numerics.arrays import Array
+from hintsight.report.text import quoted
 from hintsight.studies.comparison.results import Match, Results
 from hintsight.study import Record
 
@@ -51,8 +52,8 @@ def paired(mine: Match, theirs: Match) -> Difference:
 def regrets(results: Results) -> list[Record]:
     games = by_adversary(results)
     return [
-        {"Learner": match.title}
-        | {heading(name): final_regrets(games[name][learner]).mean() for name in games}
+        {"Learner": quoted(match.title)}
+        | {quoted(heading(name)): final_regrets(games[name][learner]).mean() for name in games}
         for learner, match in games["random"].items()
     ]
 
@@ -65,10 +66,10 @@ def regrets(results: Results) -> list[Record]:
 def differences(results: Results) -> list[Record]:
     games, rows = by_adversary(results), list[Record]()
     for learner in games["random"]:
-        rows.append({"Learner": learner})
+        rows.append({"Learner": quoted(learner)})
         for name, matches in games.items():
             difference = paired(matches[learner], matches[results.settings.reference])
-            rows[-1][heading(name)] = difference.mean
+            rows[-1][quoted(heading(name))] = difference.mean
             if name == "random":
                 rows[-1] |= {"Low": difference.low, "High": difference.high}
     return rows
@@ -88,7 +89,8 @@ def pairs(results: Results) -> list[Record]:
         for learner, rival in couples:
             mine = matches[learner]
             mean, low, high = paired(mine, matches[rival])
-            who = {"Adversary": name, "Rounds": mine.runs[0].horizon, "Learner": learner, "Rival": rival}
+            who = {"Adversary": quoted(name), "Rounds": mine.runs[0].horizon}
+            who |= {"Learner": quoted(learner), "Rival": quoted(rival)}
             rows.append(
                 who | {"Regret": final_regrets(mine).mean(), "Difference": mean, "Low": low, "High": high}
             )

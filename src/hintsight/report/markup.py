@@ -1,0 +1,70 @@
+"""Markdown with maths, as HTML that needs neither scripts nor a network, and reads on a phone."""
+
+import re
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
+from markdown_it.rules_core import StateCore
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from hintsight.report import text
+
+NUMBER = r"-?\d[\d,]*\.?\d*(?:e[-+]\d+)?"
+WITH_EXPONENT = re.compile(r"(?<![\w.=])(-?\d+\.?\d*)e\+?(-?)0*(\d+)\b")
+
+
+def _mathml(formula: str, options: dict[str, Any]) -> str:
+    # The converter leaves out TeX's thin space after a function's name.
+    spaced = re.sub(r"(\\(?:ln|log|sin|cos|arccos|arcsin)) (?=[\w\\])", r"\1\\, ", formula)
+    try:
+        return convert(spaced, display="block" if options["display_mode"] else "inline")
+    except Exception:  # its errors share no class, and one bad formula should not cost the site
+        return f"<code>${escapeHtml(formula)}$</code>"
+
+
+def _text(renderer: Any, tokens: Any, index: int, options: Any, environment: Any) -> str:
+    """A number with an exponent is set as one, and never broken."""
+
+    def power(match: re.Match[str]) -> str:
+        factor = "" if match[1] == "1" else f"{match[1]}×"
+        return f'<span class="number">{factor}10<sup>{match[2]}{match[3]}</sup></span>'.replace("-", "−")
+
+    return WITH_EXPONENT.sub(power, escapeHtml(tokens[index].content))
+
+
+def _label_cells(state: StateCore) -> None:
+    """On a narrow screen a row becomes a card, in which each cell needs its column's name."""
+    headings: list[str] = []
+    column = 0
+    for token, following in zip(state.tokens, state.tokens[1:], strict=False):
+        if token.type == "thead_open":
+            headings = []
+        elif token.type == "tr_open":
+            column = 0
+        elif token.type == "th_open":
+            headings.append(re.sub(r"\\(\W)", r"\1", text.terminal_prose(following.content)))
+        elif token.type == "td_open":
+            token.attrSet("data-label", headings[column])
+            if re.fullmatch(f"(?:[≤≥] )?{NUMBER}", following.content):
+                token.attrSet("class", "number")
+            column += 1
+
+
+MARKDOWN = MarkdownIt("js-default").use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
+MARKDOWN.core.ruler.push("label_cells", _label_cells)
+MARKDOWN.add_render_rule("text", _text)
+
+
+def markdown(source: str) -> Markup:
+    return Markup(MARKDOWN.render(source))
+
+
+def inline(source: str) -> Markup:
+    return Markup(MARKDOWN.renderInline(source))
+
+
+def prose(source: str) -> Markup:
+    return inline(text.markdown_prose(source))
