@@ -49,7 +49,7 @@ class Column:
         plain = [heading, *map(text.cell, values)]
         cells = [text.latex_prose(heading), *map(_latex, values)]
         words = [_width(word) for prose in plain for word in _words(prose)]
-        return cls(cells, list(map(_width, plain)), max(words, default=0), is_text)
+        return cls(cells, [max(_width(prose), 1) for prose in plain], max([1, *words]), is_text)
 
     @property
     def natural(self) -> float:
@@ -147,7 +147,6 @@ def _tabulars(columns: list[Column], size: int, room: float, groups: Sequence[st
     heights = [
         [math.ceil(ems * EM[size] / width) for ems in column.widths]
         for column, width in zip(columns, widths, strict=True)
-        if width
     ]
     tall = 1.2 * size * (sum(map(max, zip(*heights, strict=True))) + 1.5 * len(set(groups))) > TALLEST
     if tall or _total([column.natural for column in columns], size) > room:
