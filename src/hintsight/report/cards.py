@@ -157,7 +157,8 @@ def verdict(claim: Record) -> str:
 
 
 def assumptions(claim: Record) -> str:
-    return "".join(f"{part.rstrip('.')}; " for part in claim["assumptions"]).removesuffix("; ") + "."
+    listed = "; ".join(part.rstrip(".") for part in claim["assumptions"])
+    return f"{listed[:1].upper()}{listed[1:]}."
 
 
 def overview(claim: Record, others: Iterable[Record] = ()) -> Iterator[Section]:
@@ -269,6 +270,7 @@ def _flat(parameters: Record) -> Iterator[tuple[str, object]]:
         if isinstance(value, dict):
             yield from _flat(value)
         elif isinstance(value, list | str):
-            yield name, text.quoted(textwrap.shorten(str(value), 200, placeholder=" …"))
+            short = re.sub(r"\d\.\d{7,}", lambda number: f"{float(number[0]):.6g}", str(value))
+            yield name, text.quoted(textwrap.shorten(short, 200, placeholder=" …"))
         elif value is not None:
             yield name, value

@@ -112,5 +112,8 @@ def animation(name: str, **description: Any) -> Callable[[Callable[[Any, Figure]
 
 
 def _snippet(page: Page, span: Span, file: str, label: str, caption: str) -> str:
-    size = {"float": page.latex_float("figure", span), "inches": page.inches(span)}
+    size = {
+        "float": "figure*" if page.has_two_columns and span == "full" else "figure",
+        "inches": page.inches(span),
+    }
     return SNIPPET % (size | {"file": file, "label": label, "caption": text.latex_prose(caption)})

@@ -7,18 +7,16 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from hintsight.report import text
 from hintsight.report.page import Page
 from hintsight.study import Record
 
 POINTS_PER_INCH = 72.27
-# Computer Modern is as wide as any usual text font, and its small sizes are wider still.
-EM = {12: 12.0, 9: 9.3, 8: 8.5, 7: 8.0}
+# In ems of Computer Modern, which is as wide as any usual text font.
 LETTERS = {" il.,:;'!|jf": 0.32, "-()[]rstI": 0.4, "mwMW%–×": 0.88, "+−=<>≤≥≈→∈√": 0.95}
-GAP = 6  # between columns
-SHORT_LINE = 9  # in ems: text is not wrapped to less
+CAPITAL, OTHER_LETTER, WORD_MARGIN = 0.76, 0.53, 0.25
 TALLEST, ROWS_A_PIECE = 430, 3  # a taller table is set in pieces, between which a page may end
 # So that a document needs no package for it.
 FALLBACKS = {
@@ -34,6 +32,21 @@ FALLBACKS = {
 FIT = r"\def\fit#1{\noindent\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par}%"
 
 
+class Type(NamedTuple):
+    """A size of type. Small ones have wider letters, and `gap` is between columns."""
+
+    size: int
+    em: float
+    gap: float
+
+    def across(self, ems: Sequence[float]) -> float:
+        return sum(ems) * self.em + self.gap * (len(ems) - 1)
+
+
+# The first is the document's own, taken to be at most 12 points.
+DOCUMENTS, SMALL, SMALLER, SMALLEST = Type(12, 12, 12), Type(9, 9.3, 10), Type(8, 8.5, 7), Type(7, 8, 6)
+
+
 @dataclass(frozen=True)
 class Column:
     """`cells` are LaTeX, from the heading down. Widths are in ems."""
@@ -47,9 +60,9 @@ class Column:
     def of(cls, heading: str, values: list[Any]) -> "Column":
         is_text = any(isinstance(value, str) and not _is_printed_number(value) for value in values)
         plain = [heading, *map(text.cell, values)]
-        cells = [text.latex_prose(heading), *map(_latex, values)]
-        words = [_width(word) for prose in plain for word in _words(prose)]
-        return cls(cells, [max(_width(prose), 1) for prose in plain], max([1, *words]), is_text)
+        widths = [max(_width(text.terminal_prose(prose)), 1) for prose in plain]
+        words = [_width(word) + WORD_MARGIN for prose in plain for word in _words(prose)]
+        return cls([text.latex_prose(heading), *map(_latex, values)], widths, max([1, *words]), is_text)
 
     @property
     def natural(self) -> float:
@@ -57,25 +70,32 @@ class Column:
 
     @property
     def least(self) -> float:
-        return max(self.longest_word, min(max(self.widths[1:], default=0), SHORT_LINE))
+        """Longer text gets longer lines, and more of them."""
+        longest = max(self.widths[1:], default=0)
+        return max(self.longest_word, min(longest, 1.5 * math.sqrt(longest)))
 
 
-def booktabs(rows: list[Record], page: Page = Page(), groups: Sequence[str] = ()) -> str:  # noqa: B008
+def booktabs(rows: list[Record], page: Page | None = None, groups: Sequence[str] = ()) -> str:
     """`groups` has a heading for each row, which is printed where it changes."""
     columns = [Column.of(key, [row.get(key) for row in rows]) for key in (rows[0] if rows else [""])]
-    room = page.inches() * POINTS_PER_INCH
-    in_a_column = page.inches("half") * POINTS_PER_INCH
-    if page.latex_float("table") != "table" and _total([c.least for c in columns], 7) <= in_a_column:
-        room = in_a_column
-    size = _type_size(columns, room)
-    blocks = ("\n".join(_tabulars(block, size, room, groups)) for block in _blocks(columns, size, room))
+    natural, least = [column.natural for column in columns], [column.least for column in columns]
+    room = _room(page or Page(), natural)
+    tries = (DOCUMENTS, natural), (SMALL, natural), (SMALLER, least)
+    font = next((font for font, ems in tries if font.across(ems) <= room), SMALLEST)
+    blocks = ("\n".join(_tabulars(block, font, room, groups)) for block in _blocks(columns, font, room))
     body = "\n\\smallskip\n".join(blocks)
-    # Where even the largest type has room, the table keeps the document's.
-    font = rf"\fontsize{{{size}}}{{{1.2 * size:g}}}\selectfont" if size < max(EM) else ""
+    size = "" if font is DOCUMENTS else rf"\fontsize{{{font.size}}}{{{1.2 * font.size:g}}}\selectfont"
+    lengths = rf"\setlength\tabcolsep{{{font.gap / 2:g}pt}}\setlength\parskip{{0pt}}"
     needed = [name for name in FALLBACKS if re.search(re.escape(name) + r"\b", FIT + body)]
     fallbacks = "".join(rf"\providecommand{name}{FALLBACKS[name]}" for name in needed)
-    lengths = rf"\setlength\tabcolsep{{{GAP / 2:g}pt}}\setlength\parskip{{0pt}}"
-    return "\n".join([rf"\begingroup{font}{lengths}%", f"{fallbacks}%", FIT, body, "\\endgroup\n"])
+    return "\n".join([rf"\begingroup{size}{lengths}%", f"{fallbacks}%", FIT, body, "\\endgroup\n"])
+
+
+def _room(page: Page, natural: list[float]) -> float:
+    """On a page of two columns, a table stays in one if it can."""
+    column = page.inches("half") * POINTS_PER_INCH
+    stays = page.has_two_columns and SMALLEST.across(natural) <= column
+    return column if stays else page.inches() * POINTS_PER_INCH
 
 
 def _is_printed_number(value: str) -> bool:
@@ -88,90 +108,96 @@ def _latex(value: Any) -> str:
 
 
 def _words(prose: str) -> Iterator[str]:
-    """What TeX will not break: a word, or a formula between its relations."""
+    """What TeX will not break, as plain text: a word or a formula, but for a break after a hyphen."""
     glued = text.MATHS.sub(lambda formula: formula[0].replace(" ", "\0"), prose)
-    for word in re.split(r" |(?<=[a-z]-)(?=[a-z]+(?:-|\b)[^$]*$)", glued):
-        yield from re.split("(?<=[=≤≥]) ", text.terminal_prose(word.replace("\0", " ")))
+    for word in glued.split():
+        parts = [word] if "$" in word else re.split(r"(?<=[A-Za-z]{2}-)(?=[A-Za-z]{2})", word)
+        yield from (text.terminal_prose(part.replace("\0", " ")) for part in parts)
 
 
-def _width(prose: str) -> float:
-    plain = re.sub(r"(?<=\d)e([-+])0?(?=\d)", r"×10\1", text.terminal_prose(prose))
-    plain = re.sub(r"^-(?=\d)", "−", re.sub("[^ -ÿ]", lambda sign: _as_set(sign[0]), plain))
-    usual = (0.76 if letter.isupper() else 0.53 for letter in plain)
-    return sum(
-        next((width for letters, width in LETTERS.items() if letter in letters), otherwise)
-        for letter, otherwise in zip(plain, usual, strict=True)
-    )
+def _width(plain: str) -> float:
+    plain = re.sub(r"(?<=\d)e([-+])0?(?=\d)", r"×10\1", re.sub(r"^-(?=\d)", "−", plain))
+    return sum(map(_letter_width, plain))
 
 
-def _as_set(sign: str) -> str:
-    return "<U+0000>" if sign.isalpha() and sign > "Ͽ" and text.NOT_TYPESETTABLE.match(sign) else sign
+def _letter_width(letter: str) -> float:
+    if letter >= "\u2e80" or "\u0400" <= letter < "\u2000":  # other scripts are printed as their codes
+        return _width("<U+0000>")
+    usual = CAPITAL if letter.isupper() else OTHER_LETTER
+    return next((width for letters, width in LETTERS.items() if letter in letters), usual)
 
 
-def _total(ems: Sequence[float], size: int) -> float:
-    return sum(ems) * EM[size] + GAP * (len(ems) - 1)
+def _blocks(columns: list[Column], font: Type, room: float) -> list[list[Column]]:
+    """Each repeats the first columns, as many as it takes to tell the rows apart and still leave room."""
 
+    def fits(block: list[Column], share: float = 1) -> bool:
+        return font.across([column.least for column in block]) <= share * room
 
-def _type_size(columns: list[Column], room: float) -> int:
-    natural, least = [column.natural for column in columns], [column.least for column in columns]
-    tries = [(natural, 12), (natural, 9), (least, 8)]
-    return next((size for ems, size in tries if _total(ems, size) <= room), min(EM))
-
-
-def _blocks(columns: list[Column], size: int, room: float) -> list[list[Column]]:
-    """Each repeats the first column, which names the rows."""
-    blocks = [columns[:2]]
-    for column in columns[2:]:
-        if _total([one.least for one in (*blocks[-1], column)], size) <= room:
+    keys, *rest = [columns[0]], *columns[1:]
+    while rest and rest[0].is_text and not _tell_rows_apart(keys) and fits([*keys, rest[0]], 2 / 3):
+        keys.append(rest.pop(0))
+    blocks = [keys + rest[:1]]
+    for column in rest[1:]:
+        if fits([*blocks[-1], column]):
             blocks[-1].append(column)
         else:
-            blocks.append([columns[0], column])
+            blocks.append([*keys, column])
     return blocks
 
 
-def _shares(columns: list[Column], size: int, room: float) -> list[float]:
-    """Each column's width. What room is left over goes where it saves the most lines."""
-    spare = max(room - _total([column.least for column in columns], size), 0) / EM[size]
-    ems = [column.least for column in columns]
-    for _ in range(int(4 * spare)):
+def _tell_rows_apart(columns: list[Column]) -> bool:
+    return len(set(zip(*(column.cells for column in columns), strict=True))) == len(columns[0].cells)
+
+
+def _shares(columns: list[Column], font: Type, room: float) -> list[float]:
+    """Each column's width. What room is left over goes, a little at a time, where it saves the most lines."""
+    ems, step = [column.least for column in columns], 0.25
+    while font.across(ems) + step * font.em <= room:
         wants = [
-            sum(max(width - em, 0) for width in c.widths) / em for c, em in zip(columns, ems, strict=True)
+            sum(width for width in column.widths if width > em) / em**2
+            for column, em in zip(columns, ems, strict=True)
         ]
-        if max(wants) > 0:
-            ems[wants.index(max(wants))] += 0.25
-    return [em * EM[size] for em in ems]
+        if not any(wants):
+            break
+        ems[wants.index(max(wants))] += step
+    return ems
 
 
-def _tabulars(columns: list[Column], size: int, room: float, groups: Sequence[str]) -> Iterator[str]:
-    widths = _shares(columns, size, room)
-    heights = [
-        [math.ceil(ems * EM[size] / width) for ems in column.widths]
-        for column, width in zip(columns, widths, strict=True)
-    ]
-    tall = 1.2 * size * (sum(map(max, zip(*heights, strict=True))) + 1.5 * len(set(groups))) > TALLEST
-    if tall or _total([column.natural for column in columns], size) > room:
-        formats = [f"p{{{width:.1f}pt}}" for width in widths]
+def _tabulars(columns: list[Column], font: Type, room: float, groups: Sequence[str]) -> Iterator[str]:
+    ems = _shares(columns, font, room)
+    lines = (
+        [math.ceil(width / em) for width in column.widths] for column, em in zip(columns, ems, strict=True)
+    )
+    heights = list(map(max, zip(*lines, strict=True)))
+    tall = 1.2 * font.size * (sum(heights) + 2 * len(set(groups))) > TALLEST
+    if tall or groups or font.across([column.natural for column in columns]) > room:
+        formats = [f"p{{{em * font.em:.1f}pt}}" for em in ems]
         starts = [r"\raggedright " if column.is_text else r"\raggedleft " for column in columns]
-        end, across = r" \tabularnewline", f"p{{{sum(widths) + GAP * (len(widths) - 1):.1f}pt}}"
+        end = r" \tabularnewline"
     else:
-        formats, starts = ["l" if column.is_text else "r" for column in columns], [""] * len(columns)
-        end, across = r" \\", "l"
-    heading, *lines = (
+        formats, starts, end = (
+            ["l" if column.is_text else "r" for column in columns],
+            [""] * len(columns),
+            r" \\",
+        )
+    heading, *rows = (
         " & ".join(map(str.__add__, starts, cells)) + end
         for cells in zip(*(column.cells for column in columns), strict=True)
     )
+    if max(heights[1:], default=1) > 1:
+        rows = [row + r"\noalign{\vskip2pt}" for row in rows]
     for index, name in enumerate(groups):
         if index == 0 or name != groups[index - 1]:
-            title = (
-                rf"\multicolumn{{{len(columns)}}}{{@{{}}{across}@{{}}}}{{\emph{{{text.latex_prose(name)}}}}}"
-            )
-            lines[index] = f"\\addlinespace{title} \\\\\n{lines[index]}"
-    step = ROWS_A_PIECE if tall else max(len(lines), 1)
-    pieces = [lines[start : start + step] for start in range(0, max(len(lines), 1), step)]
+            span = rf"\multicolumn{{{len(columns)}}}{{@{{}}p{{{font.across(ems) - 0.5:.1f}pt}}@{{}}}}"
+            title = rf"{{\raggedright\emph{{{text.latex_prose(name)}}}}}"
+            rows[index] = f"\\addlinespace{span}{title}{end}\n{rows[index]}"
+    pieces = (
+        [rows[start : start + ROWS_A_PIECE] for start in range(0, len(rows), ROWS_A_PIECE)]
+        if tall
+        else [rows]
+    )
     pieces[0][:0] = [r"\toprule", heading, r"\midrule"]
     pieces[-1].append(r"\bottomrule")
+    opening = rf"\fit{{\begin{{tabular}}{{@{{}}{''.join(formats)}@{{}}}}"
     for index, piece in enumerate(pieces):
-        opening = (
-            r"\nointerlineskip" * (index > 0) + rf"\fit{{\begin{{tabular}}{{@{{}}{''.join(formats)}@{{}}}}"
-        )
-        yield "\n".join([opening, *piece, r"\end{tabular}}%"])
+        yield "\n".join([r"\nointerlineskip" * (index > 0) + opening, *piece, r"\end{tabular}}%"])

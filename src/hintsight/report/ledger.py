@@ -28,9 +28,7 @@ def run(preset: str, findings: list[str], page: Record) -> None:
 def _write_tables(folder: TableFolder, claims: list[Record]) -> None:
     main = [claim for claim in claims if claim["headline"] and cards.origin(claim) != "added"]
     for name, listed in (("ledger", claims), ("headline", main)):
-        printed = [
-            _printed_row(claim) | ({"Id": claim["id"]} if name == "ledger" else {}) for claim in listed
-        ]
+        printed = [_printed_row(claim, with_id=name == "ledger") for claim in listed]
         folder.write(name, list(map(_full_row, listed)), printed, list(map(cards.group, listed)))
     folder.write_rates("rates", claims, only_headline=True)
     covered = coverage.statements(claims)
@@ -51,13 +49,13 @@ def _full_row(claim: Record) -> Record:
     }
 
 
-def _printed_row(claim: Record) -> Record:
+def _printed_row(claim: Record, with_id: bool) -> Record:
     basis = "" if claim["basis"] == "numerical" else f" ({claim['basis']})"
     return {
-        "What it states": claim["title"],
+        "What it states": claim["title"] + (f" [{claim['id']}]" if with_id else ""),
         "Where": cards.place(claim),
         "Verdict": cards.summary(claim).replace(claim["verdict"], claim["verdict"] + basis),
-        "Regret / bound": text.ratio(claim["worst_ratio"]),
+        "Regret/ bound": text.ratio(claim["worst_ratio"]),
     }
 
 

@@ -13,14 +13,17 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from hintsight.report import text
 
 NUMBER = r"-?\d[\d,]*\.?\d*(?:e[-+]\d+)?"
+FUNCTION = r"\\(?:ln|log|exp|sin|cos|arccos|arcsin)\b"
 WITH_EXPONENT = re.compile(r"(?<![\w.=])(-?\d+\.?\d*)e\+?(-?)0*(\d+)\b")
 
 
 def _mathml(formula: str, options: dict[str, Any]) -> str:
-    # The converter leaves out TeX's thin space after a function's name.
-    spaced = re.sub(r"(\\(?:ln|log|sin|cos|arccos|arcsin)) (?=[\w\\])", r"\1\\, ", formula)
+    # The converter leaves out TeX's thin spaces around a function's name, and browsers add some to a slash.
+    spaced = re.sub(rf"({FUNCTION}) (?=[\w\\])", r"\1\\, ", formula)
+    spaced = re.sub(rf"((?<![\\a-z])\w|[)}}]) ?(?={FUNCTION})", r"\1\\,", spaced)
     try:
-        return convert(spaced, display="block" if options["display_mode"] else "inline")
+        mathml = convert(spaced, display="block" if options["display_mode"] else "inline")
+        return mathml.replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0">&#x0002F;')
     except Exception:  # its errors share no class, and one bad formula should not cost the site
         return f"<code>${escapeHtml(formula)}$</code>"
 

@@ -24,6 +24,6 @@ class Page:
         # Half of a narrow page would be too small to read.
         return self.width if span == "full" else min(self.width, max(self.width / 2, usual["half"]))
 
-    def latex_float(self, kind: Literal["figure", "table"], span: Span = "full") -> str:
-        """The environment, which is starred if it must cross the venue's two columns."""
-        return f"{kind}*" if self.venue == "icml" and self.width is None and span == "full" else kind
+    @property
+    def has_two_columns(self) -> bool:
+        return self.venue == "icml" and self.width is None
