@@ -39,8 +39,8 @@ def test_an_edit_to_the_judging_reruns_no_simulation(built):
 
 
 def test_an_edit_to_what_the_notebooks_import_runs_them_again(built):
-    built.edit("src/hintsight/notebook.py", "import os", "import os\nEDITED = True")
-    assert built.pending() == {"notebooks": 1, "site": 1}
+    built.edit("src/hintsight/notebook.py", "KEYS = ", "EDITED = KEYS = ")
+    assert built.pending() == {"notebook": 1, "site": 1}
 
 
 def test_a_venue_only_redraws(built):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pypdfium2
 import pytest
 
@@ -101,6 +102,35 @@ def test_the_bundle_compiles_with_plain_latexmk(original, tmp_path):
     shutil.unpack_archive(original / "results/bundle.zip", tmp_path)
     subprocess.run(["latexmk"], cwd=tmp_path, stdin=subprocess.DEVNULL, check=True)
     assert [path.name for path in tmp_path.glob("*.pdf")] == ["main.pdf"]
+
+
+def test_a_notebook_keeps_what_its_cells_print_and_show_in_order(original):
+    book = nbformat.read(original / "results/notebooks/toy.ipynb", 4)
+    nbformat.validate(book)
+    printing, plotting = (cell.outputs for cell in book.cells[-2:])
+    assert [output.get("text") or sorted(output.data) for output in printing] == [
+        "before the plot\n",
+        ["image/png", "text/plain"],
+        "after\n",
+        ["text/plain"],
+    ]
+    assert (printing[-1].data["text/plain"], printing[-1].execution_count) == ("<object>", 2)
+    assert "image/png" in plotting[-1].data
+
+
+def test_a_notebook_ignores_the_machines_settings_and_names_its_failing_cell(built, original, tmp_path):
+    long = tmp_path / ("long" * 25)
+    (long / "kernels/python3").mkdir(parents=True)
+    (long / "kernels/python3/kernel.json").write_text('{"argv": ["false"], "display_name": "other"}')
+    (long / "matplotlibrc").write_text("axes.facecolor: red")
+    built.environment |= dict.fromkeys(("TMPDIR", "JUPYTER_PATH", "MATPLOTLIBRC"), str(long)) | {
+        "MPLBACKEND": "tkagg"
+    }
+    executed = "results/notebooks/toy.ipynb"
+    built.run("--force", executed)
+    assert (built / executed).read_bytes() == (original / executed).read_bytes()
+    built.edit("notebooks/toy.py", "object()", "1 / 0")
+    assert "code cell 2 of notebooks/toy.py raised ZeroDivisionError" in built.run(executed, succeeds=False)
 
 
 @pytest.mark.parametrize(

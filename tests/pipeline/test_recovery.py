@@ -16,7 +16,7 @@ def can_unshare(flags):
 
 
 def test_kills_at_every_stage_end_in_the_bytes_of_a_clean_run(fresh, original):
-    for stage in ("simulate/toy/*", "draw/curves.log", "notebooks.log", "site.log"):
+    for stage in ("simulate/toy/*", "draw/curves.log", "notebook/toy.log", "site.log"):
         fresh.kill_at(f"results/logs/{stage}", jobs_too=stage != "draw/curves.log")
     fresh.run()
     assert differing(fresh.products(), original.products()) == []

@@ -32,7 +32,7 @@ def test_the_quick_preset_contradicts_no_verdict(clean):
 @pytest.mark.slow
 def test_two_cores_another_folder_and_kills_give_the_same_bytes(clean, tmp_path):
     project = Project.copied(tmp_path / AWKWARD_NAME)
-    for stage in ("raw/*/*.npz", "findings/*.json", "figures/*.pdf", "logs/notebooks.log", "logs/paper.log"):
+    for stage in ("raw/*/*.npz", "findings/*.json", "figures/*.pdf", "logs/notebook/*.log", "logs/paper.log"):
         project.kill_at(f"results/quick/{stage}", *QUICK)
     project.run(*QUICK)
     assert differing(project.products(), clean.products()) == []

@@ -25,15 +25,7 @@ STUDY_OF_FIGURE = SETTINGS.figures | SETTINGS.animations
 
 SHEET = {"venue": SETTINGS.venue, "width": SETTINGS.width}
 PAGE = SHEET | {"style": SETTINGS.style}
-DRAWING = (
-    *NUMERICAL,
-    "matplotlib",
-    "seaborn",
-    "tueplots",
-    "pillow",
-    "pylatexenc",
-    "pypdf",
-)
+DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc", "pypdf")
 FIGURE_SUFFIXES = ("pdf", "png", "csv", "tex", "rst", "json")
 ANIMATION_SUFFIXES = ("gif", "rst", "json")
 
@@ -64,10 +56,24 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
-def code_of(module, *files):
+def code_of(module):
     """The param `code`. It is hashed only if the rule is needed, and then once."""
-    code = cache(lambda: Code.of(module, *map(Path, files)))
+    code = cache(lambda: Code.of(module))
     return lambda wildcards: code()
+
+
+@cache
+def notebook_code(name):
+    return Code.of("hintsight.report.notebooks", Path(NOTEBOOKS[name]))
+
+
+@cache
+def shown_in(notebook):
+    """Its own study, and any other whose claim, table or figure it names."""
+    owners = [SETTINGS.claims, SETTINGS.tables, STUDY_OF_FIGURE]
+    named = re.findall(r"""show_\w+\(\s*["']([^"']+)""", Path(NOTEBOOKS[notebook]).read_text("utf-8"))
+    studies = {notebook, *(owner.get(name) for owner in owners for name in named)}
+    return [study for study in STUDIES if study in studies]
 
 
 def simulation(wildcards):
@@ -79,10 +85,7 @@ def drawn_study(wildcards):
 
 
 def figure_files(studies=STUDIES):
-    kinds = (SETTINGS.figures, FIGURE_SUFFIXES), (
-        SETTINGS.animations,
-        ANIMATION_SUFFIXES,
-    )
+    kinds = (SETTINGS.figures, FIGURE_SUFFIXES), (SETTINGS.animations, ANIMATION_SUFFIXES)
     return [
         f"{FIGURES}/{name}.{suffix}"
         for owners, suffixes in kinds
@@ -93,11 +96,7 @@ def figure_files(studies=STUDIES):
 
 
 def panel_folders(studies=STUDIES):
-    return [
-        f"{FIGURES}/panels/{name}"
-        for name, study in SETTINGS.figures.items()
-        if study in studies
-    ]
+    return [f"{FIGURES}/panels/{name}" for name, study in SETTINGS.figures.items() if study in studies]
 
 
 def table_files(studies=STUDIES):

@@ -20,35 +20,26 @@ rule ledger:
         perform("hintsight.report.ledger", rule, wildcards, input, output, params, log)
 
 
-rule notebooks:
-    """Executes the notebooks, which play small games and show the stored results."""
+rule notebook:
+    """Executes one notebook, which plays a small game and then shows the stored results."""
     input:
-        stories=list(NOTEBOOKS.values()),
-        findings=FINDINGS,
-        figures=figure_files(),
-        redo=redo_if_needed("notebooks"),
+        story=lambda w: NOTEBOOKS[w.name],
+        findings=lambda w: [str(LAYOUT.findings(name)) for name in shown_in(w.name)],
+        figures=lambda w: figure_files(shown_in(w.name)),
+        redo=redo_if_needed("notebook"),
     output:
-        executed=EXECUTED_NOTEBOOKS,
+        executed=RESULTS / "notebooks/{name}.ipynb",
     log:
-        RESULTS / "logs/notebooks.log",
+        RESULTS / "logs/notebook/{name}.log",
     localrule: True
     params:
         preset=SETTINGS.preset,
-        code=code_of("hintsight.report.notebooks"),
-        code_in_cells=code_of("hintsight.notebook", *NOTEBOOKS.values()),
-        libraries=versions(*DRAWING, "jupytext", "nbformat"),
+        code=lambda w: notebook_code(w.name),
+        libraries=versions(*DRAWING, "ipython", "jupytext", "nbformat"),
     message:
-        "notebooks"
+        "notebook {wildcards.name}"
     run:
-        perform(
-            "hintsight.report.notebooks",
-            rule,
-            wildcards,
-            input,
-            output,
-            params,
-            log,
-        )
+        perform("hintsight.report.notebooks", rule, wildcards, input, output, params, log)
 
 
 rule site:

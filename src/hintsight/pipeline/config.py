@@ -40,6 +40,7 @@ SYMBOLS = {  # the papers' names, which users try first
     "horizon": ("T", "rounds"),
 }
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"  # safe in a path, a link, a command and LaTeX
+LEDGER_TABLES = {"ledger", "rates", "headline", "coverage", "macros", "errata"}
 UNITS_PER_INCH = {"cm": 2.54, "mm": 25.4, "in": 1, "pt": 72.27}  # TeX's point, as in \the\textwidth
 NARROWEST_CM, WIDEST_CM = 5, 120
 Model = TypeVar("Model", bound=BaseModel)
@@ -90,7 +91,10 @@ class Config:
             rates = [f"rates-{study}"] if study in self.claims.values() else []
             return catalogue.declared(study, "claims", "table") + rates
 
-        return self._owners("table", tables)
+        owners = self._owners("table", tables)
+        if taken := owners.keys() & LEDGER_TABLES:
+            raise InputError(f"the ledger has a table called {taken.pop()} already: give yours another name")
+        return owners
 
     @cached_property
     def figures(self) -> dict[str, str]:
@@ -113,7 +117,7 @@ class Config:
 
     @property
     def changes(self) -> str:
-        """The settings that are not the preset's own, or nothing. A learner's path is nobody else's business."""
+        """The settings that are not the preset's own, or nothing. A file's path is nobody else's business."""
         changed: dict[str, list[str]] = {}
         for name, settings in self.studies.items():
             model = type(settings)
@@ -121,7 +125,9 @@ class Config:
             usual = model.model_validate(
                 settings.model_dump(include=required) | model.presets.get(self.preset, {})
             )
-            for key, value in settings.model_dump(exclude={"learners", "theorems"}).items():
+            for key, value in settings.model_dump(
+                exclude={"learners", "theorems", "adversaries", "rounds"}
+            ).items():
                 if value != getattr(usual, key):
                     changed.setdefault(f"{key} = {value}", []).append(name)
         return "; ".join(f"{change} in {', '.join(names)}" for change, names in changed.items())

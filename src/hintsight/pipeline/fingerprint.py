@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 PACKAGE = Path(__file__).parents[1]
-PROJECT_VARIABLE = "HINTSIGHT_PROJECT"  # tells a worker or a notebook's kernel where the Snakefile is
+PROJECT_VARIABLE = "HINTSIGHT_PROJECT"  # tells a worker where the Snakefile is
 Value = TypeVar("Value")
 
 

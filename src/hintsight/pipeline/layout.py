@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-PRESET_VARIABLE = "HINTSIGHT_PRESET"  # tells a notebook whose results to show
-
 
 @dataclass(frozen=True)
 class Layout:

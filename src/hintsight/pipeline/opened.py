@@ -13,9 +13,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from platformdirs import user_cache_path
-
-from hintsight.pipeline.fingerprint import PACKAGE, in_package, syntax_tree
+from hintsight.pipeline.fingerprint import PACKAGE, syntax_tree
 from hintsight.pipeline.receipts import MISSING, opened_hash
 from hintsight.pipeline.sources import from_here
 
@@ -23,8 +21,18 @@ NOT_DATA = tuple(
     f"{folder}{os.sep}"
     for folder in (
         *(PACKAGE, Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()),
-        *(user_cache_path("hintsight"), user_cache_path("matplotlib"), "/dev", "/proc", "/sys"),
+        *("/dev", "/proc", "/sys"),
     )
+)
+# These read code, settings and caches, and never a user's data.
+HOUSEKEEPERS = (
+    "importlib._bootstrap",
+    "importlib.metadata",
+    "numba.core.caching",
+    "hintsight.numerics.",
+    "matplotlib.font_manager",
+    "jupytext.",
+    "IPython.core.profile",
 )
 CACHE_SUFFIXES = (".pyc", ".nbi", ".nbc", ".lock")
 PATH = re.compile(r"[^\n\0]+")
@@ -98,16 +106,14 @@ class OpenedFiles:
 
 
 def _counts(event: str, caller: FrameType) -> bool:
-    """Python and this package list folders in search of modules. Only the user's own listings count."""
-    if "importlib" in caller.f_globals.get("__name__", ""):
-        return False
-    if event not in LISTING:
-        return True
-    callers = (Path(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(caller))
-    ours_or_theirs = (
-        file for file in callers if in_package(file) or (file.suffix == ".py" and _data_path(file))
-    )
-    return not in_package(next(ours_or_theirs, Path(__file__)))
+    """Whether the user's code asked for it. This package's own listings are searches for modules."""
+    passed_over = (*HOUSEKEEPERS, "hintsight.") if event in LISTING else HOUSEKEEPERS
+    for frame, _ in traceback.walk_stack(caller):
+        if not frame.f_code.co_filename.startswith(("<frozen", "<string", *NOT_DATA)):
+            return True
+        if frame.f_globals.get("__name__", "").startswith(passed_over):
+            return False
+    return True
 
 
 def _is(test: Callable[[Path], bool], path: Path) -> bool:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from hintsight.pipeline import catalogue
-from hintsight.pipeline.fingerprint import code_hash, digest, import_closure, in_package, source_file
+from hintsight.pipeline.fingerprint import code_hash, digest, in_package, source_file
 from hintsight.pipeline.layout import Layout
+from hintsight.pipeline.sources import PACKED
 from hintsight.study import Job, Record, StudySettings
 
 NUMERICAL = ("numpy", "scipy", "numba", "llvmlite", "cvxpy", "clarabel", "highspy")
@@ -43,12 +44,8 @@ class Code(str):
 
     @property
     def is_ours(self) -> bool:
-        """Whether it is all the package's, and none a user's."""
-        return all(map(in_package, self.files))
-
-    @property
-    def closure(self) -> tuple[Path, ...]:
-        return import_closure(*self.files)
+        """Whether it is all the package's modules, with no notebook and no file of a user's."""
+        return all(in_package(file) and not file.is_relative_to(PACKED) for file in self.files)
 
 
 @dataclass(frozen=True)

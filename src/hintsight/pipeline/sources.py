@@ -9,8 +9,8 @@ from pathlib import Path
 from hintsight.pipeline import files
 from hintsight.pipeline.fingerprint import PACKAGE, content_hash, project_folder
 
-_PACKED = PACKAGE / "workflow_files"  # by pyproject.toml
-SHIPPED = _PACKED if _PACKED.is_dir() else PACKAGE.parents[1]  # an editable install has the repository
+PACKED = PACKAGE / "workflow_files"  # by pyproject.toml
+SHIPPED = PACKED if PACKED.is_dir() else PACKAGE.parents[1]  # an editable install has the repository
 COPIED = ("docs", "examples", "notebooks", "paper", "profiles")
 LIST_OF_COPIES = ".hintsight-copies.json"
 BUILT = (

@@ -28,7 +28,7 @@ class Worker:
             [sys.executable, "-P", "-m", "hintsight.pipeline.worker", *map(str, pipes)],
             stdin=subprocess.DEVNULL,
             pass_fds=pipes,
-            env=os.environ | dict.fromkeys(THREAD_LIMITS, "1"),
+            env=os.environ | dict.fromkeys(THREAD_LIMITS, "1") | {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg"},
         )
         for pipe in pipes:
             os.close(pipe)

@@ -4,6 +4,7 @@ from functools import partial
 
 from hintsight.audit.claims import Claim, Finding
 from hintsight.checker.evidence import unbroken, witness
+from hintsight.report.text import quoted
 from hintsight.studies.your_theorems.results import Results
 from hintsight.studies.your_theorems.settings import Settings
 
@@ -40,7 +41,7 @@ def _judge(name: str, results: Results) -> Finding:
     (control,) = (control for control in results.wrong_way if control.theorem == name)
     worst = max(searches, key=lambda search: (search.answer.verdict == "refuted", search.answer.worst_ratio))
     return Finding(
-        checks=[unbroken(search.answer.learner, search.answer) for search in searches],
+        checks=[unbroken(quoted(search.answer.learner), search.answer) for search in searches],
         controls=[
             unbroken(f"a learner that plays against its hints, held to {control.bound}", control.answer)
         ],
