@@ -64,8 +64,8 @@ class Answer:
     growth: Growth  # in the steady game whose regret gains most on the bound
     witness: Case  # the worst game, which is shrunk if it refutes the bound
     curve: RegretCurve  # of the worst game
-    learner: str
-    setting: str  # the set and the assumptions, in words
+    learner: str  # its name, as `replay` takes it
+    setting: str  # the learner, the set and the assumptions, in words
     searched: dict[str, int]  # the number of games of each kind
     runs: int  # over which a random learner's regret is averaged; 1 for any other
     notes: list[str]
@@ -93,7 +93,7 @@ class Answer:
         )
         return [
             ("verdict", f"{self.verdict}. {meaning[self.verdict]}."),
-            ("theorem", f"{self.learner} {self.setting}"),
+            ("theorem", self.setting),
             ("worst regret/bound", worst),
             ("growth", str(self.growth)),
             ("counterexample" if self.verdict == "refuted" else "worst game", self.witness.description),

@@ -1,19 +1,21 @@
 """The pieces of work that a search is made of. Each has its own random stream, so any process may run it."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hintsight.checker import families, moves
-from hintsight.checker.lookahead import HINTS_TRIED, ROUND_WORK, Beam
+from hintsight.checker.lookahead import Beam
 from hintsight.checker.plans import Plan, spelled_out
 from hintsight.checker.records import Records
 from hintsight.checker.referee import Game, Referee
 from hintsight.checker.wording import in_words
 from hintsight.errors import InputError
+from hintsight.numerics.arrays import Array
 
 PATIENCE = 120  # changes in a row that gain nothing, after which a climb starts elsewhere
+PHASE_PRICE = 0.002
+BEAM_OVERRUN = 3  # of an errand's allowance, so that even a long game can be played to its end
 
 
 @dataclass
@@ -34,6 +36,12 @@ class Errand:
             if self.goes_on:
                 self._play(plan, "forcing")
 
+    def switch(self, era: int) -> None:
+        for plan in families.switches(self.referee.rules, self.dice.frames[0]):
+            if self.goes_on:
+                self._play(moves.stretched(plan, self.records.eras[era][-1], self.dice), plan.kind)
+        self.explore(era)
+
     def explore(self, era: int) -> None:
         """New plans, with equal work on this era and on all the earlier ones."""
         spent = [0.0] * (era + 1)
@@ -46,90 +54,98 @@ class Errand:
             )
 
     def stretch(self, era: int) -> None:
-        """Tries at this era's length what worked at others. Short games are cheap, and worst cases often scale."""
-        dice, rounds = self.dice, self.records.eras[era]
         while self.goes_on:
-            other = (
-                max(era - dice.count(4), 0) if dice.chance(0.85) else min(era + 1, len(self.records.eras) - 1)
-            )
-            length = dice.pick([rounds[-1], rounds[-1], dice.pick(rounds)])
-            self._play(moves.stretched(self._start(other), length, dice), "refined")
+            self._play(self._borrowed(era), "refined")
 
     def climb(self, era: int) -> None:
         while self.goes_on:
-            self._climb(self._start(era), self.records.eras[era])
+            self._climb(
+                self._borrowed(era) if self.dice.chance(0.25) else self._start(era), self.records.eras[era]
+            )
 
     def look_ahead(self, era: int) -> None:
-        """From the first round, or to finish a plan that has done well."""
+        """From the first round, or after the best opening of an earlier era, or to finish one of this era's plans."""
         dice, rules, end = self.dice, self.referee.rules, self.records.eras[era][-1]
         while self.goes_on:
-            if (game := self._play(self._start(era), "refined")) is None:
+            source = era if dice.chance(0.5) else dice.pick(range(era + 1))
+            if (game := self._play(self._start(source), "refined")) is None:
                 continue
-            palette = np.unique(game.hints, axis=0)
-            spare = min((rules.most_hints or 0) - len(palette), 2)
-            palette = np.vstack([palette, dice.vectors(spare)]) if spare > 0 else palette
-            line_work = (min(len(palette), HINTS_TRIED) if rules.most_hints else HINTS_TRIED) + 1
-            line_work *= 1 + self.referee.round_work / 2
-            left = self.allowance - self.records.work
-            kept = 0 if dice.chance(0.4) else len(game.hints) - dice.count(len(game.hints))
-            width = int(np.clip((left / (end - kept) / dice.spread(1, 8) - ROUND_WORK) / line_work, 1, 48))
-            beam = Beam(self.referee, dice, width, palette)
+            rounds = len(game.hints)
+            kept = min(rounds - dice.count(rounds) if source == era else rounds, end - 1) * dice.chance(0.8)
+            left = max(self.allowance - self.records.work, self.allowance / 2)
+            beam = Beam(self.referee, dice, game.hints, left / dice.spread(1, 6) / (end - kept))
             try:
-                endings = beam.extend(game.hints[:kept], game.losses[:kept], end - kept, 2 * left)
+                endings = beam.extend(game.hints[:kept], game.losses[:kept], end - kept, BEAM_OVERRUN * left)
             except Exception:  # whatever the learner does wrong in a real game, the referee will report
                 self.records.notes[
                     "Look-ahead was cut short, as copies of the learner could not be played."
                 ] = None
-                return self.climb(era)
+                self.climb(era)
+                return
             self.records.work += beam.work
-            for hints, losses in endings:
-                rounds = np.vstack([game.hints[:kept], hints]), np.vstack([game.losses[:kept], losses])
-                self._play(Plan("look-ahead", (spelled_out(*rounds, rules),)), "look-ahead")
-        return None
+            opening = Plan("look-ahead", (spelled_out(game.hints, game.losses, rules),)).split(kept)[0]
+            for ending in endings:
+                self._play(Plan("look-ahead", (*opening, spelled_out(*ending, rules))), "look-ahead")
 
     def _start(self, era: int) -> Plan:
         """One of the era's records, and most often the best."""
         ranked = self.records.ranked(era)
         if not ranked:
             return self.dice.plan(self.records.eras[era][-1])
-        return ranked[self.dice.count(len(ranked)) - 1 if self.dice.chance(0.7) else 0].plan
+        return ranked[self.dice.count(len(ranked)) - 1 if self.dice.chance(0.6) else 0].plan
+
+    def _borrowed(self, era: int) -> Plan:
+        """What worked in another era, at this one's length. Short games are cheap, and worst cases often scale."""
+        dice, eras = self.dice, self.records.eras
+        if era and dice.chance(0.2):
+            return moves.spliced(self._start(dice.pick(range(era))), self._start(era), dice)
+        other = max(era - dice.count(5), 0) if dice.chance(0.8) else min(era + dice.count(4), len(eras) - 1)
+        length = dice.pick([eras[era][-1], eras[era][-1], eras[era][0], dice.pick(eras[era])])
+        return moves.stretched(self._start(other), length, dice)
 
     def _climb(self, plan: Plan, era: range) -> None:
         """Keeps each change that raises the ratio within the era, and then tries the same change again."""
-        stream, height, failures, again = self.dice.rng.bit_generator, -math.inf, 0, None
-        candidate, game, state = plan, None, stream.state
+        if (game := self._play(plan := _fitted(plan, era), "refined")) is None:
+            return
+        stream, failures, repeated = self.dice.rng.bit_generator, 0, None
+        height, end = self._peak(game, era)
         while self.goes_on and failures < PATIENCE:
-            # A few rounds more, as the peak may have moved.
-            candidate = candidate.ending_at(min(max(len(candidate), era[0]), era[-1]))
-            candidate = candidate.lasting(min(len(candidate) + len(candidate) // 16 + 2, era[-1]))
-            played = self._play(candidate, "refined")
-            ratios = self._ratios(played)[era[0] - 1 :] if played else np.array([-math.inf])
-            if ratios.max() > height + 1e-9:
-                failures = failures if ratios.max() < height + 1e-4 else 0
-                height, end, game = ratios.max(), era[0] + int(ratios.argmax()), played
-                plan, again = candidate.lasting(end), None if self.referee.random else state
-            else:
-                failures, again = failures + 1, None
-            if game is None:
-                return
-            state, onward = again or stream.state, stream.state
-            stream.state = state
-            candidate = moves.changed(plan, game.hints[: len(plan)], game.losses[: len(plan)], self.dice)
-            if again:
+            onward = stream.state
+            stream.state = repeated or onward
+            candidate = _fitted(
+                moves.changed(plan.lasting(end), game.hints[:end], game.losses[:end], self.dice), era
+            )
+            if repeated:
                 stream.state = onward
+            played = self._play(candidate, "refined", unless=plan)
+            # A phase more must earn its place, since plain plans are the ones that stretch.
+            price = PHASE_PRICE * abs(height) * (len(candidate.phases) - len(plan.phases)) * (end > moves.SHORT)
+            if played and (peak := self._peak(played, era))[0] > height + price + 1e-9:
+                failures = 0 if peak[0] > height + 1e-4 else failures
+                plan, game, (height, end), repeated = candidate, played, peak, repeated or onward
+            else:
+                failures, repeated = failures + 1, None
 
-    def _ratios(self, game: Game) -> np.ndarray:
+    def _peak(self, game: Game, era: range) -> tuple[float, int]:
+        """The highest ratio within the era, and its round."""
+        ratios = self._ratios(game)[era[0] - 1 :]
+        return float(ratios.max()), era[0] + int(ratios.argmax())
+
+    def _ratios(self, game: Game) -> Array:
         """Less half the error for a random learner, or the search would chase luck."""
         score = game.score
         if not self.referee.random:
             return score.sure_ratios
         return replace(score, error=score.error / 2).sure_ratios
 
-    def _play(self, plan: Plan, counted_as: str) -> Game | None:
+    def _play(self, plan: Plan, counted_as: str, unless: Plan | None = None) -> Game | None:
         referee, records = self.referee, self.records
         # An adversary that saw a random learner's draws would be stronger than its theorem allows.
         plan = replace(plan.within(referee.rules), greedy=plan.greedy and not referee.random)
         hints, losses = plan.rounds()
+        if unless and unless.greedy == plan.greedy and _begins_with(unless, hints, losses):
+            records.work += 1 + len(hints) / 100
+            return None
         runs, luck = (search_runs(len(hints)), self.dice.rng) if referee.random else (1, None)
         records.work += referee.work(len(hints), runs)
         try:
@@ -147,6 +163,19 @@ class Errand:
         records.games["greedy"] += plan.greedy
         records.offer(plan, self._ratios(game), game.score)
         return game
+
+
+def _fitted(plan: Plan, era: range) -> Plan:
+    """Ending within the era, with a few rounds to spare, as its peak may move."""
+    plan = plan.ending_at(min(max(len(plan), era[0]), era[-1]))
+    return plan.lasting(min(len(plan) + len(plan) // 16 + 2, era[-1]))
+
+
+def _begins_with(plan: Plan, hints: Array, losses: Array) -> bool:
+    own_hints, own_losses = plan.rounds()
+    return np.array_equal(own_losses[: len(losses)], losses) and np.array_equal(
+        own_hints[: len(hints)], hints
+    )
 
 
 def search_runs(rounds: int) -> int:

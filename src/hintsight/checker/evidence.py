@@ -22,5 +22,5 @@ def witness(answer: Answer, experiment: str, /, **parameters: Any) -> Witness:
     """The answer's worst game. `experiment(**parameters, rounds=…)` must return `check(…, rounds=rounds)`."""
     case = answer.witness
     numbers = {"worst_ratio": case.ratio, "worst_round": case.round}
-    description = f"{answer.learner} plays {answer.setting}. {case.description}"
+    description = f"{answer.setting}. {case.description}"
     return Witness(description, experiment, parameters, numbers, case.rounds())

@@ -72,6 +72,22 @@ def forcing(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
     return (table[frame][rank] for frame, rank in places)
 
 
+def switches(rules: Rules, frame: Frame) -> Iterator[Plan]:
+    """Each way to lull a learner for most of the game, with each way to surprise it."""
+    widest, horizon, first = rules.widest, rules.horizon, np.array([0])
+    fixed = seesaw(frame, 0.0, widest)
+    lulls = [replace(fixed, sizes=fixed.sizes * TINY), fixed, fixed[first]]
+    surprises = [fixed[first + 1], fixed]
+    if rules.most_hints != 1:
+        lulls.append(seesaw(frame, math.pi / 2 - widest, widest))
+        surprises += [seesaw(frame, math.pi, 0.0)[first], seesaw(frame, math.pi / 2, 0.0)[first]]
+    if rules.wrong_hints:
+        surprises.append(seesaw(frame, 0.0, math.pi)[first])
+    for share, lull, surprise in product((0.9, 0.4), lulls, surprises):
+        switch = 2 * int(share * horizon / 2)
+        yield Plan("phases", ()).having(Phase(lull, switch), Phase(surprise, horizon - switch))
+
+
 @dataclass(frozen=True)
 class Dice:
     """Draws the parts of plans, with much of the chance at the extremes, where worst cases lie."""

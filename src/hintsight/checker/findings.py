@@ -16,6 +16,7 @@ from hintsight.checker.shrinking import Shrinker
 from hintsight.checker.wording import in_words
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
+from hintsight.user.learners import Contestant
 from hintsight.user.rounds import Rounds
 
 FINALISTS = 10  # of a random learner's records
@@ -27,7 +28,7 @@ class Findings:
     """`luck` is a stream that the search has never seen, so a random learner's mean is free of selection."""
 
     referee: Referee
-    learner: str
+    contestant: Contestant
     budget: float
     luck: np.random.Generator
 
@@ -50,7 +51,7 @@ class Findings:
             worst, runs = self._play(records.ranked()[0].whole), 1
             witness, verdict = self._witness(worst, records)
             long_run = late[0].ratio if late else math.nan
-        answer = worst.score.answer(witness, self.learner, str(referee.rules), dict(+records.games), runs)
+        answer = worst.score.answer(witness, self.contestant.name, self._setting, dict(+records.games), runs)
         if witness.ratio >= answer.worst_ratio - 1e-9 * abs(answer.worst_ratio):
             answer = replace(answer, worst_ratio=witness.ratio, worst_round=witness.round)
         long_run = min(long_run, answer.worst_ratio)
@@ -62,7 +63,11 @@ class Findings:
         runs = self._runs(len(hints), VERDICT_SHARE)
         score = self._as_replayed(hints, losses, runs=runs)
         witness = score.case(in_words(hints, losses, self.referee.rules), losses, hints)
-        return score.answer(witness, self.learner, str(self.referee.rules), {"given": 1}, runs)
+        return score.answer(witness, self.contestant.name, self._setting, {"given": 1}, runs)
+
+    @property
+    def _setting(self) -> str:
+        return f"{self.contestant.title} {self.referee.rules}"
 
     def _runs(self, rounds: int, share: float) -> int:
         affordable = int(share * self.budget / self.referee.work(rounds))

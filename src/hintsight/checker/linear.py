@@ -71,7 +71,7 @@ def check(
             given = Rounds.of(rounds["losses"], rounds["hints"])
             referee = replace(referee, rules=replace(rules, horizon=len(given.hints)))
             referee = referee.acquainted(given.hints, given.losses, stream("first look"))
-            return Findings(referee, contestant.name, budget, stream("verdict")).of_rounds(
+            return Findings(referee, contestant, budget, stream("verdict")).of_rounds(
                 given.hints, given.losses
             )
         places = frames(found, stream("frames"))
@@ -82,7 +82,7 @@ def check(
             while True:
                 share = 0.5 if referee.random else 1.0  # the rest buys the runs of the verdict
                 records = Search(referee, places, share * budget, seed, guard).run(cores, progress)
-                answer = Findings(referee, contestant.name, budget, stream("verdict")).of_search(records)
+                answer = Findings(referee, contestant, budget, stream("verdict")).of_search(records)
                 # A learner may draw its first random number only in the game that the search has found.
                 case, again = answer.witness, replace(referee, looks_at_horizon=True)
                 if referee.random or not again.varies(case.hints, case.losses, stream("last look")):

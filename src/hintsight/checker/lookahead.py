@@ -21,7 +21,8 @@ from hintsight.geometry.oracles import Body
 from hintsight.numerics.arrays import Array
 from hintsight.user.learners import Named
 
-ROUND_WORK = 25  # to rank one round's candidates
+WIDEST = 48
+ROUND_WORK = 30  # to rank one round's candidates
 HINTS_TRIED = 4  # by each line of play in each round
 
 
@@ -52,9 +53,15 @@ class Beam:
     Lines that leave the learner in much the same place count as one, or the beam would fill with one line's twins.
     """
 
-    def __init__(self, referee: Referee, dice: Dice, width: int, palette: Array) -> None:
-        self.referee, self.dice, self.width, self.rules = referee, dice, width, referee.rules
-        self.palette, self.frame, self.work = palette, dice.frame(), 0.0
+    def __init__(self, referee: Referee, dice: Dice, hints: Array, work_a_round: float) -> None:
+        """Where hints are limited, it chooses among the given ones, and a few more if there is room."""
+        self.referee, self.dice, self.rules = referee, dice, referee.rules
+        self.frame, self.work, self.palette = dice.frame(), 0.0, np.unique(hints, axis=0)
+        if (spare := min((self.rules.most_hints or 0) - len(self.palette), 2)) > 0:
+            self.palette = np.vstack([self.palette, dice.vectors(spare)])
+        tried = min(len(self.palette), HINTS_TRIED) if self.rules.most_hints else HINTS_TRIED
+        line_work = (tried + 1) * (1 + max(referee.round_work, 1) / 2)
+        self.width = width = int(np.clip((work_a_round - ROUND_WORK) / line_work, 1, WIDEST))
         self.shared: dict[int, Any] = {}
         widest = self.rules.widest
         self.tilt = dice.pick(
@@ -195,7 +202,7 @@ class Beam:
         """The places of the lines that go on, best first."""
         places = np.broadcast_to(actions[:, :, None] / self.rules.action_set.outer_radius, totals.shape)
         cells = np.rint(np.concatenate([totals, places], axis=3) / self.cell).reshape(regrets.size, -1) + 0.0
-        width = max(self.width // (1 + self.most_wrong), 2)
+        width = max(self.width // (1 + self.most_wrong), 1)
         chosen, seen, filled = [], set(), Counter[int]()
         allowed = np.flatnonzero(counts.ravel() <= self.most_wrong)
         order = allowed[np.argsort(-regrets.ravel()[allowed], kind="stable")]

@@ -105,12 +105,18 @@ class Phase:
             self, length=self.length - rounds, start=self.start + rounds
         )
 
-    def stretched(self, factor: float, holds: bool) -> "Phase":
-        """The same course over `factor` times the rounds. With `holds` the pattern slows down too."""
-        hold = max(round(self.hold * factor), 1) if holds else self.hold
-        length = max(round(self.length * factor), 1)
-        start = round(self.start * factor) if holds or self.growth or self.drift else self.start
-        return Phase(self.pattern, length, hold, self.growth / factor, self.drift / factor, start)
+    def about(self, rounds: float) -> "Phase":
+        """About that long, and ending at the same place in its pattern, on which the next phase may rely."""
+        period = len(self.pattern) * self.hold
+        period = period if 4 * period <= max(self.length, rounds) else 1
+        return replace(self, length=max(int(rounds) - (int(rounds) - self.length) % period, 1))
+
+    def stretched(self, factor: float, slowing: float) -> "Phase":
+        """The same course over `factor` times the rounds, with rows held `factor`^`slowing` times as long."""
+        hold = max(round(self.hold * factor**slowing), 1)
+        start = round(self.start * factor) if slowing or self.growth or self.drift else self.start
+        slower = Phase(self.pattern, self.length, hold, self.growth / factor, self.drift / factor, start)
+        return slower.about(self.length * factor + 0.5)
 
 
 def spelled_out(hints: Array, losses: Array, rules: Rules) -> Phase:
@@ -154,7 +160,7 @@ class Plan:
         """With its longest phase made longer or shorter, which keeps its opening and its ending."""
         longest = max(range(len(self.phases)), key=lambda index: self.phases[index].length)
         phases = list(self.phases)
-        phases[longest] = replace(phases[longest], length=max(phases[longest].length + rounds - len(self), 1))
+        phases[longest] = phases[longest].about(phases[longest].length + rounds - len(self))
         return self.having(*phases).lasting(rounds)
 
     @property

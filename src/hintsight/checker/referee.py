@@ -15,7 +15,7 @@ from hintsight.hints.terms import PlayedGame, Terms
 from hintsight.numerics.arrays import Array
 
 # The unit of work is a round of a plain NumPy learner. Seconds would make the answer depend on the machine.
-GAME_WORK = 25  # to plan, start and score a game
+GAME_WORK = 40  # to plan, start and score a game
 INTEGRAL_WORK = 60  # a round of a learner that integrates
 FIRST_LOOK = 256  # rounds in which a random learner shows itself
 

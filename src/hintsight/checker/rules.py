@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hintsight.geometry.action_sets import LpBall
 from hintsight.hints.terms import Terms
 from hintsight.numerics.arrays import Array
 
@@ -41,4 +42,6 @@ class Rules(Terms):
             if self.wrong_hints
             else f"of margin α = {self.margin:g}"
         )
-        return f"on {self.action_set.name} in dimension {self.dimension}, with {hints} {margin}"
+        name = self.action_set.name
+        name = f"L{name[1:].replace('inf', '∞')} ball" if isinstance(self.action_set, LpBall) else name
+        return f"on the {name} in dimension {self.dimension}, with {hints} {margin}"

@@ -18,10 +18,11 @@ from hintsight.checker.frames import Frame
 from hintsight.checker.records import Records, eras
 from hintsight.checker.referee import Referee
 from hintsight.numerics import seeds
+from hintsight.numerics.arrays import Array
 
 ERRANDS = 8  # in a stage, which is also the most cores that help
 FEWEST_STAGES, MOST_STAGES = 3, 10
-GAMES_IN_ERRAND = 12  # of full length, where the budget allows
+GAMES_IN_ERRAND = 6  # of full length, where the budget allows
 
 
 class Order(NamedTuple):
@@ -48,15 +49,17 @@ class Search:
         )
         first = Order(Errand.force, 0, min(self.budget / 5, 48 * self._work(records.eras[-1][-1])))
         records.absorb(self.carry_out(first, records, 0))
-        number, broken = 1, self._broken(records)
+        number, broken, idle = 1, self._broken(records), np.zeros(len(records.eras))
         with _workers(self, cores) as run_all:
             while records.work < self.budget:
-                orders = self._orders(records, rng, broken)
+                orders, before = self._orders(records, rng, broken, idle), np.array(records.peaks())
                 for found in run_all(orders, [records] * len(orders), range(number, number + len(orders))):
-                    progress(min((records.work + found.work) / self.budget, 1))
                     records = _pooled(records, found)
+                    progress(min(records.work / self.budget, 1))
                 if broken is not None:
                     break
+                np.add.at(idle, [order.era for order in orders if order.errand is Errand.climb], 1)
+                idle[records.peaks() > before + 1e-3 * abs(before)] = 0
                 number, broken = number + len(orders), self._broken(records)
         return records
 
@@ -75,7 +78,10 @@ class Search:
         limit = 1.5 if self.referee.random else 1
         return next((era for era, peak in enumerate(records.peaks()) if peak > limit), None)
 
-    def _orders(self, records: Records, rng: np.random.Generator, broken: int | None) -> list[Order]:
+    def _orders(
+        self, records: Records, rng: np.random.Generator, broken: int | None, idle: Array
+    ) -> list[Order]:
+        """`idle` counts the climbs in each era since its record last rose."""
         full = GAMES_IN_ERRAND * self._work(records.eras[-1][-1])
         stages = min(max(self.budget / (ERRANDS * full), FEWEST_STAGES), MOST_STAGES)
         allowance = min(self.budget / stages, self.budget - records.work + 1) / ERRANDS
@@ -84,23 +90,24 @@ class Search:
             earlier = [max(min(broken, last + 1) - step, 0) for step in (1, 2)]
             kinds = [Errand.explore, Errand.climb] if broken else []
             return [Order(errand, era, allowance / 2) for era in earlier for errand in kinds]
-        # The eras whose records come closest to the highest get most of the work.
+        # The eras whose records come closest to the highest get most of the work, until they stop rising.
         peaks = np.nan_to_num(records.peaks()[: last + 1], neginf=0, posinf=2)
-        weights = np.exp(8 * (peaks - peaks.max()) / max(abs(peaks.max()), 1e-9)) + 0.02
-        best, drawn = int(peaks.argmax()), rng.choice(last + 1, 3, p=weights / weights.sum()).tolist()
-        middle = max(last - int(rng.integers(1, 4)), 0)
+        weights = np.exp(8 * (peaks - peaks.max()) / max(abs(peaks.max()), 1e-9)) + 0.03
+        weights /= 1 + (idle[: last + 1] / (1 + np.arange(last + 1) / 2)) ** 2
+        weights[0] /= 4  # one round holds few surprises
+        drawn = rng.choice(last + 1, 5, p=weights / weights.sum()).tolist()
+        # Long games are too dear to refine much, so their shapes are found in shorter ones.
+        shorter = [max(era - int(rng.integers(1, 5)), min(era, 5)) for era in (last, drawn[0])]
         if not records.games["refined"]:
-            errands = [
-                (Errand.explore, era) for era in (last, last, last, middle, middle, last // 2, last // 3)
-            ]
-            errands.append((Errand.stretch, last))
+            errands = [(Errand.explore, era) for era in (last, last, shorter[0], last // 2, last // 3)]
+            errands += [(Errand.switch, last), (Errand.climb, min(1, last)), (Errand.climb, min(2, last))]
         else:
             ahead = Errand.climb if self.referee.random else Errand.look_ahead
             errands = [
+                (ahead, int(rng.choice([drawn[1], drawn[1], shorter[0], last]))),
                 (Errand.explore, last),
-                (ahead, int(rng.choice([drawn[0], best, middle]))),
-                (Errand.stretch, int(rng.choice([last, last, best, drawn[0]]))),
-                *((Errand.climb, era) for era in (last, middle, best, *drawn[1:])),
+                (Errand.stretch, int(rng.choice([last, drawn[2]]))),
+                *((Errand.climb, era) for era in (last, *shorter, *drawn[3:])),
             ]
         return [Order(errand, era, allowance) for errand, era in errands]
 

@@ -73,8 +73,11 @@ class Shrinker:
             aside = across(vector, axes[place])
             angle = np.arctan2(vector @ aside, vector[place])
             yield tuple(turned(rows, axes[place], aside, -angle) for rows in (self.hints, self.losses))
-        yield self.hints, self.losses / (np.linalg.norm(self.losses, axis=1).max() or 1)
-        yield self.hints, direction(self.losses)
+        for size in (1e-4, 1e-3, 0.01, 0.1, 1):  # all losses larger, and then the small ones
+            if 0 < (largest := np.linalg.norm(self.losses, axis=1).max()) < 0.99 * size:
+                yield self.hints, self.losses * size / largest
+            if (small := np.linalg.norm(self.losses, axis=1, keepdims=True) < 0.99 * size).any():
+                yield self.hints, np.where(small, size * direction(self.losses), self.losses)
         yield self.hints[:1].repeat(len(self.hints), axis=0), self.losses
 
     def _round(self, rows: Array, most: int = DIGITS[-1]) -> None:

@@ -48,7 +48,8 @@ def _stretches(rows: Array) -> Iterator[tuple[int, int, int]]:
 def _summary(hints: Array, losses: Array, rules: Rules) -> str:
     count, norms = len(np.unique(hints, axis=0)), np.linalg.norm(losses, axis=1)
     least, most = f"{norms.min():.2g}", f"{norms.max():.2g}"
-    words = f"{len(hints):,} round{'s' * (len(hints) > 1)} with {'one hint' if count == 1 else f'{count:,} distinct hints'}"
+    words = f"{len(hints):,} round{'s' * (len(hints) > 1)} with "
+    words += "one hint" if count == 1 else f"{count:,} distinct hints"
     words += f" and losses of norm {least if least == most else f'{least} to {most}'}"
     if (wrong := np.flatnonzero(~rules.are_right(hints, losses))).size:
         words += f", where the hint is wrong in round {wrong[0] + 1:,}" + f" and {wrong.size - 1:,} more" * (
@@ -58,6 +59,13 @@ def _summary(hints: Array, losses: Array, rules: Rules) -> str:
 
 
 def _vector(vector: Array) -> str:
+    if 0 < (norm := np.linalg.norm(vector)) < 0.005:
+        scale = 10.0 ** np.ceil(np.log10(norm) - 1e-3)
+        return (
+            f"{scale:g} × {_vector(vector / scale)}"
+            if len(vector) <= LONGEST_VECTOR
+            else f"{scale:g} × ({_vector(vector / scale)})"
+        )
     numbers = [f"{value:.4g}" for value in vector.round(12) + 0.0]
     if len(vector) <= LONGEST_VECTOR:
         return f"({', '.join(numbers)})"
