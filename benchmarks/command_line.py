@@ -55,6 +55,12 @@ def cases() -> Iterator[Case]:
             title = f"replay, {Path(learner).name}, L{POWER}, {Path(file).suffix}, T = {horizon:,}"
             yield Case(Work(title, replay, horizon), loop, interface="command line", target=target)
 
+        _save(folder / "rounds.npz", 10**6)
+        sweep = command("hintsight replay rounds.npz --set l2 --learner ogd:step=0.25,0.5,1,2,4")
+        descent = Work("NumPy loop", partial(numpy_game, "ogd", 2, hints, losses), LOOP_ROUNDS)
+        title = "replay, ogd with five steps, L2, .npz, T = 1,000,000"
+        yield Case(Work(title, sweep, 5 * 10**6), descent, interface="command line")
+
 
 def _save(path: Path, horizon: int) -> None:
     hints, losses = rounds(2, horizon)

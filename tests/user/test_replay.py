@@ -123,6 +123,14 @@ def test_a_named_set_has_its_own_best_point(replay, set, best):
     assert regret == pytest.approx(losses.sum(axis=0) @ centre + best)
 
 
+def test_lists_may_be_longer_than_a_files_name(replay):
+    ones, steps = ",".join(["1.000"] * 60), "ogd:step=" + ",".join(["1.0" + "0" * 150] * 2)
+    first, _ = replay(
+        np.eye(60), np.ones(60), "--curve", "c.csv", set=f"ellipsoid:{ones}", learner=steps
+    ).json["learners"]
+    assert first["regret"] == pytest.approx(replay(np.eye(60), np.ones(60), learner="ogd").json["regret"])
+
+
 def test_several_learners_share_one_table_and_one_plot(replay, hintsight):
     options = "--learner", "ogd:step=0.5,1", "--curve", "curve.csv", "--plot", "plot.svg"
     together = replay(alternating(), HINT, *options, learner="naive").json["learners"]

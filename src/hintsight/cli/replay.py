@@ -19,7 +19,8 @@ def check_outputs(arguments: Namespace) -> None:
     if arguments.plot and arguments.plot.suffix.lower() not in PLOT_FORMATS:
         raise InputError(f"the plot's name must end in {', '.join(PLOT_FORMATS)}, unlike {arguments.plot}")
     files = (parameters.split(learner)[0] for learner in arguments.learner)
-    taken = [Path(name) for name in (arguments.rounds, arguments.set.removeprefix("ellipsoid:"), *files)]
+    inputs = arguments.rounds, arguments.set.removeprefix("ellipsoid:"), *files
+    taken = [Path(name) for name in inputs if parameters.names_a_file(name)]
     for output in filter(None, (arguments.curve, arguments.plot)):
         if output.exists() and not output.is_file():
             raise InputError(f"cannot write {output}: it is a folder or a device")

@@ -2,8 +2,8 @@
 
 import ast
 import itertools
+import os
 import re
-from pathlib import Path
 from typing import Any
 
 from hintsight.errors import InputError
@@ -15,7 +15,7 @@ ASSIGNMENT = re.compile(r"[:,]\s*([^\W\d]\w*)\s*=")
 def split(text: str) -> tuple[str, Parameters]:
     """The name or path, and its parameters."""
     start = re.search(r":\s*[^\W\d]\w*\s*=", text)
-    if not start or Path(text).is_file():
+    if not start or names_a_file(text):
         return text, {}
     _, *parts = ASSIGNMENT.split(text[start.start() :])
     names, values = parts[::2], [value.strip() for value in parts[1::2]]
@@ -23,6 +23,11 @@ def split(text: str) -> tuple[str, Parameters]:
         if not value or names.count(name) > 1:
             raise InputError(f"{text}: give {name} one value, or a list such as [0.1,0.5]")
     return text[: start.start()], {name: _value(value) for name, value in zip(names, values, strict=True)}
+
+
+def names_a_file(text: str) -> bool:
+    """A pipe counts. pathlib would raise an error on a list of numbers that is too long for a file's name."""
+    return os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112
 
 
 def sweep(parameters: Parameters) -> list[Parameters]:

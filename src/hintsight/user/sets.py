@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall, Polytope
 from hintsight.user import tables
+from hintsight.user.parameters import names_a_file
 
 SetLike = ActionSet | str | Path | ArrayLike
 BALL = re.compile(r"l_?(inf|\d+(\.\d+)?)", re.IGNORECASE)
@@ -36,7 +37,7 @@ def _named(name: str, dimension: int) -> ActionSet:
     kind, _, shape = name.partition(":")
     if ball := BALL.fullmatch(name):
         return LpBall(float(ball[1]), dimension)
-    if Path(name).is_file():
+    if names_a_file(name):
         return Polytope(*tables.read(name, "vertices"))
     if name.lower() == "simplex":
         simplex = Polytope(np.eye(dimension))
@@ -44,7 +45,7 @@ def _named(name: str, dimension: int) -> ActionSet:
         return simplex
     if kind.lower() == "ellipsoid":
         return Ellipsoid(
-            *tables.read(shape, "matrix") if Path(shape).is_file() else [np.diag(_semi_axes(shape))]
+            *tables.read(shape, "matrix") if names_a_file(shape) else [np.diag(_semi_axes(shape))]
         )
     raise InputError(
         f"the set {name} is neither a ball (l1, l2, l2.5, …, linf), simplex, ellipsoid:2,1 nor a file"

@@ -87,7 +87,11 @@ def _parse(text: str, arrays: tuple[str, ...]) -> Array:
     doubtful, usual = (np.strings.find(cells, mark) >= 0 for mark in (".," if separator == ";" else ",."))
     if usual.any() or all(map(THOUSANDS.fullmatch, cells[doubtful])):
         refuse(doubtful, "is in doubt, as {} is ambiguous: use one decimal mark, and no thousands separators")
-    plain = np.strings.replace(np.strings.replace(cells, "−", "-"), ",", ".").astype(object)
-    numbers = np.vectorize(lambda cell: float(cell) if columns.NUMBER.fullmatch(cell) else np.nan)(plain)
+    plain = np.strings.replace(np.strings.replace(cells, "−", "-") if "−" in text else cells, ",", ".")
+    try:
+        numbers = plain.astype(float)
+    except ValueError:
+        found = [float(cell) if columns.NUMBER.fullmatch(cell) else np.nan for cell in plain.flat]
+        numbers = np.reshape(found, plain.shape)
     refuse(~np.isfinite(numbers), "holds {}, which is not a plain finite number")
     return numbers
