@@ -43,7 +43,7 @@ def test_a_learner_of_points_sees_each_loss_after_it_acts():
     assert outcome.regret == pytest.approx([1, 1.5, 0.5])
     assert outcome.error[-1] == pytest.approx(0.375)
     assert outcome.best_point == 1
-    assert (outcome.setting.loss_bound, outcome.setting.lipschitz) == (4, 3)
+    assert (outcome.setting.loss_bound, outcome.setting.lipschitz) == (3, 3)
 
 
 def test_hedge_starts_uniform_and_uses_the_rate_of_the_round_it_plays():
@@ -90,7 +90,8 @@ def test_the_bounds_formulas():
 def test_the_bound_holds_on_indefinite_losses(seed, horizon, rate):
     rng = np.random.default_rng(seed)
     losses = quadratic(rng.normal(size=(horizon, 2, 2)), rng.random((horizon, 2)))
-    assert sum(play(l_shape(), Hedge(rate), losses).worst_ratio()) < 1
+    outcome = play(l_shape(), Hedge(rate), losses)
+    assert (outcome.regret + outcome.error < outcome.bound).all()
 
 
 @pytest.mark.parametrize("scale", [0, 1e-8, 1e8])
@@ -146,8 +147,8 @@ RISING = affine([[1], [2]])
         (lambda: play(LINE, Hedge(), RISING, loss_bound=np.nan), "finite"),
         (lambda: play(LINE, Hedge(0), RISING), "positive and finite"),
         (lambda: play(LINE, Hedge(1e20), RISING), "rounding allows"),
-        (lambda: play(LINE, Hedge(1, lambda s: s), RISING), "log_prior must"),
-        (lambda: play(LINE, Hedge(1, lambda s: np.full(len(s), -np.inf)), RISING), "no mass"),
+        (lambda: play(LINE, Hedge(1, lambda s: s, 1), RISING), "log_prior must"),
+        (lambda: play(LINE, Hedge(1, lambda s: np.full(len(s), -np.inf), 1), RISING), "no mass"),
         (lambda: play(LINE, Hedge(), RISING, runs=3), "random generator"),
         (lambda: play(LINE, Scripted([0.0], [1.1]), RISING), r"Scripted played \[1.1\] in round 2, outside"),
         (lambda: play(LINE, Scripted([np.nan]), RISING), "round 1, not a finite point"),
@@ -166,12 +167,13 @@ RISING = affine([[1], [2]])
         (lambda: play(LINE, Hedge(), functions([np.sin], 1)), "must map points"),
         (lambda: play(LINE, Hedge(), functions([lambda s: s[:, 0] * np.nan], 1)), "not finite"),
         (lambda: functions([], 1), "no losses"),
-        (lambda: affine([[1], [np.nan]]), "not finite in round 2"),
+        (lambda: affine([[1], [np.nan]]), "row 2 of slopes is not finite"),
         (lambda: polynomial([[1]], [[0.5]]), "whole numbers"),
         (lambda: ramps([Ramp(0, 1, 1)], [[1]]), "start below its end"),
         (lambda: alternate_then_funnel(10**9), "exceed the limit"),
         (lambda: functions(np.broadcast_to(np.array(np.sin), 10**9), 1), "exceed the limit"),
-        (lambda: functions([lambda s: s for _ in range(1001)], 1), "1,001 distinct"),
+        (lambda: Hedge(1, lambda s: s[:, 0]), "needs prior_width"),
+        (lambda: play(unit_cube(3), Hedge(1, lambda s: s[:, 0], 1e-3), late_slope(3, 2)), "needs more than"),
         (lambda: affine([[1], [1, 2]]), "rows of equal length"),
         (lambda: box("a", "b"), "real numbers"),
         (lambda: Boxes([0, 1]), "two corners"),

@@ -144,8 +144,8 @@ def test_the_bound_is_theorem_3_at_its_best_radius(p):
 
 @pytest.mark.parametrize("p", [ENTROPY, 1.5, 2])
 def test_the_default_rate_keeps_the_bound(p):
-    ratio, error = play(LINE, DualAveraging(p), alternate_then_funnel(200)).worst_ratio()
-    assert 0 < ratio + error < 1
+    outcome = play(LINE, DualAveraging(p), alternate_then_funnel(200))
+    assert 0 < ((outcome.regret + outcome.error) / outcome.bound).max() < 1
 
 
 @pytest.mark.parametrize("domain", [l_shape(), Horn()], ids=["L", "horn"])

@@ -151,7 +151,7 @@ def test_ramps_of_the_distance_on_a_union_agree_with_scipy():
 def test_a_prior_and_a_kinked_function():
     cone, log_prior = lambda s: np.abs(s[:, 0] - 0.3), lambda s: -4 * s[:, 0] ** 2
     losses = functions([cone] * 30, lipschitz=1)
-    outcome = play(unit_cube(1), Hedge(2.0, log_prior), losses)
+    outcome = play(unit_cube(1), Hedge(2.0, log_prior, np.inf), losses)
     means = [scipy_mean(unit_cube(1), losses[:1].scaled(2 * t), losses[:1], log_prior) for t in range(30)]
     assert abs(outcome.regret[-1] - sum(means)) < outcome.error[-1] < 1e-6
     assert outcome.bound is None
@@ -160,7 +160,7 @@ def test_a_prior_and_a_kinked_function():
 def test_a_shared_mesh_follows_a_long_game_within_its_error():
     losses = random_quadratics(s_shape(), 1500, np.random.default_rng(5), 10, 5)
     exact = play(s_shape(), Hedge(power(0.25, 0.15)), losses)
-    meshed = play(s_shape(), Hedge(power(0.25, 0.15), lambda s: np.zeros(len(s))), losses)
+    meshed = play(s_shape(), Hedge(power(0.25, 0.15), lambda s: np.zeros(len(s)), np.inf), losses)
     assert (np.abs(exact.regret - meshed.regret) <= meshed.error).all()
     assert max(exact.error[-1], meshed.error[-1]) < 1e-6 * exact.regret[-1]
 

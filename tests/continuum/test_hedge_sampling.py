@@ -5,6 +5,7 @@ from scipy.stats import kstest, truncnorm
 from hintsight.continuum.adversaries import random_quadratics
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge, HedgeDensities
+from hintsight.continuum.integrals.priors import Prior
 from hintsight.continuum.losses.polynomial import polynomial
 from hintsight.continuum.losses.quadratic import affine, quadratic
 from hintsight.continuum.losses.ramps import RADIUS, Ramp, ramps
@@ -28,7 +29,7 @@ CASES = {
 
 @pytest.mark.parametrize(("domain", "exponent", "log_prior"), CASES.values(), ids=CASES)
 def test_draws_have_the_integrated_means(domain, exponent, log_prior):
-    densities, count = HedgeDensities(domain, exponent, log_prior), 6000
+    densities, count = HedgeDensities(domain, exponent, log_prior and Prior(log_prior, np.inf)), 6000
     (points,) = densities.sample(np.random.default_rng(1), count)
     assert domain.contains(points).all()
     assert len(np.unique(points[:, 0])) == count

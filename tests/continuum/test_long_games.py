@@ -58,7 +58,8 @@ def test_a_stream_names_the_round_that_breaks_an_assumption():
     ids=lambda x: type(x).__name__,
 )
 def test_progress_is_reported_within_a_block(learner):
-    shares, losses = [], adversaries.random_affine(Simplex(2), 100, np.random.default_rng(0))
+    horizon = 4000 if isinstance(learner, Hedge) else 100
+    shares, losses = [], adversaries.random_affine(Simplex(2), horizon, np.random.default_rng(0))
     play(Simplex(2), learner, losses, progress=shares.append)
     assert (shares == sorted(shares), shares[-1], len(set(shares)) > 3) == (True, 1, True)
 
@@ -79,7 +80,7 @@ def test_dual_averaging_reaches_six_digits_and_a_coarse_game_stays_within_its_er
 
 
 def test_the_api_shows_its_progress_on_a_terminal_only(monkeypatch, capsys):
-    monkeypatch.setattr(api, "PATIENCE", 0)
+    monkeypatch.setattr("hintsight.user.continuum.PATIENCE", 0)
     api.hedge(LINE, affine([[1.0]]))
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(sys, "stderr", type("Terminal", (io.StringIO,), {"isatty": lambda _: True})())

@@ -8,7 +8,7 @@ from hintsight.continuum.functions import functions
 from hintsight.continuum.losses.polynomial import polynomial
 from hintsight.continuum.losses.quadratic import affine, quadratic
 from hintsight.continuum.losses.ramps import RADIUS, Ramp, ramps
-from hintsight.continuum.losses.sequences import Loss, Losses
+from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Ball, Simplex, hollow_cube, l_shape, s_shape, unit_cube
 from hintsight.geometry.horn import Horn
 
@@ -53,7 +53,7 @@ def test_minima_and_slopes_bound_every_sampled_point(domain, seed):
             np.abs(values - losses(others))
             <= np.outer(slopes, np.linalg.norm(points - others, axis=1)) + 1e-12
         ).all()
-        steepest = np.linalg.norm(losses.gradient_at(np.tile(points, (3, 1, 1))), axis=2).max(axis=1)
+        steepest = np.linalg.norm([loss.gradient(points) for loss in losses.each(domain)], axis=2).max(axis=1)
         assert (steepest <= slopes + 1e-12).all()
 
 
@@ -96,7 +96,7 @@ def test_a_search_finds_a_needle_that_no_grid_would():
 def test_gradients_agree_with_differences():
     rng, point = np.random.default_rng(2), np.array([0.35, 0.52])
     for losses in [*families(rng, 2), functions([lambda s: np.sin(s).prod(axis=1)], 2)]:
-        loss = Loss(losses, losses.coefficients[-1])
+        *_, loss = losses.each(unit_cube(2))
         assert loss.gradient(point) == pytest.approx(approx_fprime(point, loss), abs=1e-5)
 
 

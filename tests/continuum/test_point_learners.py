@@ -8,7 +8,6 @@ from hintsight.continuum.functions import functions
 from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge
 from hintsight.continuum.losses.quadratic import affine, quadratic
-from hintsight.continuum.losses.sequences import Loss
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Simplex, box, l_shape, unit_cube
 from hintsight.numerics.gibbs.ewoo import EWOO
@@ -29,7 +28,7 @@ def minimise(domain, objective):
 
 
 def rounds_of(losses):
-    return (Loss(losses, row) for row in losses.coefficients)
+    return losses.each(unit_cube(3))
 
 
 @on_convex_domains
@@ -96,7 +95,7 @@ def test_ewoo_is_algorithm_ones_class_and_plays_the_mean_of_hedge():
     losses = affine(np.random.default_rng(0).normal(0.3, 1, (60, 2)))
     learner = learners.ewoo(domain, 0.7)
     mean, hedge = play(domain, learner, losses), play(domain, Hedge(0.7), losses)
-    assert type(learner) is EWOO
+    assert type(learner.for_game(domain, losses)) is EWOO
     np.testing.assert_allclose(mean.regret, hedge.regret, atol=1e-6)
 
 
@@ -111,7 +110,7 @@ def test_each_learner_keeps_its_bound_on_squared_distances(domain):
         (learners.ewoo(domain, alpha), learners.ewoo_bound, alpha),
     ):
         outcome = play(domain, learner, losses, lipschitz=lipschitz)
-        assert 0 < sum(outcome.worst_ratio(bound(outcome.setting, constant))) < 1
+        assert 0 < ((outcome.regret + outcome.error) / bound(outcome.setting, constant)).max() < 1
 
 
 @on_convex_domains
@@ -142,5 +141,6 @@ def test_a_rounds_loss_and_gradient_are_those_of_its_family():
     for family in (bowls, wrapped):
         for row, loss in enumerate(rounds_of(family)):
             np.testing.assert_allclose(loss(points[row]), bowls.at(points)[row])
-            np.testing.assert_allclose(loss.gradient(points[row]), bowls.gradient_at(points)[row], atol=1e-8)
+            slopes = points[row] @ bowls.hessians[row] + bowls.linear[row]
+            np.testing.assert_allclose(loss.gradient(points[row]), slopes, atol=1e-8)
             assert (loss(points[row, 0]).shape, loss.gradient(points[row, 0]).shape) == ((), (3,))

@@ -46,7 +46,7 @@ def test_gradients_and_the_lipschitz_constant_match_differences():
     losses, domain = log_wealth(market(5, 3)), Simplex(2)
     points = np.vstack([domain.vertices, domain.sample(np.random.default_rng(0), 20)]) * 0.999998 + 1e-7
     differences = np.stack([losses(points + step) - losses(points - step) for step in 1e-7 * np.eye(2)], -1)
-    gradients = losses.gradient_at(np.broadcast_to(points, (5, *points.shape)))
+    gradients = np.array([loss.gradient(points) for loss in losses.each(domain)])
     np.testing.assert_allclose(gradients, differences / 2e-7, atol=1e-7)
     np.testing.assert_allclose(np.linalg.norm(gradients, axis=2).max(axis=1), losses.lipschitz(domain), 1e-4)
 

@@ -54,13 +54,13 @@ def test_the_gaussians_corners_agree_with_lines_within_their_error():
 
 def test_a_narrow_prior_far_from_the_best_point():
     """Each round moves the Gaussian prior by its variance."""
-    hedge = Hedge(1.0, lambda points: -((points - 0.37) ** 2).sum(axis=1) / 2e-8)
+    hedge = Hedge(1.0, lambda points: -((points - 0.37) ** 2).sum(axis=1) / 2e-8, np.inf)
     outcome = play(unit_cube(2), hedge, affine(np.ones((5, 2))))
     assert outcome.regret[-1] == pytest.approx(2 * (5 * 0.37 - 10e-8), rel=1e-10)
 
 
 def test_a_prior_that_jumps_along_a_circle_keeps_an_honest_error():
-    hedge = Hedge(1.0, lambda points: np.where((points**2).sum(axis=1) < 0.81, 0, -np.inf))
+    hedge = Hedge(1.0, lambda points: np.where((points**2).sum(axis=1) < 0.81, 0, -np.inf), 0.5)
     losses = affine(np.ones((2, 2)))
     outcome, on_disc = play(box([-1, -1], [1, 1]), hedge, losses), play(Ball([0, 0], 0.9), Hedge(1.0), losses)
     assert abs(outcome.incurred.sum() - on_disc.incurred.sum()) <= outcome.error[-1] < 1e-2

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import integrate, special, stats
+from scipy import integrate, special
 
 from hintsight.errors import InputError
 from hintsight.numerics.gibbs.ewoo import EWOO
@@ -49,18 +49,6 @@ def test_the_error_estimate_covers_a_kink(kink, log_rate):
     assert abs(density.log_partition - np.log(exact)) < density.error + 1e-10 < 2e-7
 
 
-def test_a_narrow_well_is_found_only_through_the_focus():
-    centre = np.array([0.3137, 0.7211])
-
-    def well(x):
-        return np.minimum(1, 1e8 * ((x - centre) ** 2).sum(axis=1))
-
-    blind = Quadrature([cube], 2, well, 100)
-    told = Quadrature([cube], 2, well, 100, focus=lambda: centre)
-    assert blind.log_partition == pytest.approx(-100)
-    assert told.log_partition == pytest.approx(np.log(np.pi / 1e10), abs=1e-7)
-
-
 def test_follows_a_peak_that_narrows_and_jumps_with_few_replays():
     centres, replayed = [], []
 
@@ -82,12 +70,6 @@ def test_follows_a_peak_that_narrows_and_jumps_with_few_replays():
     assert sum(replayed) < 10 * kept
 
 
-def test_expect_resolves_an_integrand_that_the_density_does_not_show():
-    density = Quadrature([cube], 1, lambda x: np.zeros(len(x)), 1.0, smooth=False)
-    value, error = density.expect(lambda x, _: np.abs(x[:, 0] - 0.3))
-    assert abs(value - 0.29) < error < 1e-8
-
-
 def test_two_charts_and_a_prior_agree_with_scipy():
     def piece(start):
         return lambda unit: (start + unit, start + unit[:, 0])
@@ -99,13 +81,6 @@ def test_two_charts_and_a_prior_agree_with_scipy():
     mass = sum(integrate.quad(weight, a, a + 1)[0] for a in (0, 2))
     assert density.log_partition == pytest.approx(np.log(mass), abs=1e-9)
     assert np.exp(density.log_measure).sum() == pytest.approx((np.e - 1) * (1 + np.e**2))
-
-
-def test_samples_have_the_density_s_distribution():
-    density = Quadrature([cube], 2, lambda x: x[:, 0] + 50 * (x[:, 1] - 0.4) ** 2, 1e4)
-    draws = density.sample(np.random.default_rng(0), 5000)
-    assert stats.kstest(draws[:, 0], stats.expon(scale=1e-4).cdf).pvalue > 0.01
-    assert stats.kstest(draws[:, 1], stats.norm(0.4, 1e-3).cdf).pvalue > 0.01
 
 
 def test_running_out_of_nodes_shows_in_the_error():
@@ -121,8 +96,16 @@ def test_refuses_a_loss_that_is_not_finite(bad):
         density.add(np.full(len(density.points), bad))
 
 
+class LossList(list):
+    """The history of losses that have no shorter summary."""
+
+    def __call__(self, points):
+        return sum((loss(points) for loss in self), np.zeros(len(points)))
+
+
 def test_ewoo_on_horse_races_is_laplace_s_rule():
-    learner = EWOO.on_charts([triangle], 2, exp_concavity=1.0)
+    history = LossList()
+    learner = EWOO(Quadrature([triangle], 2, history, 1.0), history)
     wins, excess = np.zeros(3), 0.0
     for winner in np.random.default_rng(1).choice(3, 300, p=[0.7, 0.3, 0]):
         rule = (wins + 1) / (wins.sum() + 3)

@@ -1,18 +1,19 @@
 """Hedge on a cover: the finite Hedge algorithm, with one point standing for each small cell of the domain."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from hintsight.continuum.game import Setting
-from hintsight.continuum.integrals.meshes import MAX_VALUES
-from hintsight.continuum.losses.sequences import MAX_COEFFICIENTS, Estimate, Losses, Progress, blocks, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain
 from hintsight.numerics.arrays import Array
 
+BATCH = 2**17  # cells times rounds at a time, which stays in the processor's cache
 MAX_CELLS = 2**21
 MAX_UPDATES = 10**11  # cells times rounds: about a quarter of an hour
 
@@ -57,27 +58,26 @@ class CellWeights:
     points: Array
     exponents: Losses
 
-    @cached_property
-    def _features(self) -> Array:
-        if len(self.points) * self.exponents.coefficients.shape[1] > MAX_COEFFICIENTS:
-            raise InputError(f"the losses on this cover take more than {MAX_COEFFICIENTS:,} numbers")
-        return np.ascontiguousarray(self.exponents.features(self.points).T)
+    def _weights(self) -> Iterator[tuple[slice, Array]]:
+        for rows, scores in self.exponents.in_batches(self.points, self._batch):
+            np.subtract(scores.min(axis=1, keepdims=True), scores, out=scores)
+            yield rows, np.exp(np.maximum(scores, -200, out=scores), out=scores)
 
-    def _weights(self, rows: slice) -> Array:
-        scores = self.exponents.coefficients[rows] @ self._features
-        np.subtract(scores.min(axis=1, keepdims=True), scores, out=scores)
-        return np.exp(np.maximum(scores, -200, out=scores), out=scores)
+    @property
+    def _batch(self) -> int:
+        return BATCH // len(self.points)
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
-        moments = np.empty(losses.coefficients.shape)
-        for rows in blocks(len(losses), MAX_VALUES // len(self.points)):
+        means = np.empty(len(losses))
+        batches = losses.in_batches(self.points, self._batch)
+        for (rows, weights), (_, values) in zip(self._weights(), batches, strict=True):
             progress(rows.start / len(losses))
-            moments[rows] = self._weights(rows) @ self._features.T
-        terms = losses.coefficients * moments / moments[:, :1]
-        return Estimate(terms.sum(axis=1), 1e-13 * np.abs(terms).sum(axis=1))
+            means[rows] = np.vecdot(weights, values) / weights.sum(axis=1)
+        middle = np.broadcast_to(self.points[len(self.points) // 2], (len(losses), self.points.shape[1]))
+        return Estimate(means, 64 * losses.rounding(middle, means) + 1e-13 * np.abs(means))
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
-        weights = (self._weights(row)[0] for row in blocks(len(self.exponents), 1))
+        weights = (row for _, batch in self._weights() for row in batch)
         return np.array([rng.choice(self.points, count, p=row / row.sum()) for row in weights])
 
 
@@ -104,9 +104,7 @@ class CoverHedge:
             raise InputError(
                 f"{cover.size:,} cells for {setting.horizon:,} rounds exceed {MAX_UPDATES:.0e} updates"
             )
-        exponents = past.scaled(rate)
-        exponents.coefficients[:, 0] = 0
-        return CellWeights(cover.points, exponents)
+        return CellWeights(cover.points, past.scaled(rate).without_constants())
 
     def bound(self, setting: Setting, as_printed: bool = False) -> Array:
         """M²ηt/8 + ln|A_T|/η + L·D·d_T·t. The poster prints the last term without its factor t."""

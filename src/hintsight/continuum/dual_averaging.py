@@ -68,7 +68,10 @@ class DualAveraging:
         rates, n, growth = self._hedge.rates(setting, rounds), domain.dimension, 2 * (self.p - 1) / self.p
         if not domain.fatness or (np.diff(rates) > 0).any():
             return None
-        reach, balance = rounds * setting.lipschitz * domain.diameter, n / (self.p * domain.fatness**growth)
-        shrink = (balance / np.maximum(rates * reach, balance)) ** (1 / (1 + n * growth))
+        variation, balance = (
+            rounds * setting.lipschitz * domain.diameter,
+            n / (self.p * domain.fatness**growth),
+        )
+        shrink = (balance / np.maximum(rates * variation, balance)) ** (1 / (1 + n * growth))
         regulariser = self.regulariser(-np.log(domain.fatness * shrink**n))
-        return setting.loss_bound**2 / 2 * np.cumsum(rates) + reach * shrink + regulariser / rates
+        return setting.loss_bound**2 / 2 * np.cumsum(rates) + variation * shrink + regulariser / rates

@@ -10,28 +10,26 @@ import numpy as np
 
 from hintsight.audit import curves
 from hintsight.audit.checkpoints import checkpoints
+from hintsight.continuum.assumptions import Setting, check_assumptions
+from hintsight.continuum.losses.minima import COARSE, Minimum
 from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, blocks, silent
+from hintsight.continuum.reuse import ready
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 
+__all__ = ["DensityLearner", "Outcome", "PointLearner", "Setting", "check_assumptions", "play", "stream"]
+
 BLOCK = 4096
 MAX_DRAWS = 2**18  # in one block of rounds
-COARSE = 1e-3  # of L·D: how tightly a search brackets the minima between checkpoints
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What the theorems assume: losses with a range of `loss_bound` (M) and slopes of `lipschitz` (L)."""
-
-    domain: Domain
-    horizon: int
-    loss_bound: float
-    lipschitz: float
+BRACKET_SHARE = 0.01  # of the regret: a wider bracket of the best point's loss gets a longer search
 
 
 class Densities(Protocol):
-    """One distribution on the domain for each round of a block."""
+    """One distribution on the domain for each round of a block.
+
+    If it has a true attribute `errors_are_cumulative`, `expect` gives the error of the game's loss so far.
+    """
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate: ...
 
@@ -83,76 +81,12 @@ class Outcome:
         return worst, at_most - worst
 
 
-def _refuse_first(violated: Array, values: Array, start: int, message: str) -> None:
-    if violated.any():
-        first = int(violated.argmax())
-        raise InputError(f"the loss of round {start + first + 1} " + message.format(values[first]))
-
-
-def check_assumptions(
-    domain: Domain,
-    losses: Losses,
-    loss_bound: float | None = None,
-    lipschitz: float | None = None,
-    earlier: int = 0,
-) -> Setting:
-    """Check a declared M or L on every loss, and compute the ones that are not declared.
-
-    A shift changes no regret, so without a declared M a loss may be negative: M is then its range.
-    A declared L that can be neither refuted nor certified gives way to the certified one.
-    Messages count `earlier` rounds before these.
-    """
-    if not isinstance(losses, Losses):
-        raise InputError("losses must come from affine, quadratic, polynomial, ramps or functions")
-    if not all(constant is None or 0 <= constant < math.inf for constant in (loss_bound, lipschitz)):
-        raise InputError("loss_bound and lipschitz must be finite numbers ≥ 0")
-    losses.check(domain)
-    widest = steepest = 0.0
-    for rows in blocks(len(losses), BLOCK):
-        block = losses[rows]
-        slopes, low, high = (
-            block.lipschitz(domain),
-            block.minimum(domain, COARSE),
-            block.scaled(-1).minimum(domain, COARSE),
-        )
-        widest = max(widest, (-high.lower - np.minimum(low.lower, 0)).max())
-        steepest = max(steepest, slopes.max())
-        if loss_bound is not None:
-            slack = 1e-12 * loss_bound + _rounding(block, low.point)
-            _refuse_first(low.upper < -slack, low.upper, earlier + rows.start, "falls to {:.6g}, below 0")
-            _refuse_first(
-                -high.upper > loss_bound + slack,
-                -high.upper,
-                earlier + rows.start,
-                f"reaches {{:.6g}}, above loss_bound = {loss_bound:g}",
-            )
-        if lipschitz is not None and slopes.max() > lipschitz * (1 + 1e-9):
-            slopes = block.slopes_reached(domain)
-            _refuse_first(
-                slopes > lipschitz * (1 + 1e-9),
-                slopes,
-                earlier + rows.start,
-                f"has slopes of up to {{:.6g}}, above lipschitz = {lipschitz:g}",
-            )
-    return Setting(
-        domain,
-        len(losses),
-        float(widest if loss_bound is None else loss_bound),
-        float(steepest if lipschitz is None or steepest > lipschitz * (1 + 1e-9) else lipschitz),
-    )
-
-
-def _rounding(losses: Losses, points: Array) -> Array:
-    """The error of evaluating each loss at its point in floating point."""
-    return 8 * np.finfo(float).eps * np.abs(losses.coefficients * losses.features(points)).sum(axis=1)
-
-
 def _play_points(
     domain: Domain, learner: PointLearner, losses: Losses, first_round: int, progress: Progress
 ) -> Array:
     actions, shape = np.empty((len(losses), domain.dimension)), (domain.dimension,)
     name = type(learner).__name__
-    for index, coefficients in enumerate(losses.coefficients):
+    for index, loss in enumerate(losses.each(domain)):
         action = np.asarray(learner.act())
         if action.shape != shape or not math.isfinite(sum(action.tolist())):
             raise InputError(
@@ -160,7 +94,7 @@ def _play_points(
                 f"not a finite point of dimension {domain.dimension}"
             )
         actions[index] = action
-        learner.update(Loss(losses, coefficients))
+        learner.update(loss)
         if not index % 16:
             progress(index / len(actions))
     if not (inside := domain.contains(actions)).all():
@@ -169,6 +103,22 @@ def _play_points(
             f"{name} played {actions[first].tolist()} in round {first_round + first}, outside the domain"
         )
     return losses.at(actions)
+
+
+def _best_points(domain: Domain, totals: Losses, paid: Array, marked: Array) -> Minimum:
+    """The minimum of each round's total: tight at the `marked` rows, and elsewhere small beside the regret."""
+    best = Minimum(*(np.array(part) for part in totals.minimum(domain, COARSE)))
+    if not (best.lower < best.upper).any():
+        return best
+    if (loose := marked[best.lower[marked] < best.upper[marked]]).size:
+        best.improve(loose, totals[loose].minimum(domain))
+    finest = 1e-6 * domain.diameter * totals.lipschitz(domain)
+    widths = np.maximum(BRACKET_SHARE * np.abs(paid - best.upper).astype(float), finest)
+    # All rounds share one budget. What is then left in doubt at the last checkpoint gets its own.
+    for rows in (np.arange(len(totals)), marked[-1:]):
+        if (loose := rows[(best.upper - best.lower > widths)[rows]]).size:
+            best.improve(loose, totals[loose].bracketed(domain, widths[loose] / 2))
+    return best
 
 
 def _stretches(
@@ -181,25 +131,25 @@ def _stretches(
 ) -> Iterator[tuple[Array, Outcome]]:
     domain, saved = setting.domain, checkpoints(setting.horizon)
     # Extended precision keeps the sums' rounding from growing with t.
-    earlier, paid = np.zeros(1, np.longdouble), np.zeros(1, np.longdouble)
-    paid_error, sampled_total = 0.0, np.zeros(runs)
+    carry, paid = None, np.zeros(1, np.longdouble)
+    paid_error, sampled_total, furthest = 0.0, np.zeros(runs), 0.0
 
     def report(rows: slice, share: float) -> None:
-        progress((rows.start + share * (rows.stop - rows.start)) / setting.horizon)
+        nonlocal furthest  # rounds that are tried again do not set the bar back
+        furthest = max(furthest, (rows.start + share * (rows.stop - rows.start)) / setting.horizon)
+        progress(furthest)
 
     for rows in blocks(setting.horizon, min(BLOCK, MAX_DRAWS // max(runs, 1))):
         block, rounds = losses_of(rows), np.arange(rows.start, rows.stop) + 1
-        sums = np.cumsum(
-            np.vstack([earlier + np.zeros(block.coefficients.shape[1]), block.coefficients]), axis=0
-        )
-        earlier, totals = sums[-1], block.with_coefficients(sums.astype(float))
+        totals, carry = block.running_totals(carry)
         marked = saved[(saved > rows.start) & (saved <= rows.stop)] - rounds[0]
         sampled = np.zeros((len(marked), runs))
 
         if isinstance(learner, DensityLearner):
             densities = learner.densities(setting, rounds, totals[:-1])
             incurred, errors = densities.expect(block, partial(report, rows))
-            errors = paid_error + np.cumsum(errors)
+            if not getattr(densities, "errors_are_cumulative", False):
+                errors = paid_error + np.cumsum(errors)
             if runs and rng is not None:
                 paths = sampled_total + np.cumsum(block.at(densities.sample(rng, runs)), axis=0)
                 sampled, sampled_total = paths[marked], paths[-1]
@@ -208,10 +158,11 @@ def _stretches(
             errors = np.full(len(block), getattr(learner, "error", 0.0))
         paid, paid_error = paid[-1] + np.cumsum(incurred, dtype=np.longdouble), errors[-1]
 
-        lower, best, points = (np.array(part) for part in totals[1:].minimum(domain, COARSE))
-        if (loose := marked[lower[marked] < best[marked]]).size:
-            lower[loose], best[loose], points[loose] = totals[loose + 1].minimum(domain)
-        regret, error = (paid - best).astype(float), errors + (best - lower) + _rounding(totals[1:], points)
+        lower, best, points = _best_points(domain, totals[1:], paid, marked)
+        regret, error = (
+            (paid - best).astype(float),
+            errors + (best - lower) + totals[1:].rounding(points, best),
+        )
         report(rows, 1)
         yield (
             rounds,
@@ -232,7 +183,7 @@ def stream(
         check_assumptions(setting.domain, losses, setting.loss_bound, setting.lipschitz, rows.start)
         return losses
 
-    return _stretches(setting, learner, checked)
+    return _stretches(setting, ready(learner, setting.domain, None), checked)
 
 
 def play(
@@ -251,6 +202,7 @@ def play(
     Regret is expected loss less the minimum over the domain. With `runs`, a learner of densities also draws
     that many actions a round from `rng`. A learner may have a method `bound(setting)`, which returns its
     guarantee at every round or None, and an attribute `error`, the error of its cumulative loss so far.
+    Every game starts afresh: see `reuse.ready`.
     """
     if not isinstance(learner, DensityLearner | PointLearner):
         raise InputError("a learner needs the methods act and update, or the method densities")
@@ -259,7 +211,8 @@ def play(
     if runs and (rng is None or not isinstance(learner, DensityLearner)):
         raise InputError("sampled runs need a random generator and a learner of densities")
     setting = check_assumptions(domain, losses, loss_bound, lipschitz)
-    parts = [part for _, part in _stretches(setting, learner, losses.__getitem__, runs, rng, progress)]
+    player = ready(learner, domain, losses)
+    parts = [part for _, part in _stretches(setting, player, losses.__getitem__, runs, rng, progress)]
     incurred, regret, error, realised = (
         np.concatenate([getattr(part, name) for part in parts])
         for name in ("incurred", "regret", "error", "realised")

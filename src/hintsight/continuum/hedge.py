@@ -7,7 +7,8 @@ import numpy as np
 
 from hintsight.continuum.bounds import complexity, final_bound
 from hintsight.continuum.game import Setting
-from hintsight.continuum.integrals.meshes import LogPrior, adaptive_means
+from hintsight.continuum.integrals.meshes import adaptive_means
+from hintsight.continuum.integrals.priors import LogPrior, Prior
 from hintsight.continuum.integrals.sampling import draw
 from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
@@ -45,12 +46,12 @@ class HedgeDensities:
 
     domain: Domain
     exponents: Losses
-    log_prior: LogPrior | None = None
+    prior: Prior | None = None
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
         """Each loss's mean under its row's density: in closed form where there is one, else by quadrature."""
-        if self.log_prior is not None:
-            return adaptive_means(self.domain, self.exponents, losses, self.log_prior, progress)
+        if self.prior is not None:
+            return adaptive_means(self.domain, self.exponents, losses, self.prior, progress)
         value, error = self.exponents.closed_form(self.domain, losses)
         if (rest := np.flatnonzero(np.isnan(value))).size:
             value[rest], error[rest] = adaptive_means(
@@ -60,7 +61,7 @@ class HedgeDensities:
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         """Independent actions, (rounds, count, n)."""
-        return draw(self.domain, self.exponents, self.log_prior, rng, count)
+        return draw(self.domain, self.exponents, self.prior, rng, count)
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,25 @@ class Hedge:
     """`rate` is a constant, `tuned`, `anytime`, `power(scale, decay)` or any other schedule.
 
     `log_prior` maps points (m, n) to the prior's log density, up to a constant. The default is uniform.
+    No finite number of values can rule out a narrow bump, so a prior needs `prior_width`: each of its bumps,
+    dips and islands must hold a ball of that diameter. A log-concave prior that is nowhere zero may give `inf`.
     """
 
     rate: float | Schedule = anytime
     log_prior: LogPrior | None = None
+    prior_width: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.log_prior is not None and not callable(self.log_prior):
+            raise InputError("log_prior must be a function from points (m, n) to log densities (m,)")
+        if self.log_prior is not None and not (self.prior_width or 0) > 0:
+            raise InputError(
+                "a log_prior needs prior_width > 0, the width of its narrowest bump, dip or island "
+                "(inf if it is log-concave and nowhere zero), or the integrals could miss one"
+            )
 
     def rates(self, setting: Setting, rounds: Array) -> Array:
-        rates = np.asarray(self.rate(setting, rounds) if callable(self.rate) else self.rate)
+        rates = np.asarray(self.rate(setting, rounds.copy()) if callable(self.rate) else self.rate)
         if rates.dtype.kind not in "iuf" or rates.shape not in ((), rounds.shape):
             raise InputError(
                 "Hedge's rate must be a number, or a function such as tuned that gives one a round"
@@ -88,15 +101,14 @@ class Hedge:
         return rates
 
     def densities(self, setting: Setting, rounds: Array, past: Losses) -> HedgeDensities:
-        exponents = past.scaled(self.rates(setting, rounds))
-        # A constant changes no density, and would only cost digits.
-        exponents.coefficients[:, 0] = 0
+        exponents = past.scaled(self.rates(setting, rounds)).without_constants()
         steepness = exponents[-1:].lipschitz(setting.domain)[0] * setting.domain.diameter
         if steepness > MAX_EXPONENT:
             raise InputError(
                 f"η·L·D reaches {steepness:.3g} by round {rounds[-1]}; rounding allows {MAX_EXPONENT:g}"
             )
-        return HedgeDensities(setting.domain, exponents, self.log_prior)
+        prior = Prior(self.log_prior, self.prior_width) if self.log_prior and self.prior_width else None
+        return HedgeDensities(setting.domain, exponents, prior)
 
     def bound(self, setting: Setting) -> Array | None:
         """The full paper's bound; None for a prior, a rate that rises, or a set that is not uniformly fat."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.continuum.losses.minima import Minimum
-from hintsight.continuum.losses.sequences import MAX_COEFFICIENTS, Losses, blocks, check_size, table
+from hintsight.continuum.losses.sequences import MAX_COEFFICIENTS, Combinations, blocks, check_size, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain, Simplex
 from hintsight.numerics.arrays import Array
@@ -42,7 +42,7 @@ def _best_portfolios(markets: Array, shares: Array) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True, eq=False)
-class LogWealth(Losses):
+class LogWealth(Combinations):
     """The features are 1 and −ln(r_k·w) for the distinct `markets` r_k, where w = (s, 1 − Σs)."""
 
     markets: Array
@@ -50,6 +50,10 @@ class LogWealth(Losses):
     @cached_property
     def _edges(self) -> Array:
         return self.markets[:, :-1] - self.markets[:, -1:]
+
+    @property
+    def convex(self) -> bool:
+        return bool((self.coefficients[:, 1:] >= 0).all())
 
     def _growth(self, points: Array, used: Array | slice = slice(None)) -> Array:
         """r_k·w for each market and point, (K, m). It adds no negative terms, so a crash keeps its digits."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
-from hintsight.numerics.arrays import Array, reals
+from hintsight.numerics.arrays import Array, reals, table
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +19,17 @@ class Chart:
     """A smooth map of the unit cube onto a piece of a domain: `chart(u)` gives points and log Jacobians.
 
     `stretch[i]` and `bend[i]` bound the norms of its first and second derivative in the coordinate i.
+    It is `orthogonal` if the coordinates' lines meet at right angles.
     """
 
     transform: Callable[[Array], tuple[Array, Array]]
     stretch: Array
     bend: Array
+    orthogonal: bool = False
+
+    def radius(self, sides: Array) -> Array:
+        """How far a point can be from the nearest corner of a cell whose sides have these lengths."""
+        return np.linalg.norm(sides, ord=2 if self.orthogonal else 1, axis=-1) / 2
 
     def __call__(self, cube_points: Array) -> tuple[Array, Array]:
         with np.errstate(divide="ignore"):
@@ -69,16 +75,17 @@ class Domain(ABC):
     def contains(self, points: Array) -> Array:
         return np.linalg.norm(self.project(points) - points, axis=-1) <= self.rounding
 
+    def room(self, point: Array) -> tuple[Array, Array]:
+        """The centre of a convex part that holds the point, and how far it reaches from there along each axis."""
+        return (self.lower + self.upper) / 2, (self.upper - self.lower) / 2
+
     @abstractmethod
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         """Independent uniform points, (count, n)."""
 
 
 def _vector(values: ArrayLike, name: str) -> Array:
-    vector = np.atleast_1d(reals(values, name))
-    if vector.ndim != 1 or not vector.size or not np.isfinite(vector).all():
-        raise InputError(f"{name} must be a vector of finite numbers")
-    return vector
+    return table(np.atleast_1d(reals(values, name)), name, axes=1).copy()
 
 
 def _box_map(lower: Array, sides: Array, cube_points: Array) -> tuple[Array, Array]:
@@ -132,7 +139,7 @@ class Boxes(Domain):
         spans = highs[:, None] - lows
         self.diameter = float(np.linalg.norm(np.maximum(spans, spans.swapaxes(0, 1)), axis=-1).max())
         self.charts = tuple(
-            Chart(partial(_box_map, low, high - low), high - low, np.zeros_like(low))
+            Chart(partial(_box_map, low, high - low), high - low, np.zeros_like(low), orthogonal=True)
             for low, high in self.pieces
         )
 
@@ -172,6 +179,13 @@ class Boxes(Domain):
                 within &= (points[..., axis] >= low[axis] - slack) & (points[..., axis] <= high[axis] + slack)
             inside |= within
         return inside
+
+    def room(self, point: Array) -> tuple[Array, Array]:
+        if self.convex:
+            return super().room(point)
+        outside = np.maximum(self.pieces[:, 0] - point, point - self.pieces[:, 1]).max(axis=1)
+        low, high = self.pieces[outside.argmin()]
+        return (low + high) / 2, (high - low) / 2
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         chosen = self.pieces[rng.choice(len(self.pieces), count, p=self._volumes / self.volume)]
@@ -222,7 +236,7 @@ class Ball(Domain):
         else:
             self._angles = np.array([math.pi] * (n - 2) + [2 * math.pi])
             stretch, bend = radius * np.r_[1, self._angles], radius * np.r_[0, self._angles**2]
-            self.charts = (Chart(self._spherical, stretch, bend),)
+            self.charts = (Chart(self._spherical, stretch, bend, orthogonal=True),)
 
     def _spherical(self, cube_points: Array) -> tuple[Array, Array]:
         points, length = np.empty_like(cube_points), self.radius * cube_points[..., 0]
@@ -278,6 +292,10 @@ class Simplex(Domain):
         sums = np.cumsum(-np.sort(-points, axis=-1), axis=-1)
         shift = ((sums - 1) / np.arange(1, self.dimension + 1)).max(axis=-1, keepdims=True)
         return np.maximum(points - np.maximum(shift, 0), 0)
+
+    def room(self, point: Array) -> tuple[Array, Array]:
+        centre = self.vertices.mean(axis=0)
+        return centre, centre
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         return rng.dirichlet(np.ones(self.dimension + 1), count)[:, 1:]

@@ -54,6 +54,7 @@ def hedge(
     loss_bound: float | None = None,
     rate: float | Schedule = anytime,
     log_prior: Function | None = None,
+    prior_width: float | None = None,
     runs: int = 0,
     seed: int = 0,
 ) -> Outcome:
@@ -62,11 +63,12 @@ def hedge(
     `losses` comes from `affine`, `quadratic`, `polynomial` or `functions`, or is a list of one function a
     round, from points (m, n) to losses (m,). Such a list needs `lipschitz` (L), and if it is smooth,
     `curvature`, a bound on the Hessians' norm, makes the error much smaller. What is declared, `loss_bound`
-    (M) too, is checked. `runs` also draws that many sequences of real actions.
+    (M) too, is checked. A `log_prior` needs `prior_width`, the width of its narrowest bump, dip or island.
+    `runs` also draws that many sequences of real actions.
     """
     if not isinstance(losses, Losses):
         if callable(losses) or lipschitz is None:
             raise InputError("give your functions as a list with one a round, and declare lipschitz")
         losses = functions(list(losses), lipschitz, curvature)
-    learner = Hedge(rate, log_prior)
+    learner = Hedge(rate, log_prior, prior_width)
     return play(domain, learner, losses, loss_bound=loss_bound, lipschitz=lipschitz, runs=runs, seed=seed)

@@ -58,19 +58,11 @@ def _panels(section: Section, prefixes: Array, left: Array, width: Array) -> Arr
     density, scale = np.exp(np.maximum(scores - top, -200)), width * np.exp(top[:, 0] - log_mass)
     of_mass, of_mean = (scale * rule.errors(density * f, True)[:, 0] for f in (1, means - mean[:, None]))
     # Secants bound a single peak between the nodes. Two peaks close together show only in the curvature.
-    secants, bent = rule.ceilings(scores.T).T - top, _bent_ceilings(scores, rule.line_nodes) - top
+    secants, bent = rule.ceilings(scores.T).T - top, rule.bent_ceilings(scores.T).T - top
     ceilings, hidden = np.maximum(secants, bent), np.maximum(secants, bent - POLE).max(axis=1)
     log_error = log_mass + np.where(hidden > 2, hidden + np.log(scale), np.log(of_mass + of_mean + 1e-300))
     cuts = left + width * _cuts(scores, ceilings > -DROP, rule.line_nodes)
     return np.array([log_mass, mean, mass_error + of_mass, mean_error + of_mean, log_error, width, *cuts])
-
-
-def _bent_ceilings(scores: Array, nodes: Array) -> Array:
-    """How high the scores can be between each two nodes, if they bend up to four times as much as at these."""
-    gaps = np.diff(nodes)
-    bends = np.maximum(-np.diff(np.diff(scores) / gaps) / (nodes[2:] - nodes[:-2]), 0)
-    bends = np.pad(bends, ((0, 0), (1, 1)), "edge")
-    return np.maximum(scores[:, 1:], scores[:, :-1]) + np.maximum(bends[:, 1:], bends[:, :-1]) * gaps**2
 
 
 def _cuts(scores: Array, alive: Array, nodes: Array) -> Array:

@@ -194,11 +194,7 @@ class LevelSetDensities:
             cells = pool.select(live)
             rows, starts = np.unique(cells.row, return_index=True)
             points, shares = self._place(cells, stencil(n)[0])
-            features = exponents.features(points)
-            heights, values = (
-                np.einsum("cmk,ck->cm", features, part.coefficients[cells.row])
-                for part in (exponents, losses)
-            )
+            heights, values = (part.on_cells(cells.row, points) for part in (exponents, losses))
             lines, level, mean = _lines(n, np.array([heights, shares, values])), levels[rows], means[rows]
             edges = np.r_[starts, len(points)] * LINES_ACROSS[n] ** (n - 1)
             # The rule alternates, or its error would not show while a set is thinner than its cells.

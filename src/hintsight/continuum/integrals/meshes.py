@@ -1,40 +1,51 @@
-"""Means under Hedge's densities where no closed form applies, on meshes that follow the density."""
+"""Means under Hedge's densities where no closed form applies, on meshes that follow the density.
 
-from collections.abc import Callable, Sequence
-from functools import partial
+A mesh is fitted to a few rounds of a stretch and then tried on all of them. Each round's error is estimated on
+its own density and loss, and the rounds that a mesh does not serve get another.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from hintsight.continuum.integrals.estimates import BATCH, Estimates, Integrals, Spacing
 from hintsight.continuum.integrals.iterated import iterated_mean
+from hintsight.continuum.integrals.priors import EXCLUDED, Prior
 from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.gibbs.lobatto import LobattoRule
-from hintsight.numerics.gibbs.panels import Assessment, Chart, Mesher, Panels
-from hintsight.numerics.gibbs.quadrature import ROUGH_ORDER, SMOOTH_ORDER
+from hintsight.numerics.gibbs.lobatto import SMOOTH_ORDER, lobatto_rule
+from hintsight.numerics.gibbs.panels import Mesher, Panels
 
-LogPrior = Callable[[Array], Array]
-
+# The share of a round's mass that may be in doubt, by dimension.
 SMOOTH_TOLERANCE = {1: 1e-10, 2: 1e-9, 3: 1e-8}
-ROUGH_TOLERANCE = {1: 1e-9, 2: 1e-5, 3: 1e-3}  # a kink costs nodes along its whole length
-MAX_NODES = 1_200_000
-MAX_FEATURE_VALUES = 20_000_000
-MAX_VALUES = 2**19  # nodes times rounds at a time, which stays in the processor's cache
+ROUGH_TOLERANCE = {1: 1e-8, 2: 1e-5, 3: 1e-3}  # a kink costs nodes along its whole length
+# What is insisted on where those would cost a mesh for every round, as when each has a new kink.
+LOOSE_TOLERANCE = {1: 1e-4, 2: 1e-3, 3: 1e-2}
+
+# Nodes times rounds of one stretch, and the limits on the nodes that follow: for the loose and rough tolerances.
+MAX_VALUES, FEWEST_NODES, MAX_NODES = 2**29, 2**17, 2**21
+POLISH_VALUES, POLISH_NODES = 2**22, 2**13
+SMOOTH_NODES = 1_200_000
+ATTEMPTS = 3  # to make one mesh serve a whole stretch
+SHORTEST = 16  # rounds in a stretch, unless the density moves
+CHEAP = 64  # terms in a sum
+# Of L·D: the least range that a loss is credited with, since the first nodes may miss all of it.
+LEAST_RANGE = {1: 1e-3, 2: 1e-2, 3: 3e-2}
 
 
-def weighted_charts(domain: Domain, log_prior: LogPrior | None) -> Sequence[Chart]:
-    if log_prior is None:
-        return domain.charts
+class Served(NamedTuple):
+    """Rows whose integrals are settled, the mesh that did it, and `Estimates.overall` for them."""
 
-    def weighted(chart: Chart, cube_points: Array) -> tuple[Array, Array]:
-        points, log_jacobians = chart(cube_points)
-        log_densities = np.asarray(log_prior(points), dtype=float)
-        if log_densities.shape != log_jacobians.shape or not (log_densities < np.inf).all():
-            raise InputError("log_prior must map points of shape (m, n) to m numbers below infinity")
-        return points, log_jacobians + log_densities
-
-    return [partial(weighted, chart) for chart in domain.charts]
+    rows: Array
+    panels: Panels
+    mean: Array
+    error: Array
+    doubt: Array
+    log_mass: Array
 
 
 def check_integrable(domain: Domain, task: str = "gives the expected loss") -> None:
@@ -45,136 +56,125 @@ def check_integrable(domain: Domain, task: str = "gives the expected loss") -> N
         )
 
 
-def peak(domain: Domain, exponent: Losses) -> Array:
-    """The point, (1, n), where exp(−exponent) is highest, to well within the peak's width."""
-    return exponent.minimum(domain, 0.3 / (1 + exponent.lipschitz(domain)[0] * domain.diameter)).point
+class Meshes:
+    """The meshes for the densities ∝ prior·exp(−exponent), one a row."""
 
+    def __init__(self, domain: Domain, exponents: Losses, prior: Prior | None) -> None:
+        self.domain, self.exponents, self.prior = domain, exponents, prior
+        self.rule = lobatto_rule(domain.dimension, SMOOTH_ORDER[domain.dimension])
+        potential = prior.potential if prior else lambda points: np.zeros(len(points))
+        self.mesher = Mesher(domain.charts, potential, self.rule, True, MAX_NODES)
+        self.roots = self.mesher.roots() if prior is None else self._finer_than(prior.width)
+        if self.roots.values.min() >= EXCLUDED:
+            raise InputError("the prior has no mass on the domain, or none in a ball of diameter prior_width")
 
-class _Sweep:
-    """A mesh is fitted to one round's density, and serves the next rounds until its error grows."""
+    def _finer_than(self, width: float) -> Panels:
+        """Panels with a node in every ball of this diameter."""
+        panels = self.mesher.roots()
+        while (
+            rows := np.flatnonzero((spacing := Spacing.of(self.domain, self.rule, panels)).radius > width / 2)
+        ).size:
+            if panels.values.size + len(rows) * len(self.rule.nodes) > MAX_NODES:
+                raise InputError(
+                    f"prior_width = {width:g} needs more than {MAX_NODES:,} nodes on this domain"
+                )
+            panels = self.mesher.split(panels, rows, spacing.axis[rows])
+        return panels
 
-    def __init__(
-        self, domain: Domain, exponents: Losses, integrands: Losses, log_prior: LogPrior | None
-    ) -> None:
-        self.domain, self.exponents, self.integrands = domain, exponents, integrands
-        check_integrable(domain)
-        smooth = bool(np.isfinite(integrands.curvature(domain)).all())
-        self.tolerance = (SMOOTH_TOLERANCE if smooth else ROUGH_TOLERANCE)[domain.dimension]
-        rule = LobattoRule(domain.dimension, SMOOTH_ORDER[domain.dimension] if smooth else ROUGH_ORDER)
-        self.anchor = 0
-        nodes = min(MAX_NODES, MAX_FEATURE_VALUES // exponents.coefficients.shape[1])
-        self.mesher = Mesher(weighted_charts(domain, log_prior), self._exponent, rule, smooth, nodes)
-        self.panels, self.lean_size = self.mesher.roots(), 0
-        if self.panels.log_jacobian.max() <= -1e30:
-            raise InputError("the prior has no mass on the domain, or too little of it to find")
-        self._tabulate()
-        self.centres, self.spreads = self.features.mean(axis=1), np.ptp(self.features, axis=1)
-
-    def _exponent(self, points: Array) -> Array:
-        return self.exponents[self.anchor : self.anchor + 1](points)[0]
-
-    def _tabulate(self) -> None:
-        """The features at the nodes, (K, nodes), and their least and largest values on each panel."""
-        on_panels = np.ascontiguousarray(np.moveaxis(self.exponents.features(self.panels.points), -1, 0))
-        self.features = on_panels.reshape(len(on_panels), -1)
-        self.lows, self.highs = on_panels.min(axis=2), on_panels.max(axis=2)
-
-    def fit(self, rows: slice) -> tuple[Assessment, float]:
-        """Resolve the first row's density, times a generic mix of the features that the rows ask for.
-
-        Also returns the tolerance that rounding allowed it to aim at.
-        """
-        self.anchor = rows.start
-        exponent = self.exponents[rows.start : rows.start + 1]
-        used = self.integrands.coefficients[rows].any(axis=0) & (self.spreads > 0)
-        mix = used * np.cos(np.arange(len(used)) / 2 % 1) / np.where(used, self.spreads, 1)
-        mix[0] = -mix @ self.centres
-        probe = self.integrands.with_coefficients(mix[None] / np.sqrt(max(used.sum(), 1)))
-        focus = None
-        if np.abs(exponent.coefficients[0]) @ self.spreads > 20:
-            point = peak(self.domain, exponent)
-            focus = np.column_stack([point, self._exponent(point)])
-        assess = partial(
-            self.mesher.assess, rate=1.0, focus=focus, integrand=lambda points, _: probe(points)[0]
+    def serve(self, integrands: Losses | None, smooth: bool, progress: Progress = silent) -> Iterator[Served]:
+        """Settles every row, roughly in order."""
+        n = self.domain.dimension
+        integrals = Integrals(
+            self.domain, self.exponents, integrands, self.rule, smooth, self.prior is not None
         )
+        tolerance = (SMOOTH_TOLERANCE if smooth else ROUGH_TOLERANCE)[n]
+        required = tolerance if smooth and self.exponents.cost <= CHEAP else LOOSE_TOLERANCE[n]
+        steepness = integrals.slopes * self.domain.diameter
+        pending, longest = np.arange(len(steepness)), len(steepness)
+        while pending.size:
+            # A stretch ends where the exponent has become twice as steep.
+            steep = steepness[pending[SHORTEST:longest]] > 2 * steepness[pending[:SHORTEST]].max() + 8
+            count = SHORTEST + int(steep.argmax()) if steep.any() else min(longest, len(pending))
+            rows, panels = pending[:count], self.roots
+            anchors = np.unique(rows[[0, count // 2, -1]])
+            for attempt in range(1, ATTEMPTS + 1):
+                panels, reached = self._fit(integrals, panels, anchors, tolerance, count)
+                results, filled = np.empty((4, len(rows))), 0
+                for part in integrals.estimates(panels, rows):
+                    progress((len(steepness) - len(pending) + count - len(rows) + filled) / len(steepness))
+                    some = slice(filled, filled + part.mean.shape[1])
+                    results[:, some], filled = part.overall(), some.stop
+                doubt = np.where(np.isin(rows, anchors), 0, results[2])
+                moving = np.mean(doubt > max(required, 2 * reached)) > 0.5 and count > SHORTEST
+                last = moving or attempt == ATTEMPTS
+                costly = not smooth and len(rows) * panels.values.size > POLISH_VALUES
+                done = doubt <= max(required if last or costly else tolerance, 2 * reached)
+                if done.any():
+                    yield Served(rows[done], panels, *results[:, done])
+                rows, doubt = rows[~done], doubt[~done]
+                if last or not rows.size:
+                    break
+                anchors = np.sort(rows[np.argsort(-doubt)[:4]])
+            longest = max(count // 4, 3) if rows.size else max(longest, 2 * count) if attempt == 1 else count
+            pending = np.r_[rows, pending[count:]]
 
-        values = (exponent.coefficients[0] @ self.features).reshape(self.panels.values.shape)
-        magnitude = np.abs(exponent.coefficients[0]) @ np.abs(self.features[:, values.argmin()])
-        tolerance = max(self.tolerance, 16 * np.finfo(float).eps * magnitude)
-        old: Panels = self.panels._replace(values=values)
-        afresh = len(values) > 1.5 * self.lean_size + 4
-        self.panels, found = self.mesher.refine(
-            self.mesher.roots() if afresh else old, assess, tolerance / 4, tolerance / 16
-        )
-        if afresh or not self.lean_size:
-            self.lean_size = len(self.panels.chart)
-        if self.panels is not old:
-            self._tabulate()
-        return found, tolerance
+    def _fit(
+        self, integrals: Integrals, panels: Panels, anchors: Array, tolerance: float, rounds: int
+    ) -> tuple[Panels, float]:
+        """Refines the panels for the anchors' rounds. Also returns the most doubt that is left in one."""
 
-    def integrate(self, rows: slice, found: Assessment) -> tuple[Array, Array, Array]:
-        """Means and their errors from the fitted mesh, and the share of each density that is in doubt."""
-        panels, exponents = self.panels, self.exponents.coefficients
-        tilts = ((exponents[self.anchor] - exponents[rows]) @ self.features).reshape(-1, *panels.values.shape)
-        rule, highest = self.mesher.rule, tilts.max(axis=2)
-        ranges = highest - tilts.min(axis=2) + 1e-300
-        # A tilt adds an error of its own, which is measured on each panel in the round that tilts it most.
-        most = tilts[ranges.argmax(axis=0), np.arange(ranges.shape[1])] + panels.log_jacobian - panels.values
-        density = np.exp(np.maximum(most - most.max(axis=1, keepdims=True), -200))
-        measured = rule.errors(density, self.mesher.smooth).sum(axis=1) / (density @ rule.weights) + 1e-300
-        own_errors = found.log_mass + np.log(measured) + 2 * np.log(ranges / ranges.max(axis=0))
-        tilts += panels.log_jacobian + np.log(rule.weights) - panels.values
-        scores = tilts.reshape(len(tilts), -1)
-        top = scores.max(axis=1, keepdims=True)
-        scores -= top
-        moments = np.exp(np.maximum(scores, -200, out=scores), out=scores) @ self.features.T
-        # A tilt of range r also scales a panel's earlier error by up to exp(r).
-        log_errors = np.logaddexp(found.log_error + ranges, own_errors)
-        log_errors = np.minimum(log_errors, np.maximum(found.log_capacity, found.log_error)) + highest - top
-        doubts, means = np.exp(np.minimum(log_errors - np.log(moments[:, :1]), 0)), moments / moments[:, :1]
-        # Misplaced mass matters by its features' distance from their means. Kinks add errors of their own.
-        distances = np.maximum(self.highs - means[..., None], means[..., None] - self.lows)
-        if not self.mesher.smooth:
-            distances = np.maximum(distances, self.spreads[:, None])
-        errors = np.einsum("tkp,tp->tk", distances, doubts) + 1e-14 * np.abs(means)
-        weights = self.integrands.coefficients[rows]
-        return (means * weights).sum(axis=1), (errors * np.abs(weights)).sum(axis=1), doubts.sum(axis=1)
+        def assess(some: Panels) -> Estimates:
+            return Estimates(*map(np.hstack, zip(*integrals.estimates(some, anchors), strict=True)))
+
+        most = int(np.clip(MAX_VALUES // rounds, FEWEST_NODES, MAX_NODES))
+        loose = (most, LOOSE_TOLERANCE[self.domain.dimension] / 2)
+        if not integrals.smooth:
+            stages = [loose, (max(POLISH_VALUES // rounds, POLISH_NODES), tolerance / 2), loose]
+        elif self.exponents.plain:
+            stages = [(SMOOTH_NODES, tolerance / 16)]
+        else:
+            stages = [loose, (most // 2, tolerance / 16), loose]
+        found = assess(panels)
+        for nodes, target in stages:
+            panels, found = replace(self.mesher, max_nodes=nodes).refine(
+                panels, assess, target, target, found
+            )
+        return panels, float(found.overall()[2].max())
 
 
 def adaptive_means(
     domain: Domain,
     exponents: Losses,
     integrands: Losses,
-    log_prior: LogPrior | None,
+    prior: Prior | None = None,
     progress: Progress = silent,
 ) -> Estimate:
     """The mean of each integrand under the density ∝ prior·exp(−exponent) of the same row."""
-    sweep, count = _Sweep(domain, exponents, integrands, log_prior), len(exponents)
-    values, errors = np.empty(count), np.empty(count)
-    done = 0
-    while done < count:
-        end = min(count, done + 16 + done // 2)
-        found, tolerance = sweep.fit(slice(done, end))
-        # If the mesh ran out of nodes, lines take over. Not under a prior: one that jumps could hide from them.
-        if sweep.mesher.smooth and log_prior is None and found.errors.sum() > tolerance:
-            for row in range(done, end):
-                one = slice(row, row + 1)
-                values[row], errors[row] = iterated_mean(
-                    domain, exponents[one], integrands[one], tolerance / 16
-                )
-                progress((row + 1) / count)
-            done = end
-        allowed = max(tolerance, 2 * found.errors.sum())
-        while done < end:
-            progress(done / count)
-            batch = min(2 + done - sweep.anchor, max(MAX_VALUES // sweep.panels.values.size, 1))
-            rows = slice(done, min(done + batch, end))
-            values[rows], errors[rows], doubts = sweep.integrate(rows, found)
-            stale = np.flatnonzero(~(doubts <= allowed))
-            done = rows.stop
-            if stale.size:
-                done = max(rows.start + int(stale[0]), sweep.anchor + 1)
-                break
+    check_integrable(domain)
+    meshes, n, count = Meshes(domain, exponents, prior), domain.dimension, len(exponents)
+    varying, variations = integrands.without_constants(), integrands.lipschitz(domain) * domain.diameter
+    nodes = meshes.mesher.roots().points.reshape(-1, n)
+    ranges = np.hstack(
+        [np.ptp(values, axis=1) for _, values in varying.in_batches(nodes, BATCH // len(nodes))]
+    )
+    if not integrands.plain:
+        ranges = np.maximum(ranges, LEAST_RANGE[n] * variations)
+    ranges[ranges < 1e-300] = 1
+    smooth = all(np.isfinite(part.curvature(domain)).all() for part in (integrands, exponents))
+    # Lines follow a thin ridge that exhausts a mesh. They cannot rule out a well, nor a jump in a prior.
+    by_lines = smooth and prior is None and exponents.plain and type(integrands) is type(exponents)
+
+    means, errors = np.empty((2, count))
+    for served in meshes.serve(varying.scaled(1 / ranges), smooth, progress):
+        rows = served.rows
+        means[rows] = integrands.coefficients[rows, 0] + ranges[rows] * served.mean
+        errors[rows] = ranges[rows] * served.error
+        for row in rows[(served.doubt > 4 * SMOOTH_TOLERANCE[n]) & by_lines]:
+            one = slice(row, row + 1)
+            mean, error = iterated_mean(domain, exponents[one], integrands[one], SMOOTH_TOLERANCE[n] / 16)
+            if error < errors[row] and abs(mean - means[row]) <= error + errors[row]:
+                means[row], errors[row] = mean, error
+            progress(row / count)
     return Estimate(
-        values, np.minimum(errors, integrands.lipschitz(domain) * domain.diameter + 1e-14 * np.abs(values))
+        means, np.minimum(errors, variations) + 1e-14 * (np.abs(means) + ranges * (variations > 0))
     )

@@ -1,7 +1,7 @@
 """Certified global minima of many functions at once, by branch and bound in a domain's charts."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 
 MAX_DIMENSION = 5
-# Evaluations of one function in one level, beyond which its bracket is left as it is. Only with a bound on
-# the curvature do the candidates thin out again, so only then is patience rewarded.
+COARSE = 1e-3  # of L·D: the width of a rough bracket
+# Evaluations of one function in one level, beyond which its bracket is left as it is.
 POINTS, PATIENT_POINTS = 2**13, 2**17
 DEPTH = 44
 
@@ -27,6 +27,16 @@ class Minimum(NamedTuple):
     upper: Array
     point: Array
 
+    @classmethod
+    def unknown(cls, count: int, domain: Domain) -> "Minimum":
+        return cls(np.full(count, -np.inf), np.full(count, np.inf), np.empty((count, domain.dimension)))
+
+    def improve(self, rows: slice | Array, other: "Minimum") -> None:
+        """Keeps, for these rows, the better of each end."""
+        self.point[rows] = np.where((other.upper < self.upper[rows])[:, None], other.point, self.point[rows])
+        self.upper[rows] = np.minimum(self.upper[rows], other.upper)
+        self.lower[rows] = np.minimum(np.maximum(self.lower[rows], other.lower), self.upper[rows])
+
 
 class Cells(NamedTuple):
     """Cubes in charts: for each, the function it belongs to, its chart, its first corner and its side."""
@@ -40,13 +50,36 @@ class Cells(NamedTuple):
         return Cells(*(part[which] for part in self))
 
 
-def _locate(domain: Domain, cells: Cells, offsets: Array) -> Array:
+def locate(domain: Domain, cells: Cells, offsets: Array) -> Array:
     """The points at `offsets` from each cell's corner, in units of its side."""
     points = cells.corner[:, None] + cells.side[:, None, None] * offsets
-    for index, chart in enumerate(domain.charts):
+    if len(domain.charts) == 1:
+        return domain.charts[0](points)[0]
+    for index in np.unique(cells.chart):
         mine = cells.chart == index
-        points[mine], _ = chart(points[mine])
+        points[mine], _ = domain.charts[index](points[mine])
     return points
+
+
+def dips(lipschitz: Array, curvature: Array, radius: Array, squares: Array, bend: Array) -> Array:
+    """How far a function can fall inside a small cell below its least value at the corners.
+
+    The slope limits it, since some corner is within `radius`. So does the error of multilinear interpolation,
+    which takes the sum of the sides' `squares` and that of their second derivatives, `bend`.
+    """
+    with np.errstate(invalid="ignore"):
+        return np.fmin(lipschitz * radius, (curvature * squares + lipschitz * bend) / 8)
+
+
+def grid_dips(domain: Domain, chart: Array, side: Array | float, lipschitz: Array, curvature: Array) -> Array:
+    """The `dips` in cubes with this side, anywhere in the charts with these numbers."""
+    radius, squares, bend = (sizes[chart] for sizes in _chart_sizes(domain))
+    return dips(lipschitz, curvature, radius * side, squares * side**2, bend * side**2)
+
+
+@lru_cache(maxsize=16)
+def _chart_sizes(domain: Domain) -> Array:
+    return np.array([[c.radius(c.stretch), c.stretch @ c.stretch, c.bend.sum()] for c in domain.charts]).T
 
 
 @cache
@@ -74,15 +107,8 @@ def halve(
     lowest = corners[np.arange(len(corners)), values[:, corners].argmin(axis=2)].ravel()
     parent = np.repeat(np.arange(len(values)), len(corners))
     corner = cells.corner[:, None] + cells.side[:, None, None] * grid[corners[:, 0]]
-    side, chart, slope = cells.side / 2, cells.chart, lipschitz[cells.row]
-    stretch, square, bend = np.array(
-        [[c.stretch.sum(), c.stretch @ c.stretch, c.bend.sum()] for c in domain.charts]
-    ).T
-    # Either the nearest corner's value and the slope, or the error of multilinear interpolation.
-    dip = np.minimum(
-        slope * stretch[chart] * side / 2,
-        (curvature[cells.row] * square[chart] + slope * bend[chart]) * side**2 / 8,
-    )
+    side, chart = cells.side / 2, cells.chart
+    dip = grid_dips(domain, chart, side, lipschitz[cells.row], curvature[cells.row])
     halves = Cells(cells.row[parent], chart[parent], corner.reshape(len(parent), -1), side[parent])
     return Halves(halves, values[parent, lowest], points[parent, lowest], dip[parent])
 
@@ -96,21 +122,20 @@ def check_searchable(domain: Domain) -> None:
 
 
 def branch_and_bound(
-    domain: Domain, evaluate: Evaluate, lipschitz: Array, curvature: Array, tolerance: float
+    domain: Domain, evaluate: Evaluate, lipschitz: Array, curvature: Array, tolerance: float, points: int
 ) -> Minimum:
-    """Brackets that always hold, and are `tolerance`·L·D wide unless that takes too many cells."""
+    """Brackets that always hold, and are `tolerance`·L·D wide unless a level takes too many `points`."""
     check_searchable(domain)
     count = len(lipschitz)
     lower, upper, point = np.full(count, np.inf), np.full(count, np.inf), np.empty((count, domain.dimension))
     crowded = np.zeros(count, dtype=bool)
     width = tolerance * lipschitz * domain.diameter
-    points = PATIENT_POINTS if tolerance < 1e-6 and np.isfinite(curvature).all() else POINTS
     quota, batch = np.full(count, points // 3**domain.dimension + len(domain.charts)), 2**19 // points
     for start in range(0, count, batch):
         row, chart = np.indices((min(batch, count - start), len(domain.charts))).reshape(2, -1)
         cells = Cells(start + row, chart, np.zeros((len(row), domain.dimension)), np.ones(len(row)))
         for depth in range(DEPTH):
-            places = _locate(domain, cells, stencil(domain.dimension)[0])
+            places = locate(domain, cells, stencil(domain.dimension)[0])
             values = evaluate(cells.row, places)
             cells, value, where, dip = halve(domain, cells, places, values, lipschitz, curvature)
             row, floor = cells.row, value - dip

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 from typing import Self
 
 import numpy as np
+from numpy.polynomial import Chebyshev
 from numpy.typing import ArrayLike
 
 from hintsight.continuum.integrals.meshes import adaptive_means
 from hintsight.continuum.losses.minima import Minimum, check_searchable
-from hintsight.continuum.losses.sequences import Estimate, Losses, blocks, check_dimension, table
+from hintsight.continuum.losses.sequences import Combinations, Estimate, blocks, check_dimension, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain, box
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
+
+PLAIN_DEGREE = 4  # round a circle, a higher degree makes more waves than a dozen values can show
 
 
 def _monomials(points: Array, powers: Array) -> Array:
@@ -34,8 +39,25 @@ def _derivatives(points: Array, powers: Array) -> Array:
     return powers * np.stack([_monomials(points, np.maximum(powers - step, 0)) for step in steps], axis=-1)
 
 
+@lru_cache(maxsize=64)
+def _lower_degrees(powers: tuple[tuple[int, ...], ...]) -> Array:
+    """The rows of degrees that are nowhere above some row of `powers`."""
+    return np.array(sorted({lower for row in powers for lower in product(*(range(p + 1) for p in row))}))
+
+
+@lru_cache(maxsize=256)
+def _in_chebyshev(degree: int, order: int, low: float, high: float) -> Array:
+    """Row p has the Chebyshev coefficients on [low, high] of the derivative of x^p of that order."""
+    rows, x = np.zeros((degree + 1, degree + 1)), Chebyshev.identity(domain=[low, high])
+    monomial = x**0
+    for row in rows:
+        coefficients = monomial.deriv(order).coef
+        row[: len(coefficients)], monomial = coefficients, monomial * x
+    return rows
+
+
 @dataclass(frozen=True, eq=False)
-class Polynomial(Losses):
+class Polynomial(Combinations):
     """The features are the monomials with the given `powers`, (K, n)."""
 
     powers: Array
@@ -43,6 +65,10 @@ class Polynomial(Losses):
     @property
     def separable(self) -> bool:
         return bool((np.count_nonzero(self.powers, axis=1) <= 1).all())
+
+    @property
+    def plain(self) -> bool:
+        return bool(self.powers.sum(axis=1).max() <= PLAIN_DEGREE)
 
     def features(self, points: Array) -> Array:
         return _monomials(points, self.powers)
@@ -53,13 +79,27 @@ class Polynomial(Losses):
     def check(self, domain: Domain) -> None:
         check_dimension(self.powers.shape[1], domain)
 
+    def _derivative_bound(self, domain: Domain, *axes: int) -> Array:
+        """For each loss, a bound on its derivative along these axes, on the box around the domain.
+
+        It is the sum of the sizes of the derivative's Chebyshev coefficients. Those of the monomials would
+        do too, but they cancel: for degree 20 their sum can be 30,000 times too large.
+        """
+        degrees = _lower_degrees(tuple(map(tuple, self.powers.tolist())))
+        expansions = np.ones((len(self.powers), len(degrees)))
+        for axis, ends in enumerate(zip(domain.lower, domain.upper, strict=True)):
+            along = _in_chebyshev(int(self.powers[:, axis].max()), axes.count(axis), *ends)
+            expansions *= along[np.ix_(self.powers[:, axis], degrees[:, axis])]
+        rounding = 1e-15 * np.abs(self.coefficients) @ np.abs(expansions).sum(axis=1)
+        return np.abs(self.coefficients @ expansions).sum(axis=1) + rounding
+
     def curvature(self, domain: Domain) -> Array:
-        farthest = np.maximum(np.abs(domain.lower), np.abs(domain.upper))
-        rows = [
-            self.powers[:, [axis]] * _derivatives(farthest, np.maximum(self.powers - step, 0))
-            for axis, step in enumerate(np.eye(domain.dimension, dtype=int))
-        ]
-        return (np.abs(self.coefficients) @ np.sum(rows, axis=2).T).max(axis=1)
+        axes = range(domain.dimension)
+        if self.separable:
+            return np.max([self._derivative_bound(domain, i, i) for i in axes], axis=0)
+        return np.sum([[self._derivative_bound(domain, i, j) for j in axes] for i in axes], axis=1).max(
+            axis=0
+        )
 
     def lipschitz(self, domain: Domain) -> Array:
         """The steepest slope on a grid of a convex set around the domain, plus what curvature can add."""
@@ -72,7 +112,9 @@ class Polynomial(Losses):
         (chart,) = (domain if domain.convex and len(domain.charts) == 1 else around).charts
         steps = min(round(1000 ** (1 / n)), 100) - 1
         points, _ = chart(np.indices((steps + 1,) * n).reshape(n, -1).T / steps)
-        return self._steepest(points) + self.curvature(domain) * chart.stretch.sum() / (2 * steps)
+        by_grid = self._steepest(points) + self.curvature(domain) * chart.radius(chart.stretch) / steps
+        by_terms = np.linalg.norm([self._derivative_bound(domain, axis) for axis in range(n)], axis=0)
+        return np.minimum(by_grid, by_terms)
 
     def slopes_reached(self, domain: Domain) -> Array:
         rng = generator(0, "slopes")
@@ -109,13 +151,17 @@ class Polynomial(Losses):
         lower, upper, points = zip(*(part.minimum(side, tolerance) for side, part in sides), strict=True)
         return Minimum(np.sum(lower, axis=0), np.sum(upper, axis=0), np.hstack(points))
 
+    def bracketed(self, domain: Domain, widths: Array, max_values: int = 0) -> Minimum:
+        """A polynomial is cheap and has a curvature, so each row is simply searched closely."""
+        return self.minimum(domain, 1e-7)
+
     def closed_form(self, domain: Domain, integrands: Self) -> Estimate:
         if not self._splits(domain):
             return super().closed_form(domain, integrands)
         corners = np.array([domain.lower, domain.upper])
         pairs = zip(self._sides(corners), integrands._sides(corners), strict=True)
         return Estimate(
-            *np.sum([adaptive_means(side, part, loss, None) for (side, part), (_, loss) in pairs], axis=0)
+            *np.sum([adaptive_means(side, part, loss) for (side, part), (_, loss) in pairs], axis=0)
         )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from hintsight.continuum.integrals.quadratic import INTERVAL_ERROR, interval_moments, rectangle_means
 from hintsight.continuum.losses import quadratic_minima
 from hintsight.continuum.losses.minima import Minimum
-from hintsight.continuum.losses.sequences import Estimate, Losses, check_dimension, mixture_mean, table
+from hintsight.continuum.losses.sequences import Combinations, Estimate, check_dimension, mixture_mean, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex
 from hintsight.geometry.horn import Horn
@@ -19,7 +19,7 @@ from hintsight.numerics.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
-class Quadratic(Losses):
+class Quadratic(Combinations):
     """The features are 1, the coordinates, and s_i·s_j for the `pairs` (i ≤ j) that occur, (2, P)."""
 
     pairs: Array
@@ -41,6 +41,17 @@ class Quadratic(Losses):
     @property
     def separable(self) -> bool:
         return bool((self.pairs[0] == self.pairs[1]).all())
+
+    @property
+    def convex(self) -> bool:
+        if self.separable:
+            return bool((self.coefficients[:, 1 + self.dimension :] >= 0).all())
+        eigenvalues = np.linalg.eigvalsh(self.hessians)
+        return bool((eigenvalues[:, 0] >= -1e-12 * eigenvalues[:, -1]).all())
+
+    @property
+    def plain(self) -> bool:
+        return True
 
     def _pair_hessians(self) -> Array:
         left, right = np.eye(self.dimension)[self.pairs]

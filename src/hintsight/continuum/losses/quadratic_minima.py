@@ -8,6 +8,7 @@ import numpy as np
 from hintsight.continuum.losses.sequences import blocks
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Boxes, Simplex
+from hintsight.geometry.trust_region import steps_within
 from hintsight.numerics.arrays import Array
 
 MAX_FACES = 20_000
@@ -38,16 +39,7 @@ def on_ball(domain: Ball, hessians: Array, linear: Array) -> Array:
     eigenvalues, axes = np.linalg.eigh(hessians)
     slopes = np.einsum("tij,ti->tj", axes, linear + hessians @ domain.centre)
     gaps = eigenvalues - np.minimum(eigenvalues[:, :1], 0)
-
-    def step(shift: Array) -> Array:
-        return -slopes / np.maximum(gaps + shift, 1e-300)
-
-    # Bisect the shift's logarithm: it may be tiny, and the step needs its relative accuracy.
-    high = np.linalg.norm(slopes, axis=1, keepdims=True) / domain.radius
-    for halving in range(58):
-        trial = high * 2.0 ** -(64 * 0.5**halving)
-        high = np.where(np.linalg.norm(step(trial), axis=1, keepdims=True) <= domain.radius, trial, high)
-    offsets = step(high)
+    offsets = steps_within(gaps, slopes, domain.radius)
     # With negative curvature the minimiser is on the sphere, even if the slope has no part in that direction.
     room = np.sqrt(np.maximum(domain.radius**2 - (offsets[:, 1:] ** 2).sum(axis=1), 0))
     offsets[:, 0] = np.where(eigenvalues[:, 0] < 0, np.copysign(room, offsets[:, 0]), offsets[:, 0])
@@ -116,8 +108,8 @@ def _on_faces(domain: Boxes | Simplex, hessians: Array, linear: Array) -> Array:
             with np.errstate(all="ignore"):
                 steps = _free_minimisers(curvatures, -slopes)
                 change = (steps * (slopes + (curvatures * steps).sum(axis=1) / 2)).sum(axis=0)
-                reach = steps.sum(axis=0) if isinstance(domain, Simplex) else steps.max(axis=0, initial=0)
-                inside = (steps >= 0).all(axis=0) & (reach <= 1)
+                extent = steps.sum(axis=0) if isinstance(domain, Simplex) else steps.max(axis=0, initial=0)
+                inside = (steps >= 0).all(axis=0) & (extent <= 1)
                 values = np.where(inside, to_value @ parameters[:, rows] + change, np.inf)
             better = np.flatnonzero(values.min(axis=0) < best[rows])
             face = values[:, better].argmin(axis=0)

@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.continuum.losses.minima import Minimum
-from hintsight.continuum.losses.sequences import Estimate, Losses, gauss_rule, mixture_mean, table
+from hintsight.continuum.losses.sequences import (
+    Combinations,
+    Estimate,
+    Losses,
+    gauss_rule,
+    mixture_mean,
+    table,
+)
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain
 from hintsight.numerics.arrays import Array
@@ -25,7 +32,7 @@ class Ramp(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Ramps(Losses):
+class Ramps(Combinations):
     """The features are 1 and the ramps, so a ramp's coefficient is a slope."""
 
     axes: Array

@@ -1,25 +1,27 @@
-"""Sequences of loss functions, each a combination of the same few features.
-
-Sums of losses are then sums of coefficients, so the cost of a round does not grow with t.
-"""
+"""Sequences of loss functions: what every family offers, and the families that share a few features."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
-from hintsight.continuum.losses.minima import Minimum, branch_and_bound
+from hintsight.continuum.losses.brackets import shared_search
+from hintsight.continuum.losses.minima import PATIENT_POINTS, POINTS, Minimum, branch_and_bound
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
+from hintsight.numerics import arrays
 from hintsight.numerics.arrays import Array, reals
 
 MAX_COEFFICIENTS = 30_000_000
+EPSILON = float(np.finfo(float).eps)
+# Of a search on shared points: the values of all rows together, and the limits on the points.
+BRACKET_VALUES, FEWEST_POINTS, MOST_POINTS = 2**27, 2**11, 2**22
 
 gauss_rule = cache(leggauss)
 
@@ -61,10 +63,7 @@ def table(values: ArrayLike, name: str, axes: int, rounds: int | None = None) ->
     if array.ndim != axes or rounds not in (None, len(array)):
         raise InputError(f"{name} must have {axes} axes and one row a round, not the shape {array.shape}")
     check_size(len(array), math.prod(array.shape[1:]))
-    finite = np.isfinite(array).reshape(len(array), -1).all(axis=1)
-    if not finite.all():
-        raise InputError(f"{name} are not finite in round {finite.argmin() + 1}")
-    return array
+    return arrays.table(array, name, axes)
 
 
 def mixture_mean(log_masses: Array, means: Array) -> Array:
@@ -80,26 +79,28 @@ def blocks(count: int, size: int) -> Iterator[slice]:
 
 @dataclass(frozen=True, eq=False)
 class Losses(ABC):
-    """The losses ℓ_t(s) = coefficients[t] · features(s). The first feature is the constant 1.
+    """One loss a row. A row is linear in its `coefficients`, the first of which is its constant term.
 
-    A family gives its features and their slopes. It may also override `minimum` and `closed_form`
-    where it can do better than the general search and quadrature.
+    A family may override `minimum` and `closed_form` where it can beat the general search and quadrature.
     """
 
     coefficients: Array
 
-    @property
-    def separable(self) -> bool:
-        """Whether every loss is known to be a sum of functions of one coordinate."""
-        return False
+    @abstractmethod
+    def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+        """`size` rows after another, each at all the points, (m, n). The caller may overwrite the values."""
 
     @abstractmethod
-    def features(self, points: Array) -> Array:
-        """(..., n) to (..., K)."""
+    def at(self, points: Array) -> Array:
+        """Each loss at its own points: (T, ..., n) to (T, ...)."""
 
     @abstractmethod
-    def feature_gradients(self, points: Array) -> Array:
-        """(..., n) to (..., K, n). At a kink, a subgradient."""
+    def rounding(self, points: Array, values: Array) -> Array:
+        """The floating-point error of `values`, which are `at(points)`."""
+
+    @abstractmethod
+    def running_totals(self, carry: Any = None) -> tuple["Losses", Any]:
+        """The sums before the first row and after each, and the `carry` that continues them in a later block."""
 
     @abstractmethod
     def lipschitz(self, domain: Domain) -> Array:
@@ -113,31 +114,79 @@ class Losses(ABC):
         """For each loss, a bound on the norm of its Hessian on the domain; infinite if there is none."""
         return np.full(len(self), np.inf)
 
+    @property
+    def separable(self) -> bool:
+        """Whether every loss is known to be a sum of functions of one coordinate."""
+        return False
+
+    @property
+    def convex(self) -> bool:
+        """Whether every loss is known to be convex and smooth."""
+        return False
+
+    @property
+    def plain(self) -> bool:
+        """Whether a dozen values along a line show the shape of any sum of the losses, so no well can hide."""
+        return self.convex
+
+    @property
+    def cost(self) -> int:
+        """How many separate evaluations a row takes at a new point."""
+        return 1
+
     def check(self, domain: Domain) -> None:  # noqa: B027
         """Raise an InputError if the family does not fit the domain."""
 
     def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
         """Each loss's global minimum. A search aims at a bracket of `tolerance` times L·D."""
-        distinct, copies = np.unique(self.coefficients, axis=0, return_inverse=True)
-        rows = self.with_coefficients(distinct)
+        _, firsts, copies = np.unique(self.signatures(), axis=0, return_index=True, return_inverse=True)
+        rows = self[firsts]
+        constants = rows.lipschitz(domain), rows.curvature(domain)
         found = branch_and_bound(
-            domain, rows.on_cells, rows.lipschitz(domain), rows.curvature(domain), tolerance
+            domain, rows.on_cells, *constants, tolerance, self.search_points(domain, tolerance)
         )
         return Minimum(*(part[copies.ravel()] for part in found))
 
+    def bracketed(self, domain: Domain, widths: Array, max_values: int = BRACKET_VALUES) -> Minimum:
+        """The minima by a longer search, which aims at brackets of the given `widths`."""
+        points = int(np.clip(max_values // len(self), FEWEST_POINTS, MOST_POINTS))
+        constants = self.lipschitz(domain), self.curvature(domain)
+        return shared_search(domain, self.in_batches, *constants, widths, points)
+
+    def signatures(self) -> Array:
+        """A row of numbers for each loss, which equal losses share."""
+        return self.coefficients
+
+    def search_points(self, domain: Domain, tolerance: float) -> int:
+        """Only with a bound on the curvature do a search's candidates thin out, and reward patience."""
+        return PATIENT_POINTS if tolerance < 1e-6 and np.isfinite(self.curvature(domain)).all() else POINTS
+
     def on_cells(self, rows: Array, points: Array) -> Array:
-        """For the search: the losses numbered `rows`, (c,), each at its cell's points, (c, m, n)."""
+        """The losses numbered `rows`, (c,), each at its cell's points, (c, m, n)."""
         return self[rows].at(points)
 
-    def closed_form(self, domain: Domain, integrands: Self) -> Estimate:
+    def closed_form(self, domain: Domain, integrands: Any) -> Estimate:
         """The mean of each integrand under the density ∝ exp(−loss); NaN where no fast path applies."""
         return Estimate(np.full(len(self), np.nan), np.zeros(len(self)))
+
+    def gradient_of(self, coefficients: Array, points: Array) -> Array:
+        """The gradient of the one loss with these coefficients, which a learner asks for every round."""
+        raise NotImplementedError
+
+    def each(self, domain: Domain) -> Iterator["Loss"]:
+        """The rounds as a learner of points sees them."""
+        return (Loss(self[row : row + 1], self.coefficients[row]) for row in range(len(self)))
 
     def __len__(self) -> int:
         return len(self.coefficients)
 
     def __getitem__(self, rounds: slice | Array) -> Self:
         return self.with_coefficients(self.coefficients[rounds])
+
+    def __call__(self, points: Array) -> Array:
+        """Every loss at every point: (m, n) to (T, m)."""
+        ((_, values),) = self.in_batches(points, len(self))
+        return values
 
     def with_coefficients(self, coefficients: Array) -> Self:
         return replace(self, coefficients=coefficients)
@@ -146,24 +195,63 @@ class Losses(ABC):
         """Each loss times its factor."""
         return self.with_coefficients(self.coefficients * np.reshape(factors, (-1, 1)))
 
-    def cumulative(self) -> Self:
-        return self.with_coefficients(np.cumsum(self.coefficients, axis=0))
+    def without_constants(self) -> Self:
+        """A constant changes no density, and would only cost digits."""
+        coefficients = self.coefficients.copy()
+        coefficients[:, 0] = 0
+        return self.with_coefficients(coefficients)
+
+    def cumulative(self) -> "Losses":
+        return self.running_totals()[0][1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Combinations(Losses):
+    """The losses ℓ_t(s) = coefficients[t] · features(s). The first feature is the constant 1.
+
+    Sums of losses are sums of coefficients, so the cost of a round does not grow with t.
+    """
+
+    @abstractmethod
+    def features(self, points: Array) -> Array:
+        """(..., n) to (..., K)."""
+
+    @abstractmethod
+    def feature_gradients(self, points: Array) -> Array:
+        """(..., n) to (..., K, n). At a kink, a subgradient."""
 
     def __call__(self, points: Array) -> Array:
-        """Every loss at every point: (m, n) to (T, m)."""
         return self.coefficients @ self.features(points).T
 
+    def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+        count = self.coefficients.shape[1]
+        if len(points) * count <= MAX_COEFFICIENTS and size < len(self):
+            features = np.ascontiguousarray(self.features(points).T)
+            return ((rows, self.coefficients[rows] @ features) for rows in blocks(len(self), size))
+        parts = [points[some] for some in blocks(len(points), 2**21 // count)]
+        return ((rows, np.hstack([self[rows](part) for part in parts])) for rows in blocks(len(self), size))
+
     def at(self, points: Array) -> Array:
-        """Each loss at its own points: (T, ..., n) to (T, ...)."""
         return np.einsum("t...k,tk->t...", self.features(points), self.coefficients)
 
-    def gradient_at(self, points: Array) -> Array:
-        """Each loss's gradient at its own points: (T, ..., n) to (T, ..., n)."""
-        return np.einsum("t...kn,tk->t...n", self.feature_gradients(points), self.coefficients)
+    def rounding(self, points: Array, values: Array) -> Array:
+        sizes = np.einsum("t...k,tk->t...", np.abs(self.features(points)), np.abs(self.coefficients))
+        return 8 * EPSILON * sizes
+
+    def running_totals(self, carry: Any = None) -> tuple[Self, Array]:
+        # Extended precision keeps the sums' rounding from growing with t.
+        earlier = np.zeros(self.coefficients.shape[1], np.longdouble) if carry is None else carry
+        sums = np.cumsum(np.vstack([earlier, self.coefficients]), axis=0)
+        return self.with_coefficients(sums.astype(float)), sums[-1]
+
+    def cumulative(self) -> Self:
+        return self.running_totals()[0][1:]
 
     def gradient_of(self, coefficients: Array, points: Array) -> Array:
-        """The gradient of the one loss with these coefficients, which a learner asks for every round."""
         return coefficients @ self.feature_gradients(points)
+
+    def each(self, domain: Domain) -> Iterator["Loss"]:
+        return (Loss(self, coefficients) for coefficients in self.coefficients)
 
 
 @dataclass(eq=False, slots=True)
@@ -173,9 +261,14 @@ class Loss:
     family: Losses
     coefficients: Array
 
+    @property
+    def alone(self) -> Losses:
+        """A sequence of this one round."""
+        return self.family.with_coefficients(self.coefficients[None])
+
     def __call__(self, points: Array) -> Array:
-        alone = self.family.with_coefficients(self.coefficients[None])  # a family may skip unused features
-        return alone(points.reshape(-1, points.shape[-1])).reshape(points.shape[:-1])
+        points = np.asarray(points, dtype=float)
+        return self.alone(points.reshape(-1, points.shape[-1])).reshape(points.shape[:-1])
 
     def gradient(self, points: Array) -> Array:
         return self.family.gradient_of(self.coefficients, points)

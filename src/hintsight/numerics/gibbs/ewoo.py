@@ -1,6 +1,6 @@
 """Exponentially Weighted Online Optimisation (Hazan, Agarwal and Kale, 2007)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,7 +8,6 @@ from scipy.special import logsumexp
 
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.gibbs.panels import Chart, Potential
 from hintsight.numerics.gibbs.particles import ISLANDS, Particles
 from hintsight.numerics.gibbs.quadrature import Quadrature
 
@@ -19,13 +18,6 @@ class History(Protocol):
     def append(self, loss: Any, /) -> None: ...
 
     def __call__(self, points: Array, /) -> Array: ...
-
-
-class LossList(list[Potential]):
-    """The history of losses that have no shorter summary."""
-
-    def __call__(self, points: Array) -> Array:
-        return sum((loss(points) for loss in self), np.zeros(len(points)))
 
 
 class EWOO:
@@ -41,19 +33,6 @@ class EWOO:
         self.density, self.history = density, history
         self._jackknife_losses = np.zeros(ISLANDS + 1)
         self._log_error = 0.0
-
-    @classmethod
-    def on_charts(
-        cls,
-        charts: Sequence[Chart],
-        dimension: int,
-        exp_concavity: float,
-        tolerance: float = 1e-8,
-        smooth: bool = True,
-    ) -> "EWOO":
-        """EWOO for any vectorised convex losses, on the convex set that the charts cover."""
-        history = LossList()
-        return cls(Quadrature(charts, dimension, history, exp_concavity, tolerance, smooth), history)
 
     def act(self) -> Array:
         return self.density.mean()

@@ -4,12 +4,15 @@ Lobatto nodes include the faces, so a peak on the boundary or a kink next to a p
 Arrays of node values have one row a panel.
 """
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.polynomial import legendre
 
 from hintsight.numerics.arrays import Array
+
+SMOOTH_ORDER = {1: 16, 2: 16, 3: 12}
+FINE_STEPS = 512  # along a panel's side: within one, a drawn coordinate is uniform
 
 
 class LobattoRule:
@@ -24,6 +27,8 @@ class LobattoRule:
         self.nodes = self.line_nodes[index]
         self.weights = self.line_weights[index].prod(axis=1)
         self.cross_weights = self.weights.reshape(order, -1).sum(axis=0)
+        self.widest_gap = float(np.diff(self.line_nodes).max())
+        self._last_six = (self.to_legendre / np.sqrt(2 * np.arange(order) + 1)[:, None])[-6:]
 
     def lines(self, values: Array, axis: int) -> Array:
         """The values as (node along `axis`, panel, line)."""
@@ -36,17 +41,28 @@ class LobattoRule:
         It is the size of the last two Legendre coefficients. The rule is exact to twice their degree,
         so for a smooth integrand we credit it with part of the further decay.
         """
-        errors = np.empty((len(values), self.dimension))
-        scale = 1 / np.sqrt(2 * np.arange(self.order) + 1)
-        last_six = (scale[:, None] * self.to_legendre)[-6:]
-        for axis in range(self.dimension):
-            sizes = np.abs(np.tensordot(last_six, self.lines(values, axis), 1)) @ self.cross_weights
-            low, middle, high = sizes[::2] + sizes[1::2] + 1e-300
-            decay = np.minimum(
-                1, 2 * np.maximum(high / np.maximum(middle, high), middle / np.maximum(low, middle))
-            )
-            errors[:, axis] = high * decay ** (self.order / 3) if smooth else np.maximum(high, middle / 4)
-        return errors
+        tails = (np.tensordot(self._last_six, self.lines(values, axis), 1) for axis in range(self.dimension))
+        return np.column_stack([self._error(np.abs(tail) @ self.cross_weights, smooth) for tail in tails])
+
+    def _error(self, last_six: Array, smooth: bool) -> Array:
+        low, middle, high = last_six[::2] + last_six[1::2] + 1e-300
+        if not smooth:
+            return np.maximum(high, middle / 4)
+        decay = np.minimum(
+            1, 2 * np.maximum(high / np.maximum(middle, high), middle / np.maximum(low, middle))
+        )
+        return high * decay ** (self.order / 3)
+
+    @cached_property
+    def marginals(self) -> Array:
+        """Takes node values to their integral, then to the last six coefficients of each axis's marginal."""
+        index = np.indices((self.order,) * self.dimension).reshape(self.dimension, -1)
+        tails = [self._last_six[:, along] * self.weights / self.line_weights[along] for along in index]
+        return np.vstack([self.weights, *tails])
+
+    def marginal_errors(self, marginals: Array, smooth: bool) -> Array:
+        """`errors`, as (axis, panel), from one product with `marginals`: the other axes are integrated first."""
+        return self._error(np.abs(marginals[1:]).reshape(self.dimension, 6, -1).swapaxes(0, 1), smooth)
 
     def ceilings(self, lines: Array) -> Array:
         """How high a concave function can be between each two nodes, which lie along the first axis.
@@ -60,19 +76,41 @@ class LobattoRule:
         np.minimum(ceiling[:-1], lines[1:-1] - np.minimum(slopes[1:], 0) * gaps[:-1], out=ceiling[:-1])
         return ceiling
 
-    def overshoots(self, values: Array) -> Array:
-        """How far a concave function can rise above its largest node value, along each axis."""
+    def overshoots(self, values: Array, bent: bool = False) -> Array:
+        """How far a concave or `bent` function can rise above its largest node value, along each axis."""
         overshoots = np.empty((len(values), self.dimension))
+        ceilings = self.bent_ceilings if bent else self.ceilings
         for axis in range(self.dimension):
-            overshoots[:, axis] = self.ceilings(self.lines(values, axis)).max(axis=0).max(axis=1)
+            overshoots[:, axis] = ceilings(self.lines(values, axis)).max(axis=0).max(axis=1)
         return np.maximum(overshoots - values.max(axis=1, keepdims=True), 0)
 
-    def interpolate(self, values: Array, positions: Array) -> Array:
-        """Each panel's polynomial at that panel's own position in the unit cube."""
-        for coordinate in positions.T:
-            basis = legendre.legvander(2 * coordinate - 1, self.order - 1) @ self.to_legendre
-            values = np.einsum("pi,pij->pj", basis, values.reshape(len(values), self.order, -1))
-        return values[:, 0]
+    def bent_ceilings(self, lines: Array) -> Array:
+        """`ceilings` for a function that bends up to four times as much between the nodes as at them."""
+        nodes = self.line_nodes.reshape(-1, *[1] * (lines.ndim - 1))
+        gaps = np.diff(nodes, axis=0)
+        bends = np.maximum(-np.diff(np.diff(lines, axis=0) / gaps, axis=0) / (nodes[2:] - nodes[:-2]), 0)
+        bends = np.concatenate([bends[:1], bends, bends[-1:]])
+        return np.maximum(lines[1:], lines[:-1]) + np.maximum(bends[1:], bends[:-1]) * gaps**2
+
+    def draw(self, densities: Array, rng: np.random.Generator) -> Array:
+        """For each panel, a position in the unit cube from its interpolant, one coordinate after another."""
+        positions, rows = np.empty((len(densities), self.dimension)), np.arange(len(densities))
+        for axis in range(self.dimension):
+            densities = densities.reshape(len(rows), self.order, -1)
+            others = self.weights.reshape(-1, densities.shape[2]).sum(axis=0)
+            shares = np.maximum((densities @ others) @ self._fine_basis.T, 1e-300).cumsum(axis=1)
+            step = (shares < rng.random((len(rows), 1)) * shares[:, -1:]).sum(axis=1)
+            positions[:, axis] = (step + rng.random(len(rows))) / FINE_STEPS
+            densities = self._fine_basis[step, None] @ densities
+        return positions
+
+    @cached_property
+    def _fine_basis(self) -> Array:
+        """Takes a line's node values to its interpolant at the middles of equal steps."""
+        return (
+            legendre.legvander((2 * np.arange(FINE_STEPS) + 1) / FINE_STEPS - 1, self.order - 1)
+            @ self.to_legendre
+        )
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from hintsight.numerics.gibbs.lobatto import LobattoRule, lobatto_rule
 Chart = Callable[[Array], tuple[Array, Array]]
 # Maps rows of points to one number each.
 Potential = Callable[[Array], Array]
-# Maps rows of points, and F at them, to one number each.
-Integrand = Callable[[Array, Array], Array]
 
 # Nodes stay this far inside a chart, so that a loss such as −ln x is finite at all of them.
 INSET = 1e-15
@@ -51,10 +49,20 @@ class Assessment(NamedTuple):
         return np.exp(np.minimum(self.log_error - self.log_partition, 50))
 
 
-Table = TypeVar("Table", Panels, Assessment)
+class Judgement(Protocol):
+    """A named tuple of arrays with a row a panel, which gives each one's share of the error and where to cut it."""
+
+    @property
+    def errors(self) -> Array: ...
+
+    @property
+    def axis(self) -> Array: ...
 
 
-def _replace_rows(table: Table, rows: Array, new: Table) -> Table:
+Judged = TypeVar("Judged", bound=Judgement)
+
+
+def _replace_rows(table: Any, rows: Array, new: Any) -> Any:
     return type(table)(*(np.concatenate([np.delete(a, rows, 0), b]) for a, b in zip(table, new, strict=True)))
 
 
@@ -98,16 +106,15 @@ class Mesher:
             np.tile(panels.chart[rows], 2), np.vstack([corner, corner + cut]), np.vstack([width, width])
         )
 
-    def assess(
-        self, panels: Panels, rate: float, focus: Array | None, integrand: Integrand | None
-    ) -> Assessment:
+    def split(self, panels: Panels, rows: Array, axis: Array) -> Panels:
+        return _replace_rows(panels, rows, self.halves(panels, rows, axis))
+
+    def assess(self, panels: Panels, rate: float) -> Assessment:
+        """For a convex F, whose peak cannot hide from the nodes."""
         scores = panels.log_jacobian - rate * panels.values
         top = scores.max(axis=1)
         density = np.exp(np.maximum(scores - top[:, None], -200))
         errors = self.rule.errors(density, self.smooth)
-        if integrand is not None:
-            factor = integrand(panels.points.reshape(density.size, -1), panels.values.ravel())
-            errors += self.rule.errors(density * factor.reshape(density.shape), self.smooth)
         log_error, axis = top + np.log(self.credit * errors.sum(axis=1) + 1e-300), errors.argmax(axis=1)
 
         # Where a peak could hide between the nodes, all that the panel might hold counts as error.
@@ -119,26 +126,8 @@ class Mesher:
         log_capacity = top + overshoots.sum(axis=1)
         blind = log_capacity > top + 2
         axis[blind] = overshoots[blind].argmax(axis=1)
-        if focus is not None:
-            for row, log_peak in self._missed_peaks(panels, rate, focus):
-                blind[row], log_capacity[row] = True, max(log_capacity[row], log_peak)
-                axis[row] = self._longest_axis(panels.points[row])
         log_error[blind] = log_capacity[blind]
         return Assessment(top + np.log(density @ self.rule.weights), log_capacity, log_error, axis)
-
-    def _missed_peaks(self, panels: Panels, rate: float, focus: Array) -> list[tuple[int, float]]:
-        """Panels around a focus (a point, then F there) whose nodes give no sign of how low F gets."""
-        low, high = panels.points.min(axis=1)[:, None], panels.points.max(axis=1)[:, None]
-        bulge = 0.01 * (high - low)
-        around = ((low - bulge <= focus[:, :-1]) & (focus[:, :-1] <= high + bulge)).all(axis=2)
-        peak = np.where(around, -rate * focus[:, -1], -np.inf).max(axis=1)
-        scores = -rate * panels.values
-        missed = peak > scores.max(axis=1) + np.minimum(self.rule.overshoots(scores).sum(axis=1), 2) + 1e-3
-        return [(int(row), peak[row] + panels.log_jacobian[row].max()) for row in np.flatnonzero(missed)]
-
-    def _longest_axis(self, points: Array) -> int:
-        lines = (self.rule.lines(points.T, axis) for axis in range(self.rule.dimension))
-        return int(np.argmax([np.abs(np.diff(line, axis=0)).sum() for line in lines]))
 
     def calibrate(self, panels: Panels, rate: float) -> None:
         """Measures how pessimistic the rule's estimates are, by integrating again on other nodes.
@@ -147,20 +136,25 @@ class Mesher:
         """
         self.credit = 1.0
         other = replace(self, rule=lobatto_rule(self.rule.dimension, self.rule.order + 3))
-        first = self.assess(panels, rate, None, None)
-        second = other.assess(other.panels(panels.chart, panels.corner, panels.width), rate, None, None)
+        first = self.assess(panels, rate)
+        second = other.assess(other.panels(panels.chart, panels.corner, panels.width), rate)
         gaps = np.exp(second.log_mass - first.log_partition) - np.exp(first.log_mass - first.log_partition)
         measured = abs(gaps.sum()) + 3 * np.linalg.norm(gaps)
         self.credit = float(np.clip(measured / (first.errors.sum() + 1e-300), 1e-3, 1e2))
 
     def refine(
-        self, panels: Panels, assess: Callable[[Panels], Assessment], trigger: float, target: float
-    ) -> tuple[Panels, Assessment]:
+        self,
+        panels: Panels,
+        assess: Callable[[Panels], Judged],
+        trigger: float,
+        target: float,
+        assessment: Judged | None = None,
+    ) -> tuple[Panels, Judged]:
         """If the error passes `trigger`, halves panels until it is below `target` or nodes run out."""
-        assessment = assess(panels)
+        assessment = assess(panels) if assessment is None else assessment
         while (errors := assessment.errors).sum() > trigger:
-            trigger = target
-            errors[panels.width[np.arange(len(errors)), assessment.axis] <= NARROWEST] = 0
+            trigger, axis = target, assessment.axis
+            errors[panels.width[np.arange(len(errors)), axis] <= NARROWEST] = 0
             ranked = np.argsort(errors, kind="stable")
             # Panels far better than the worst can wait: the total mass may be about to change.
             worst = (np.cumsum(errors[ranked]) > target / 2) & (errors[ranked] > errors.max() / 1e3)
@@ -168,7 +162,7 @@ class Mesher:
             rows = ranked[worst][::-1][:room]
             if not len(rows):
                 break
-            halves = self.halves(panels, rows, assessment.axis[rows])
+            halves = self.halves(panels, rows, axis[rows])
             panels = _replace_rows(panels, rows, halves)
             assessment = _replace_rows(assessment, rows, assess(halves))
         return panels, assessment

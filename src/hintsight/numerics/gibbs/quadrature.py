@@ -1,6 +1,6 @@
 """Integration against a density ∝ exp(−η·F) that follows the density as F grows and η changes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,10 +9,9 @@ import numpy as np
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import kernel
-from hintsight.numerics.gibbs.lobatto import lobatto_rule
-from hintsight.numerics.gibbs.panels import Chart, Integrand, Mesher, Panels, Potential
+from hintsight.numerics.gibbs.lobatto import SMOOTH_ORDER, lobatto_rule
+from hintsight.numerics.gibbs.panels import Chart, Mesher, Panels, Potential
 
-SMOOTH_ORDER = {1: 16, 2: 16, 3: 12}
 ROUGH_ORDER = 8
 
 
@@ -49,8 +48,8 @@ class Quadrature:
     """Nodes and weights for the density ∝ prior·exp(−rate·F) on the union of the charts' images.
 
     `potential` gives the current F at any points; it is called only for new nodes. `tolerance` is the
-    relative error allowed in the normaliser Z. Pass `smooth=False` if F has kinks. No peak of a log-concave
-    density is missed; for others, `focus` returns rows of points, such as minimisers, that must be resolved.
+    relative error allowed in the normaliser Z. Pass `smooth=False` if F has kinks. F must be convex: then
+    no peak can hide between the nodes.
     `calibrated` checks the error estimate against a second rule whenever the rounds double, and scales it
     down to match: that saves most nodes where F is smooth but for weak creases.
 
@@ -74,7 +73,6 @@ class Quadrature:
         rate: float,
         tolerance: float = 1e-8,
         smooth: bool = True,
-        focus: Callable[[], Array] | None = None,
         max_nodes: int = 1_000_000,
         calibrated: bool = False,
     ) -> None:
@@ -82,7 +80,7 @@ class Quadrature:
             raise InputError(f"quadrature works in 1 to 3 dimensions, not {dimension}")
         self.rule = lobatto_rule(dimension, SMOOTH_ORDER[dimension] if smooth or calibrated else ROUGH_ORDER)
         self.mesher = Mesher(charts, potential, self.rule, smooth, max_nodes)
-        self.rate, self.tolerance, self.focus, self.calibrated = float(rate), tolerance, focus, calibrated
+        self.rate, self.tolerance, self.calibrated = float(rate), tolerance, calibrated
         self.rounds = self.version = 0
         self._next_calibration = 1 if calibrated else np.inf
         self._lean_size, self._lean_round, self._lean_tolerance = np.inf, 0, tolerance
@@ -106,26 +104,16 @@ class Quadrature:
         if self._weigh(loss) or self.rounds >= self._next_check:
             self.refine()
 
-    def expect(self, integrand: Integrand) -> tuple[float, float]:
-        """The mean of `integrand(points, values)` and its error, on nodes refined to resolve it too."""
-        scale = float(np.abs(integrand(self.points, self.values)[self.weights > 0]).max()) or 1.0
-        self.refine(lambda points, values: integrand(points, values) / scale)
-        return float(self.weights @ integrand(self.points, self.values)), self.error * scale
-
-    def refine(self, integrand: Integrand | None = None) -> None:
+    def refine(self) -> None:
         """Estimates the error now, and changes the nodes if it is too large."""
         if not np.isfinite(self.values).all():
             raise InputError(f"the loss of round {self.rounds} is not finite on the whole domain")
-        focus = None
-        if self.focus is not None:
-            points = np.atleast_2d(self.focus())
-            focus = np.column_stack([points, self.mesher.potential(points)])
         rounding = 4 * np.finfo(float).eps * abs(self.rate * self.values.min())
         # Aiming below the tolerance makes changes rare, and each one replays the history.
         # Along creases the nodes grow almost as fast as the error falls, so there we aim less far.
         aim = 4 if self.calibrated and not self.mesher.smooth else 8
         trigger, target = max(self.tolerance, 2 * rounding), max(self.tolerance / aim, rounding)
-        assess = partial(self.mesher.assess, rate=self.rate, focus=focus, integrand=integrand)
+        assess = partial(self.mesher.assess, rate=self.rate)
         if self.rounds >= self._next_calibration:
             self._next_calibration = 2 * self.rounds
             self.mesher.calibrate(self.panels, self.rate)
@@ -160,21 +148,6 @@ class Quadrature:
         log_weights = self.log_measure - self.rate * self.values - self.log_partition
         self._alarm = log_weights + np.maximum(headroom, np.log(2)).repeat(len(self.rule.nodes))
         self._next_check = self.rounds + 1 + self.rounds // 16
-
-    def sample(self, generator: np.random.Generator, count: int) -> Array:
-        """Points of the continuum drawn from the density, by rejection from its interpolant on each panel."""
-        density = self.weights.reshape(self.panels.values.shape) / self.rule.weights
-        envelope = 1.5 * density.max(axis=1)
-        batch = min(int(2 * count * envelope.sum()) + 8, 4096)
-        charts, positions, drawn = [], [], 0
-        while drawn < count:
-            rows = generator.choice(len(envelope), batch, p=envelope / envelope.sum())
-            inside = generator.random((batch, self.rule.dimension))
-            kept = generator.random(batch) * envelope[rows] < self.rule.interpolate(density[rows], inside)
-            charts.append(self.panels.chart[rows][kept])
-            positions.append((self.panels.corner[rows] + self.panels.width[rows] * inside)[kept])
-            drawn += kept.sum()
-        return self.mesher.locate(np.concatenate(charts)[:count], np.concatenate(positions)[:count])[0]
 
     def _adopt(self, panels: Panels) -> None:
         self.panels = panels

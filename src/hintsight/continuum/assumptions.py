@@ -1,0 +1,99 @@
+"""What the theorems assume of the losses: their range M and their slope L, checked or computed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from hintsight.continuum.losses.minima import COARSE, Minimum
+from hintsight.continuum.losses.sequences import Losses, blocks
+from hintsight.errors import InputError
+from hintsight.geometry.domains import Domain
+from hintsight.numerics.arrays import Array
+
+BLOCK = 4096
+# The shares by which a range's bracket may exceed a computed M, or a declared one, without a longer search.
+COMPUTED_SLACK, DECLARED_SLACK = 0.01, 0.25
+RANGE_VALUES = 2**22
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the theorems assume: losses with a range of `loss_bound` (M) and slopes of `lipschitz` (L)."""
+
+    domain: Domain
+    horizon: int
+    loss_bound: float
+    lipschitz: float
+
+
+def _refuse_first(violated: Array, values: Array, start: int, message: str) -> None:
+    if violated.any():
+        first = int(violated.argmax())
+        raise InputError(f"the loss of round {start + first + 1} " + message.format(values[first]))
+
+
+def _extremes(
+    domain: Domain, losses: Losses, declared: float | None, widest: float
+) -> tuple[Minimum, Minimum]:
+    """The minima of the losses and of their negatives, closely where they could decide M."""
+    negatives = losses.scaled(-1)
+    low, high = losses.minimum(domain, COARSE), negatives.minimum(domain, COARSE)
+    for side, found in ((losses, low), (negatives, high)):
+        scale = max(widest, (-high.upper - low.upper).max()) if declared is None else declared
+        slack = scale * (COMPUTED_SLACK if declared is None else DECLARED_SLACK)
+        loose = (-high.lower - low.lower > scale + slack) & (found.upper - found.lower > slack / 2)
+        if (rows := np.flatnonzero(loose)).size:
+            _, firsts, copies = np.unique(side.signatures()[rows], True, True, axis=0)
+            closer = side[rows[firsts]].bracketed(domain, np.full(len(firsts), slack / 4), RANGE_VALUES)
+            found.improve(rows, Minimum(*(part[copies.ravel()] for part in closer)))
+    return low, high
+
+
+def check_assumptions(
+    domain: Domain,
+    losses: Losses,
+    loss_bound: float | None = None,
+    lipschitz: float | None = None,
+    earlier: int = 0,
+) -> Setting:
+    """Check a declared M or L on every loss, and compute the ones that are not declared.
+
+    A shift changes no regret, so a computed M is the widest range, highest less lowest, of any one loss.
+    A declared L that can be neither refuted nor certified gives way to the certified one.
+    Messages count `earlier` rounds before these.
+    """
+    if not isinstance(losses, Losses):
+        raise InputError("losses must come from affine, quadratic, polynomial, ramps or functions")
+    if not all(constant is None or 0 <= constant < math.inf for constant in (loss_bound, lipschitz)):
+        raise InputError("loss_bound and lipschitz must be finite numbers ≥ 0")
+    losses.check(domain)
+    widest = steepest = 0.0
+    for rows in blocks(len(losses), BLOCK):
+        block = losses[rows]
+        slopes, (low, high) = block.lipschitz(domain), _extremes(domain, block, loss_bound, widest)
+        widest = max(widest, (-high.lower - low.lower).max())
+        steepest = max(steepest, slopes.max())
+        if loss_bound is not None:
+            slack = 1e-12 * loss_bound + block.rounding(low.point, low.upper)
+            _refuse_first(low.upper < -slack, low.upper, earlier + rows.start, "falls to {:.6g}, below 0")
+            _refuse_first(
+                -high.upper > loss_bound + slack,
+                -high.upper,
+                earlier + rows.start,
+                f"reaches {{:.6g}}, above loss_bound = {loss_bound:g}",
+            )
+        if lipschitz is not None and slopes.max() > lipschitz * (1 + 1e-9):
+            slopes = block.slopes_reached(domain)
+            _refuse_first(
+                slopes > lipschitz * (1 + 1e-9),
+                slopes,
+                earlier + rows.start,
+                f"has slopes of up to {{:.6g}}, above lipschitz = {lipschitz:g}",
+            )
+    return Setting(
+        domain,
+        len(losses),
+        float(widest if loss_bound is None else loss_bound),
+        float(steepest if lipschitz is None or steepest > lipschitz * (1 + 1e-9) else lipschitz),
+    )
