@@ -4,7 +4,7 @@ import ast
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,13 +44,16 @@ def _module_file(folder: Path, module: str) -> Path | None:
     return next((file for file in (path / "__init__.py", Path(f"{path}.py")) if file.is_file()), None)
 
 
+_package_file = cache(partial(_module_file, PACKAGE))
+
+
 def source_file(module: str) -> Path | None:
     """The file of one of this package's modules, or of a user's study, without importing it."""
     top, _, rest = module.partition(".")
     if top != PACKAGE.name:
         return None
     own_study = rest.startswith("studies.")
-    return _module_file(PACKAGE, rest) or (_module_file(project_folder(), rest) if own_study else None)
+    return _package_file(rest) or (_module_file(project_folder(), rest) if own_study else None)
 
 
 def module_name(file: Path) -> str:

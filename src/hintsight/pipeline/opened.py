@@ -85,7 +85,7 @@ class OpenedFiles:
         elif _counts(event, caller) and (path := _data_path(arguments[0])):
             if event == "open" and arguments[2] & (os.O_TRUNC | os.O_APPEND | os.O_EXCL):
                 self._written.add(path)
-            elif event != "open" or not _is(Path.is_dir, path):
+            elif event != "open" or _is(Path.is_file, path) or _may_appear(path, mode=arguments[1]):
                 self._note([path])
 
     def _named_in(self, source: Path) -> list[Path]:
@@ -114,6 +114,11 @@ def _counts(event: str, caller: FrameType) -> bool:
         if frame.f_globals.get("__name__", "").startswith(passed_over):
             return False
     return True
+
+
+def _may_appear(path: Path, mode: str | None) -> bool:
+    """A missing file counts too. But os.open, which has no mode, may mean a name inside another folder."""
+    return mode is not None and not _is(Path.exists, path)
 
 
 def _is(test: Callable[[Path], bool], path: Path) -> bool:
