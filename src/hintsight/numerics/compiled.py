@@ -6,12 +6,15 @@ import sys
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numba
 import numpy as np
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
+from numba.experimental import function_type  # noqa: F401, which lets a kernel be an argument
 from platformdirs import user_cache_path
 
 from hintsight.pipeline.fingerprint import code_hash, digest
@@ -46,14 +49,14 @@ class KernelCache:
         return None
 
     def save(self, key: object, code: object) -> None:
-        entry, partial = dumps((key, code)), self.folder / f"{uuid.uuid4().hex}.partial"
+        entry, draft = dumps((key, code)), self.folder / f"{uuid.uuid4().hex}.partial"
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
             try:
-                partial.write_bytes(hashlib.sha256(entry).digest() + entry)
-                partial.replace(self._file(key))
+                draft.write_bytes(hashlib.sha256(entry).digest() + entry)
+                draft.replace(self._file(key))
             finally:
-                partial.unlink(missing_ok=True)
+                draft.unlink(missing_ok=True)
 
     def _file(self, key: object) -> Path:
         return self.folder / f"{self.name}-{digest(repr(key))}.nbc"
@@ -77,6 +80,15 @@ class KernelCache:
         return "kernel"
 
 
+def _load_without_compiler(cache: Any, signature: Any, context: Any) -> Any:
+    """Numba first imports all that it could compile, SciPy too, which takes half of a short command's time.
+
+    Stored code needs only the runtime. Where there is none, compiling does those imports itself.
+    """
+    rtsys.initialize(context)
+    return cache._load_overload(signature, context)
+
+
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """`numba.njit`, with a `KernelCache`. A user's own Numba code is cached as usual."""
 
@@ -88,6 +100,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
             CONFIG.CACHE_LOCATOR_CLASSES = default
         if not CONFIG.DISABLE_JIT:
             compiled._cache._cache_file = compiled._cache._impl.locator
+            compiled._cache.load_overload = partial(_load_without_compiler, compiled._cache)
         return compiled
 
     return decorate
