@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from hintsight.audit.leader import paper_exponent
 from hintsight.hints.bounds import surrogate_exponent
@@ -50,7 +51,7 @@ def exponents(results: Results, canvas: Figure) -> None:
 def _draw_exponents(axes: Axes, games: list[Game]) -> None:
     powers = [game.q for game in games]
     grid = np.geomspace(2, max(powers), 200)
-    for name, theory in (r"$(q-2)/(q-1)$", paper_exponent), ("half of it", surrogate_exponent):
+    for name, theory in (r"$(q-2)/(q-1)$", paper_exponent), ("$(q-2)/(2(q-1))$", surrogate_exponent):
         axes.plot(
             grid, [theory(q) for q in grid], gid=name, **style.BOUND | {"linestyle": "-", "linewidth": 0.6}
         )
@@ -73,4 +74,5 @@ def _draw_sweep(axes: Axes, sweep: list[float], games: list[Game], label: str) -
         known = [(x, game) for x, game in zip(sweep, games, strict=True) if pick is not value or game.value]
         axes.loglog([x for x, _ in known], [pick(game).regret[-1] for _, game in known], **_look(pick))
     style.sweep(axes, np.array(sweep))
+    axes.yaxis.set(major_locator=LogLocator(subs=(1, 3)), major_formatter="{x:g}", minor_formatter="")
     axes.set(xlabel=label, ylabel=f"final regret, $q = {games[0].q:g}$")

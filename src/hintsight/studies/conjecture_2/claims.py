@@ -60,7 +60,13 @@ def conjecture(results: Results) -> Finding:
             "long_run_ratio": max(attack.answer.long_run_ratio for attack in attacks),
         },
         worst_ratio=max(worst.answer.worst_ratio, *(curve.worst_ratio for curve in played)),
-        witness=witness(worst.answer, "attack", q=worst.q, dimension=worst.dimension, **settings.search),
+        witness=witness(
+            worst.answer,
+            "attack",
+            q=worst.q,
+            dimension=worst.dimension,
+            **settings.search | {"margin": worst.margin},
+        ),
     )
 
 

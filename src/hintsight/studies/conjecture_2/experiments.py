@@ -44,16 +44,15 @@ def _spread(ball: LpBall, learner: Learner, margin: float, horizon: int, seed: i
 
 
 def scattered_hints(margin: float, dimension: int, seed: int) -> Adversary:
-    """c = (α, ±s) in turn. Each hint leaves its loss in a random direction, by half to all that α allows."""
+    """c = (α, ±s) in turn. Each hint leaves its loss in a random direction, as far as α allows."""
 
     def blocks(size: int) -> Iterator[tuple[Array, Array]]:
-        turns, directions = (generator(seed, "scattered hints", part) for part in ("angle", "direction"))
+        directions = generator(seed, "scattered hints")
         for _, losses in adversaries.fixed_hint(margin, dimension).blocks(size):
-            angles = math.acos(margin) * turns.uniform(0.5, 1, (size, 1))
             across = directions.standard_normal((size, dimension))
             for _ in range(2):  # the second pass removes what cancellation left
                 across -= np.einsum("ti,ti->t", across, losses)[:, None] * losses
-            yield np.cos(angles) * losses + np.sin(angles) * adversaries.unit(across), losses
+            yield margin * losses + math.sqrt(1 - margin**2) * adversaries.unit(across), losses
 
     return Adversary(blocks, margin)
 
@@ -76,7 +75,7 @@ def random_games(
 
 
 def attacks(q: float, dimension: int, margin: float, budget: int, seed: int) -> Attack:
-    return Attack(q, dimension, attack(q, dimension, margin, budget, seed))
+    return Attack(q, dimension, margin, attack(q, dimension, margin, budget, seed))
 
 
 def attack(

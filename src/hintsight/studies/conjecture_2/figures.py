@@ -21,17 +21,15 @@ from hintsight.studies.conjecture_2.results import Misled, Results
 def any_hints(results: Results, canvas: Figure) -> None:
     regret, ratio = canvas.subplots(1, 2)
     dimensions = results.settings.dimensions
+    attacks = [attack for attack in results.attacks if attack.margin == results.settings.margin]
     for index, q in enumerate(results.settings.exponents):
         (run,) = (run for run in results.spread_hints if (run.q, run.dimension) == (q, dimensions[-1]))
         look = style.series(index, markers=True) | {"label": f"Surrogate descent, $q = {q:g}$"}
         regret.plot(run.curve.rounds, run.curve.regret, markevery=0.15, **look)
-        ratio.plot(
-            dimensions, [attack.answer.worst_ratio for attack in results.attacks if attack.q == q], **look
-        )
+        ratio.plot(dimensions, [attack.answer.worst_ratio for attack in attacks if attack.q == q], **look)
     leaders = results.spread_leaders.curve
     regret.plot(leaders.rounds, leaders.regret, label="Algorithm 2, $q = 2$", **style.GUIDE)
-    regret.set(xscale="log", xlabel="rounds $T$", ylabel=f"regret, $d = {dimensions[-1]}$")
-    regret.set_yscale("symlog", linthresh=1, linscale=0.5)
+    regret.set(xscale="log", yscale="log", xlabel="rounds $T$", ylabel=f"regret, $d = {dimensions[-1]}$")
     ratio.axhline(1, label="The bound", **style.BOUND)
     style.sweep(ratio, np.array(dimensions))
     ratio.set(xlabel="dimension $d$", ylabel="worst regret / bound", ylim=(0, None))

@@ -22,6 +22,7 @@ class Spread:
 class Attack:
     q: float
     dimension: int
+    margin: float
     answer: Answer
 
 

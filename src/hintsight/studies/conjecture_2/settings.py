@@ -7,7 +7,8 @@ from pydantic import Field
 
 from hintsight.study import ConvexityPower, Count, Job, Margin, Record, StudySettings, Sweep
 
-SPREAD_SHARE, RANDOM_SHARE = 16, 256  # how much shorter than the horizon these games are
+SPREAD_SHARE, RANDOM_SHARE = 8, 256  # how much shorter than the horizon these games are
+TIGHTEST_MARGIN = 0.999  # the bound has least slack when the hints are nearly exact
 WORK_PER_EVALUATION = 10  # in the checker's units
 
 
@@ -38,7 +39,11 @@ class Settings(StudySettings):
                 ball = {"q": q, "dimension": dimension}
                 yield Job("spread_hints", spread | ball, 1 + 5e-8 * self.horizon * dimension)
                 yield Job("attacks", self.search | ball, search_seconds)
-        yield Job("spread_leaders", spread | {"dimension": self.dimensions[0]})
+            if self.margin != TIGHTEST_MARGIN:
+                tightest = {"q": q, "dimension": self.dimensions[0], "margin": TIGHTEST_MARGIN}
+                yield Job("attacks", self.search | tightest, search_seconds)
+        # In the plane the margin leaves a loss only two hints, and these would repeat.
+        yield Job("spread_leaders", spread | {"dimension": max(self.dimensions[-1], 3)})
         random = {"seeds": self.seeds, "horizon": max(self.horizon // RANDOM_SHARE, 1)}
         balls = {"powers": self.exponents, "dimensions": self.dimensions}
         yield Job("random_games", game | random | balls, 1 + 1e-7 * self.horizon * self.seeds)
