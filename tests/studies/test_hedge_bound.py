@@ -1,14 +1,18 @@
 import numpy as np
 import pytest
 
+from hintsight.audit.certificates import hedge_poster
+from hintsight.audit.curves import evaluated
 from hintsight.continuum import bounds
 from hintsight.continuum.hedge import Hedge, anytime
-from hintsight.pipeline.catalogue import compute
-from hintsight.studies.hedge_bound import checks, claims, experiments
-from hintsight.studies.hedge_bound.settings import Settings
+from hintsight.pipeline.catalogue import compute, run_job
+from hintsight.studies.hedge_bound import checks, claims, table_rate
+from hintsight.studies.hedge_bound.settings import LARGE_LAST_RATE, POSTERS_BEST_RATE, Settings
+from hintsight.study import Job
 
 SMALL = {"horizon": 1600, "dimensions": [2], "seeds": 2}
 BOUNDS = [claims.final, claims.basic, claims.tuned]
+PRINTED = [claims.basic_printed, claims.tuned_printed, claims.table_rate]
 
 
 @pytest.fixture(scope="module")
@@ -32,17 +36,34 @@ def test_the_adversaries_force_the_dependence_on_n_and_v(results):
     assert evidence["horn_exponent"] == pytest.approx(0.75, abs=0.05)
 
 
-def test_the_tables_rate_is_refuted_by_a_witness_that_replays(results):
-    finding = claims.table_rate.judge(results)
-    assert finding.verdict == "refuted"
-    (record,) = getattr(experiments, finding.witness.experiment)(**finding.witness.parameters)
+@pytest.mark.parametrize("claim", PRINTED, ids=lambda claim: claim.id)
+def test_what_is_false_as_printed_is_refuted_by_a_witness_that_replays(results, claim):
+    finding = claim.judge(results)
+    assert (finding.verdict, claim.basis(finding) != "numerical") == ("refuted", True)
+    (record,) = run_job("hedge_bound", Job(finding.witness.experiment, finding.witness.parameters))
     assert {name: record[name] for name in finding.witness.numbers} == finding.witness.numbers
+
+
+def test_the_certificates_enclose_the_played_regret_and_its_bound(results):
+    for proved, game in (
+        (hedge_poster.large_last_rate(**LARGE_LAST_RATE), results.large_last_rate),
+        (hedge_poster.posters_best_rate(**POSTERS_BEST_RATE), results.posters_best_rate),
+    ):
+        regret, bound = (float(proved.enclosures[name].strip("[").split()[0]) for name in ("regret", "bound"))
+        assert (regret, bound) == pytest.approx((game.regret, game.bound), rel=1e-6)
+
+
+def test_the_certificates_fail_where_the_bounds_hold():
+    assert not hedge_poster.long_line(1, "1/10", 100).holds
+    assert not hedge_poster.large_last_rate("1", 100).holds
+    assert not hedge_poster.posters_best_rate(1, 410, 1000).holds
+    assert not hedge_poster.cover_midpoints(1000, 100).holds
 
 
 @pytest.mark.parametrize("power", [0.5, 1, 2])
 def test_the_fit_finds_the_power_of_the_logarithm(power):
-    rounds = 2.0 ** np.arange(10, 20)
-    fit = checks.log_power(rounds, np.sqrt(rounds) * (np.log(rounds) ** power - 2))
+    rounds = 2 ** np.arange(10, 20)
+    fit = checks.log_power(evaluated(rounds, np.sqrt(rounds) * (np.log(rounds) ** power - 2)))
     assert fit.estimate == pytest.approx(power, abs=0.01)
 
 
@@ -64,14 +85,23 @@ def test_a_smaller_constant_refutes_the_basic_bound(monkeypatch):
     assert verdict(claims.basic) == "refuted"
 
 
-def test_a_smaller_constant_refutes_the_tuned_bound(monkeypatch):
+def test_a_tuned_bound_that_does_not_follow_from_the_final_one_does_not_count(monkeypatch):
     bound = bounds.tuned_bound
     monkeypatch.setattr(bounds, "tuned_bound", lambda setting: bound(setting) / 2)
-    assert verdict(claims.tuned) == "refuted"
+    finding = claims.tuned.judge(compute("hedge_bound", **SMALL))
+    assert (finding.verdict, finding.checks[0].outcome) == ("inconclusive", "fails")
+
+
+@pytest.mark.parametrize("claim", [claims.basic_printed, claims.tuned_printed], ids=lambda claim: claim.id)
+def test_a_larger_bound_is_not_refuted(monkeypatch, claim):
+    tuned, basic = bounds.tuned_bound, bounds.poster_basic_bound
+    monkeypatch.setattr(bounds, "tuned_bound", lambda setting: 10 * tuned(setting))
+    monkeypatch.setattr(bounds, "poster_basic_bound", lambda *given: basic(*given) + 1000)
+    assert verdict(claim) == "inconclusive"
 
 
 def test_the_theorems_rate_in_place_of_the_tables_is_not_refuted(monkeypatch):
-    monkeypatch.setitem(experiments.TABLE_SCHEDULES, "table", anytime)
+    monkeypatch.setattr(table_rate, "TABLES_RATE", anytime)
     finding = claims.table_rate.judge(compute("hedge_bound", **SMALL))
     assert (finding.verdict, finding.checks[-1].outcome) == ("inconclusive", "holds")
 
@@ -84,6 +114,6 @@ def test_a_short_horizon_is_inconclusive(horizon):
         assert (finding.verdict, finding.attained != "no") == ("inconclusive", True)
 
 
-def test_a_horizon_that_would_not_fit_in_memory_is_refused():
+def test_a_horizon_that_would_take_hours_is_refused():
     with pytest.raises(ValueError, match="horizon"):
         Settings(horizon=10**9)

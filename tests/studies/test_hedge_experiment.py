@@ -1,9 +1,15 @@
+import numpy as np
 import pytest
 
-from hintsight.continuum.hedge import HedgeDensities
-from hintsight.pipeline.catalogue import compute
+from hintsight.audit.certificates import hedge_theorems
+from hintsight.continuum import bounds
+from hintsight.continuum.hedge import HedgeDensities, power
+from hintsight.pipeline.catalogue import compute, run_job
 from hintsight.studies.hedge_experiment import claims, experiments, theorems
-from hintsight.study import Results
+from hintsight.studies.hedge_experiment.results import Results
+from hintsight.study import Job
+
+TRUE = [claims.any_prior, claims.sublinear, claims.held_rates, claims.through_a_chart]
 
 
 @pytest.fixture(scope="module")
@@ -11,14 +17,11 @@ def results():
     return compute("hedge_experiment")
 
 
-def with_new_illustrations(results):
-    """Reuses the slopes, which are most of the work."""
-    return Results(
-        results.settings,
-        lambda job: (
-            results["slopes"] if job.experiment == "slopes" else experiments.illustrations(**job.parameters)
-        ),
-    )
+def with_same_slopes(results):
+    """Runs all but the slopes again, which are most of the work."""
+    fresh = Results(results.settings, lambda job: run_job("hedge_experiment", job))
+    fresh.slopes = results.slopes
+    return fresh
 
 
 def test_the_published_table_is_supported(results):
@@ -40,9 +43,8 @@ def test_a_rate_four_times_too_large_refutes_the_simulated_slopes(monkeypatch):
 
 
 def test_the_posters_constant_refutes_the_bounds_slopes(results, monkeypatch):
-    bound = experiments.final_bound
-    monkeypatch.setattr(experiments, "final_bound", lambda *given: bound(*given, poster=True))
-    assert claims.published_table.judge(with_new_illustrations(results)).verdict == "refuted"
+    monkeypatch.setattr(bounds, "paper_basic_bound", bounds.poster_basic_bound)
+    assert claims.published_table.judge(with_same_slopes(results)).verdict == "refuted"
 
 
 def test_a_sampler_of_the_wrong_density_leaves_no_verdict(results, monkeypatch):
@@ -52,31 +54,78 @@ def test_a_sampler_of_the_wrong_density_leaves_no_verdict(results, monkeypatch):
         return sample(HedgeDensities(self.domain, self.exponents.scaled(0.5)), rng, count)
 
     monkeypatch.setattr(HedgeDensities, "sample", too_wide)
-    assert claims.published_table.judge(with_new_illustrations(results)).verdict == "inconclusive"
-
-
-@pytest.mark.parametrize("claim", [claims.any_prior, claims.printed_rates], ids=lambda claim: claim.id)
-def test_the_full_papers_other_bounds_are_supported_by_long_games_only(results, claim):
-    assert claim.judge(results).verdict == "supported"
-    assert claim.judge(compute("hedge_experiment", horizon=40, seeds=1, runs=10)).verdict == "inconclusive"
-
-
-@pytest.mark.parametrize(
-    ("claim", "name"), [(claims.any_prior, "paper_basic_bound"), (claims.printed_rates, "theorem_2_bound")]
-)
-def test_half_of_such_a_bound_is_refuted(monkeypatch, claim, name):
-    bound = getattr(theorems, name)
-    monkeypatch.setattr(theorems, name, lambda *given: bound(*given) / 2)
-    assert claim.judge(compute("hedge_experiment", horizon=2048, seeds=1, runs=10)).verdict == "refuted"
-
-
-def test_the_game_that_breaks_equation_10_replays(results):
-    witness = claims.printed_rates.judge(results).witness
-    (record,) = getattr(experiments, witness.experiment)(**witness.parameters)
-    assert {name: record[name] for name in witness.numbers} == witness.numbers
-    assert record["final_regret"] > record["printed_bound"]
+    assert claims.published_table.judge(with_same_slopes(results)).verdict == "inconclusive"
 
 
 @pytest.mark.parametrize("settings", [{"horizon": 1}, {"horizon": 300}, {"seeds": 1}], ids=str)
 def test_another_horizon_or_too_few_seeds_is_inconclusive(settings):
     assert claims.published_table.judge(compute("hedge_experiment", **settings)).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("claim", TRUE, ids=lambda claim: claim.id)
+def test_the_full_papers_other_results_are_supported_by_long_games_only(results, claim):
+    assert claim.judge(results).verdict == "supported"
+    assert claim.judge(compute("hedge_experiment", horizon=40)).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("claim", "name"),
+    [
+        (claims.any_prior, "any_prior_bound"),
+        (claims.held_rates, "held_rate_bound"),
+        (claims.through_a_chart, "paper_basic_bound"),
+    ],
+)
+def test_half_of_such_a_bound_is_refuted(monkeypatch, claim, name):
+    bound = getattr(bounds, name)
+    monkeypatch.setattr(bounds, name, lambda *given: bound(*given) / 2)
+    assert claim.judge(compute("hedge_experiment")).verdict == "refuted"
+
+
+def test_a_learner_that_never_learns_refutes_the_corollary(monkeypatch):
+    monkeypatch.setattr(theorems, "power", lambda scale, decay: power(scale, 2))
+    assert claims.sublinear.judge(compute("hedge_experiment")).verdict == "refuted"
+
+
+@pytest.mark.parametrize("claim", [claims.any_rates, claims.printed_rates], ids=lambda claim: claim.id)
+def test_what_is_false_as_printed_is_refuted_by_a_witness_that_replays(results, claim):
+    finding = claim.judge(results)
+    assert {check.outcome for check in finding.checks} == {"fails"}
+    assert (finding.verdict, claim.basis(finding) != "numerical") == ("refuted", True)
+    (record,) = run_job("hedge_experiment", Job(finding.witness.experiment, finding.witness.parameters))
+    assert {name: record[name] for name in finding.witness.numbers} == finding.witness.numbers
+
+
+def test_the_certified_floors_lie_just_under_the_played_regrets(results):
+    games = [*results.funnel_at_printed_rates, results.island_at_printed_rates]
+    for game, certificate in zip(games, claims.printed_rates.judge(results).certificates, strict=False):
+        floor, bound = (float(text.strip("[").split()[0]) for text in certificate.enclosures.values())
+        assert 0.995 * game.regret < floor < game.regret
+        assert bound == pytest.approx(game.bound)
+
+
+def test_the_certificates_fail_at_rates_that_soon_fall():
+    assert not hedge_theorems.funnel(200, "1/100", "3/20", 10_000).holds
+    assert not hedge_theorems.island(200, "1/2", "3/20", 10_000).holds
+
+
+def test_rates_that_do_not_swing_are_not_refuted(monkeypatch):
+    monkeypatch.setattr(theorems, "SWING", 1)
+    assert claims.any_rates.judge(compute("hedge_experiment")).verdict == "inconclusive"
+
+
+def test_the_swinging_rates_lose_what_the_proof_says(results):
+    def mean(a):
+        return 1 / a - 1 / np.expm1(a)
+
+    per_round = claims.any_rates.judge(results).evidence["regret_per_round"]
+    assert per_round == pytest.approx((mean(0.5) - mean(4)) / 4, rel=0.02)
+
+
+def test_the_chart_keeps_the_losses_on_the_curve(monkeypatch):
+    losses, seen = theorems.adversaries.centred_slopes(np.array([[0.25, -0.5]])), []
+    play = theorems.play
+    monkeypatch.setattr(theorems, "play", lambda *given, **options: seen.append(given[2]) or play(*given, **options))
+    theorems._through_chart(losses, 0.5)
+    on_curve = losses(np.array([[0, 0], [0.5, 0], [1, 0], [1, 0.5], [1, 1]]))
+    assert seen[0](np.array([[0], [0.25], [0.5], [1.25], [2]])) == pytest.approx(on_curve)

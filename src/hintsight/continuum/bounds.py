@@ -1,9 +1,13 @@
-"""Hedge's regret bounds, for a uniform prior and rates that never rise. Arrays run over the rounds 1…T."""
+"""Hedge's regret bounds, for rates that never rise and, unless stated, a uniform prior.
+
+Arrays run over the rounds 1…T.
+"""
 
 import numpy as np
 
 from hintsight.continuum.game import Setting
 from hintsight.errors import InputError
+from hintsight.geometry.domains import Boxes, box
 from hintsight.numerics.arrays import Array
 
 
@@ -15,6 +19,12 @@ def complexity(setting: Setting, rounds: Array | float) -> Array:
     return domain.dimension * np.log(rounds) - np.log(domain.fatness)
 
 
+def shrunken_part(domain: Boxes, point: Array, factor: float) -> Boxes:
+    """The set S_t of Lemma 3: a convex part that holds the point, shrunk towards it by the factor d_t."""
+    part = next(part for part in domain.convex_parts if box(*part).contains(point))
+    return box(*(point + factor * (part - point)))
+
+
 def paper_basic_bound(loss_bound: float, rates: Array, entropy: Array | float) -> Array:
     """(M²/8)·Σ_(τ≤t) η_τ + ψ/η_t against a density of entropy ψ, from the rates η_1…η_(T+1). Lemma 1."""
     return loss_bound**2 / 8 * np.cumsum(rates[:-1]) + entropy / rates[:-1]
@@ -23,6 +33,12 @@ def paper_basic_bound(loss_bound: float, rates: Array, entropy: Array | float) -
 def poster_basic_bound(loss_bound: float, rates: Array, entropy: Array | float) -> Array:
     """(M²/2)·Σ_(τ≤t) η_(τ+1) + ψ/η_(t+1), the poster's form of the same."""
     return loss_bound**2 / 2 * np.cumsum(rates[1:]) + entropy / rates[1:]
+
+
+def any_prior_bound(setting: Setting, rates: Array, diameters: Array, log_masses: Array) -> Array:
+    """Lemma 2, for any prior: the least bound that any of some sets around the best point gives."""
+    basic = paper_basic_bound(setting.loss_bound, rates, -log_masses[:, None])
+    return (basic + np.arange(1, len(rates)) * setting.lipschitz * diameters[:, None]).min(axis=0)
 
 
 def final_bound(setting: Setting, rates: Array, poster: bool = False, first: int = 1) -> Array:
@@ -51,3 +67,14 @@ def power_rate_bound(setting: Setting, scale: Array | float, decay: float, round
 def theorem_2_bound(setting: Setting, scale: float, decay: float, rounds: Array) -> Array:
     """Equation (10) times t, which is stated for the rates θ·t^(−α)·√(ln t). It needs t > 1."""
     return power_rate_bound(setting, scale * np.sqrt(np.log(rounds)), decay, rounds)
+
+
+def held_rates(scale: float, decay: float, rounds: Array) -> Array:
+    """Theorem 2's rates θ·t^(−α)·√(ln t), held at their peak until they reach it, at ln t = 1/(2α)."""
+    logs = np.maximum(np.log(rounds), 1 / (2 * decay))
+    return scale * np.exp(-decay * logs) * np.sqrt(logs)
+
+
+def held_rate_bound(setting: Setting, scale: float, decay: float, rounds: Array) -> Array:
+    """Our correction of equation (10), for `held_rates`. From their peak on it is the printed one."""
+    return power_rate_bound(setting, held_rates(scale, decay, rounds) * rounds**decay, decay, rounds)

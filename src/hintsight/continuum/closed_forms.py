@@ -6,28 +6,34 @@ Nothing here uses the game's integration, so each checks the other.
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import gammainc, gammaln
+from scipy.special import gammainc, gammaln, kve
 
 from hintsight.continuum.adversaries import STEEPNESS, alternating_rounds
 from hintsight.continuum.losses.sequences import gauss_rule
+from hintsight.geometry.horn import Horn
 from hintsight.numerics.arrays import Array
 
 # η_t as a smooth function of real t.
 Rates = Callable[[Array], Array]
 
+EXACT_TERMS = 512
+FAR_FROM_MOUTH = 80  # from this tilt on, an endless horn has a share of 10⁻²⁰ at most beyond x = 1
+
 
 def smooth_sum(term: Callable[[Array], Array], count: int) -> Array:
     """term(0) + … + term(count − 1), and its error: the first terms as they are, the rest as an integral."""
-    sums = []
-    for head in (min(count, 4096), min(count, 8192)):
-        nodes, weights = gauss_rule(32)
-        edges = np.geomspace(head - 0.5, count - 0.5, 65) if head < count else np.zeros(1)
+    first = term(np.arange(min(count, 2 * EXACT_TERMS + 1), dtype=float))
+    if len(first) == count:
+        return np.array([first.sum(), 1e-15 * count])
+    sums, (nodes, weights) = [], gauss_rule(32)
+    for head in (EXACT_TERMS, 2 * EXACT_TERMS):
+        edges = np.geomspace(head - 0.5, count - 0.5, 33)
         halves = np.diff(edges)[:, None] / 2
-        points = edges[:-1, None] + halves * (nodes + 1)
-        sums.append(term(np.arange(head, dtype=float)).sum() + (halves * weights * term(points)).sum())
-    # The midpoint rule also errs at the far end, by a 24th of the last slope.
-    last_slope = np.ptp(term(np.array([count - 2.0, count - 1.0]))) if count > 8192 else 0.0
-    return np.array([sums[1], abs(sums[1] - sums[0]) + last_slope + 1e-15 * count])
+        integral = (halves * weights * term(edges[:-1, None] + halves * (nodes + 1))).sum()
+        # Euler and Maclaurin: a sum differs from its integral by a 24th of the slope at each end.
+        sums.append(first[:head].sum() + integral + (first[head] - first[head - 1]) / 24)
+    last_slope = np.diff(term(np.array([count - 1.0, count])))[0]
+    return np.array([sums[1] - last_slope / 24, abs(sums[1] - sums[0]) + abs(last_slope) / 24 + 1e-15 * count])
 
 
 def _moment(power: int, a: Array) -> Array:
@@ -36,6 +42,26 @@ def _moment(power: int, a: Array) -> Array:
     safe = np.maximum(a, 1e-7)
     exact = gammainc(power + 1, safe) * np.exp(gammaln(power + 1) - (power + 1) * np.log(safe))
     return np.where(a < safe, 1 / (power + 1) - a / (power + 2), exact)
+
+
+def slope_integrals(a: Array) -> tuple[Array, Array]:
+    """The logarithm of the mass of exp(−a·s₁) on the unit cube, and the mean of s₁ under it."""
+    mass = _moment(0, a)
+    return np.log(mass), _moment(1, a) / mass
+
+
+def horn_integrals(a: Array) -> tuple[Array, Array]:
+    """The same on the horn, whose width at s₁ = x is exp(2 − 2/x)."""
+    nodes, weights = gauss_rule(128)
+    x = (nodes + 1) / 2
+    masses = weights / 2 * np.exp(Horn.log_width(x) - np.minimum(a, FAR_FROM_MOUTH)[..., None] * x)
+    # Once the density is far from the mouth, the horn may as well be endless: Bessel functions give that.
+    root = np.sqrt(2 * np.maximum(a, FAR_FROM_MOUTH))
+    bessel = kve(1, 2 * root)
+    near = a < FAR_FROM_MOUTH
+    log_mass = np.where(near, np.log(masses.sum(axis=-1)), 2 - 2 * root + np.log(4 * bessel / root))
+    mean = np.where(near, masses @ x / masses.sum(axis=-1), 2 / root * kve(2, 2 * root) / bessel)
+    return log_mass - np.log(Horn().volume), mean
 
 
 def step_integrals(a: Array) -> tuple[Array, Array]:
@@ -47,7 +73,7 @@ def step_integrals(a: Array) -> tuple[Array, Array]:
 
 
 def funnel_integrals(dimension: int, a: Array) -> tuple[Array, Array]:
-    """The same for the funnel, inside which ℓ has the density n·ℓⁿ⁻¹."""
+    """Like `step_integrals` for the funnel, inside which ℓ has the density n·ℓⁿ⁻¹."""
     inside = STEEPNESS**-dimension
     outside = (1 - inside) * np.exp(-a)
     mass = inside * dimension * _moment(dimension - 1, a) + outside
@@ -76,12 +102,7 @@ def alternate_then_funnel_soft_minima(dimension: int, rates: Array) -> Array:
 
 def late_slope_regret(horizon: int, quiet_rounds: int, rates: Rates) -> Array:
     """The regret at the horizon on the unit cube, and its error."""
-
-    def mean(k: Array) -> Array:
-        a = k * rates(quiet_rounds + k + 1)
-        return _moment(1, a) / _moment(0, a)
-
-    return smooth_sum(mean, horizon - quiet_rounds)
+    return smooth_sum(lambda k: slope_integrals(k * rates(quiet_rounds + k + 1))[1], horizon - quiet_rounds)
 
 
 def late_slope_floor(horizon: int, quiet_rounds: int) -> float:
@@ -92,3 +113,18 @@ def late_slope_floor(horizon: int, quiet_rounds: int) -> float:
     """
     rate = (quiet_rounds + 1) ** -0.5
     return float(-np.log(_moment(0, np.array(rate * (horizon - quiet_rounds)))) / rate)
+
+
+def alternate_then_slope_regret(
+    integrals: Callable[[Array], tuple[Array, Array]], horizon: int, rates: Array
+) -> tuple[Array, float]:
+    """The regret at the horizon for each of these constant rates, and their error.
+
+    `integrals` is `slope_integrals` or its like for another domain. The slope's rounds cost a sum of falling
+    means, which exceeds their integral by less than the first.
+    """
+    pairs = horizon // 4
+    (uniform,) = integrals(np.zeros(1))[1]
+    alternation = pairs * (uniform - integrals(rates)[1])
+    slope = -integrals(rates * (horizon - 2 * pairs))[0] / rates
+    return alternation + slope + uniform / 2, float(uniform / 2)

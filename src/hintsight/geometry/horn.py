@@ -31,6 +31,14 @@ class Horn(Domain):
     def log_width(x: Array) -> Array:
         return 2 - 2 / np.maximum(x, 1e-300)
 
+    def tips(self, depths: Array) -> tuple[Array, Array]:
+        """For the part with x ≤ each depth: its diameter, and the logarithm of its share of the area."""
+        from scipy.special import hyperu
+
+        # The area is depth·e²·E₂(2/depth), and E₂(z) = e⁻ᶻ·U(1, 0, z) does not underflow in this form.
+        log_areas = np.log(depths * hyperu(1, 0, 2 / depths)) + self.log_width(depths)
+        return np.hypot(depths, np.exp(self.log_width(depths)) / 2), log_areas - math.log(self.volume)
+
     def _sections(self, cube_points: Array) -> tuple[Array, Array]:
         x, log_width = cube_points[..., 0], self.log_width(cube_points[..., 0])
         return np.stack([x, (cube_points[..., 1] - 0.5) * np.exp(log_width)], axis=-1), log_width

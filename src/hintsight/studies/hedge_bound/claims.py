@@ -1,12 +1,12 @@
 """How Hedge's bounds, and the rate in the poster's table, are judged."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import Rate, at_least, at_most, long_enough
+from hintsight.audit.certificates import certify, hedge_poster
+from hintsight.audit.checks import Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
 from hintsight.studies.hedge_bound.checks import (
     ACCURACY,
@@ -14,62 +14,69 @@ from hintsight.studies.hedge_bound.checks import (
     PLAYED_TOLERANCE,
     at_most_root_log,
     beats_trivial,
-    bound_holds,
     forced_rates,
+    last_bound,
     log_power,
     play_matches_formula,
 )
-from hintsight.study import Record, Results
+from hintsight.studies.hedge_bound.results import BothForms, Results
+from hintsight.studies.hedge_bound.settings import LARGE_LAST_RATE, LONG_LINE, POSTERS_BEST_RATE
 
 DEPENDENCE_TOLERANCE = 0.05
 ROUNDING = 1e-9  # on a convex set, two steps of the proof are equalities
-CODE = ("hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds.final_bound")
-ASSUMPTIONS = [
-    r"losses lie in $[0, M]$ and are $L$-Lipschitz",
-    r"$S \subset \mathbb{R}^n$ has diameter $D$ and is $v$-uniformly fat",
-    "the prior is uniform and the rates never rise",
-]
+HEDGE, BOUNDS = "hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds"
+LOSSES = r"losses lie in $[0, M]$ and are $L$-Lipschitz"
+FAT = (
+    r"$S \subset \mathbb{R}^n$ has diameter $D$ and is $v$-uniformly fat: each point lies in a convex part with "
+    r"a share $v$ of the volume"
+)
+BASIC_BOUND = (
+    r"Against any density $x$, Hedge has regret at most "
+    r"$\frac{M^2}{2} \sum_{\tau \leq t} \eta_{\tau+1} + \psi(x)/\eta_{t+1}$, with $\psi(x) = \int x \ln x \, d\lambda$."
+)
 
 
 @claim(
     "hedge-final",
     work=HEDGE_PAPER,
     location="Final bound; the proof of Theorem 2 in the full paper",
-    title="Hedge on uniformly fat sets",
+    title=r"On a uniformly fat set, Hedge has regret $O(\sqrt{t \log t})$",
     statement=r"With $B = n \ln t + \ln(1/v)$, Hedge has regret at most "
     r"$\frac{M^2}{2} \sum_{\tau \leq t} \eta_{\tau+1} + B/\eta_{t+1} + LD$, which is $O(\sqrt{t \log t})$ at the "
     r"best rates. The full paper has $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + B/\eta_t + LD$.",
-    assumptions=ASSUMPTIONS,
-    code=CODE,
+    assumptions=[LOSSES, FAT, "the prior is uniform and the rates never rise"],
+    covers=["Algorithm 1", "Assumption 1", "Definition 3.1"],
+    code=[HEDGE, f"{BOUNDS}.final_bound"],
     headline=True,
 )
 def final(results: Results) -> Finding:
-    forced, benign, short = results["forced"], results["benign"], results["short_games"]
-    islands, horn = short.where(kind="island"), short.one(kind="horn", shape="horn")
-    cubes, horizon = forced.where(shape="cube", schedule="tuned"), results.settings.horizon
-    everything = [*forced, *benign, *islands]
-    poster = bound_holds("regret/bound, the poster's form", everything, "poster_ratio")
-    paper = bound_holds("regret/bound, the full paper's form", everything, "paper_ratio")
-    in_dimension = rates.dependence("n", cubes.column("dimension"), cubes.column("regret")[:, -1], horizon)
-    entropies = -np.log(islands.column("fatness"))
-    in_fatness = rates.dependence("log_1_over_v", entropies, islands.column("regret"), islands[0]["rounds"])
+    funnels, slopes, islands = results.funnels, results.random_slopes, results.islands
+    horizon, horn = results.settings.horizon, results.horn.horn
+    games: list[BothForms] = [*funnels, *slopes, *islands]
+    poster = bound_holds("the poster's form", (game.poster for game in games))
+    paper = bound_holds("the full paper's form", (game.paper for game in games))
+
+    cubes = [run for run in funnels if (run.shape, run.schedule) == ("cube", "tuned")]
+    dimensions, regrets = [run.dimension for run in cubes], [run.paper.regret[-1] for run in cubes]
+    in_dimension = rates.dependence("n", dimensions, regrets, horizon)
+    entropies, costs = -np.log([run.fatness for run in islands]), [run.paper.regret[-1] for run in islands]
+    in_fatness = rates.dependence("log_1_over_v", entropies, costs, islands[0].paper.horizon)
     # The increments of random losses are too noisy for an exponent, so their regret is given in units of √T.
-    random, _, random_high = rates.bootstrap(
-        benign.where(shape="cube").column("regret")[:, -1], lambda means: means / math.sqrt(horizon)
-    )
-    horn_fit, without_fatness = (
-        rates.exponent(horn["rounds"], horn["regret"]),
-        bound_holds("regret/bound of the box around it, on the horn", [horn], "ratio"),
-    )
+    on_square = np.array([run.paper.regret[-1] for run in slopes if run.shape == "cube"])
+    random, _, random_high = rates.bootstrap(on_square, lambda means: means / math.sqrt(horizon))
+    horn_fit = rates.exponent(horn.rounds, horn.regret)
     return Finding(
         checks=[poster, paper, long_enough(horizon)],
         controls=[
-            bound_holds("regret/bound without ln(1/v), on islands", islands, "convex_ratio"),
-            without_fatness,
+            bound_holds("on islands, without ln(1/v)", (run.as_if_convex for run in islands)),
+            bound_holds("on the horn, with the bound of the box around it", [horn]),
         ],
-        premises=[play_matches_formula(forced), beats_trivial(forced, "poster_bound")],
+        premises=[
+            play_matches_formula((run.paper, run.formula) for run in funnels),
+            beats_trivial(run.poster for run in funnels),
+        ],
         rates=[
-            *forced_rates(forced),
+            *forced_rates(funnels),
             Rate("cube, tuned, in n", in_dimension, 0.5, DEPENDENCE_TOLERANCE),
             Rate("island, in ln(1/v)", in_fatness, 1, DEPENDENCE_TOLERANCE),
             Rate("horn", horn_fit),
@@ -79,108 +86,160 @@ def final(results: Results) -> Finding:
             "horizon": horizon,
             "poster_ratio": poster.value,
             "paper_ratio": paper.value,
-            "benign_ratio": benign.column("paper_ratio")[:, 0].max(),
+            "benign_ratio": max(run.paper.worst_ratio for run in slopes),
             "benign_regret_over_root": random,
             "benign_regret_over_root_margin": random_high - random,
-            "benign_final_ratio": (benign.column("regret")[:, -1] / benign.column("paper_bound")).mean(),
+            "benign_final_ratio": float(np.mean([run.paper.final_ratio for run in slopes])),
             "exponent_in_n": in_dimension.estimate,
-            "island_slope": np.polyfit(entropies / islands[0]["rate"], islands.column("regret"), 1)[0],
+            "island_slope": np.polyfit(entropies / islands[0].rate, costs, 1)[0],
             "horn_exponent": horn_fit.estimate,
-            "horn_ratio": without_fatness.value,
+            "horn_ratio": horn.worst_ratio,
         },
         worst_ratio=max(poster.value, paper.value),
     )
 
 
 @claim(
+    "hedge-basic-printed",
+    work=HEDGE_PAPER,
+    location="Basic regret bound, on the poster",
+    title="The poster's basic bound holds for any measure and any rates",
+    statement=BASIC_BOUND,
+    assumptions=[LOSSES],
+    code=[HEDGE, f"{BOUNDS}.poster_basic_bound"],
+    erratum=r"The poster leaves out two assumptions that the full paper states: the set has the measure "
+    r"$\lambda(S) = 1$, and the rates never rise. Without the first, the bound can be negative on zero losses. "
+    "Without the second, one large last rate makes it small whatever was played. The poster's final bound rests on "
+    "the same two assumptions.",
+    erratum_kind="unstated assumption",
+    corrected_by="hedge-basic",
+)
+def basic_printed(results: Results) -> Finding:
+    line, rising = results.long_line, results.large_last_rate
+    return Finding(
+        checks=[
+            at_most("regret on a set whose measure is not 1", line.regret, line.bound, line.error),
+            at_most("regret with a large last rate", rising.regret, rising.bound, rising.error),
+        ],
+        certificates=[
+            certify(hedge_poster.long_line, **LONG_LINE),
+            certify(hedge_poster.large_last_rate, **LARGE_LAST_RATE),
+        ],
+        constants={"M": 1},
+        evidence={"bound_with_lebesgue_measure": line.bound},
+        witness=Witness(
+            r"Against $\ell(s) = s$ on $[0, 1]$, Hedge plays a tiny rate and learns almost nothing. The next rate "
+            "is 1. It is never played, but the bound divides by it.",
+            "large_last_rate",
+            LARGE_LAST_RATE,
+            {"regret": rising.regret, "bound": rising.bound},
+        ),
+    )
+
+
+@claim(
     "hedge-basic",
     work=HEDGE_PAPER,
-    location="Basic regret bound; Lemmas 1 to 3 of the full paper",
-    title="The basic bound, and the steps to the final one",
-    statement=r"Against any density $x$, Hedge has regret at most "
-    r"$\frac{M^2}{2} \sum_{\tau \leq t} \eta_{\tau+1} + \psi(x)/\eta_{t+1}$, with $\psi(x) = \int x \ln x$. Taking "
-    r"$x$ uniform on the best point's convex set, shrunk by $1/t$, costs $\psi(x) \leq B$ and at most $LD$ more loss.",
-    assumptions=[ASSUMPTIONS[0], r"the measure has $\lambda(S) = 1$", "the rates never rise"],
-    code=["hintsight.continuum.bounds.poster_basic_bound", "hintsight.continuum.bounds.paper_basic_bound"],
-    erratum=r"Two unstated assumptions on the poster, both of which the full paper states: $\lambda(S) = 1$, and "
-    r"rates that never rise. Without the first the bound can be negative on zero losses; without the second one "
-    r"large last rate makes it small whatever was played.",
+    location="Basic regret bound; Lemmas 1 and 3 of the full paper",
+    title="Against a density, Hedge's regret is at most a sum of rates plus an entropy",
+    statement=BASIC_BOUND + r" The full paper has $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + \psi(x)/\eta_t$. "
+    r"Taking $x$ uniform on the best point's convex part, shrunk by $1/t$, costs $\psi(x) \leq n \ln t + \ln(1/v)$ "
+    "and at most $LD$ more loss.",
+    assumptions=[LOSSES, r"the measure has $\lambda(S) = 1$", "the rates never rise"],
+    covers=["Lemma 1", "Lemma 3"],
+    code=[f"{BOUNDS}.poster_basic_bound", f"{BOUNDS}.paper_basic_bound"],
 )
 def basic(results: Results) -> Finding:
-    runs, dropped = results["short_games"].where(kind="basic"), results["short_games"].where(kind="unstated")
-    funnel = runs.where(adversary="funnel")
-    poster = bound_holds("(R(x) − ψ(x)/η) over the poster's sum, worst x", funnel, "poster_ratio")
-    paper = bound_holds("(R(x) − ψ(x)/η) over the full paper's sum, worst x", funnel, "paper_ratio")
+    poster = bound_holds("the poster's form, at the worst density", (run.poster for run in results.every_density))
+    paper = bound_holds("the full paper's form, at the worst density", (run.paper for run in results.every_density))
+    games = results.proof_steps
     steps = {
-        "entropy_step": "entropy of the shrunken set over B",
-        "distance_step": "its extra loss over L·t·diameter",
-        "diameter_step": "t·diameter over D",
-        "regret_step": "regret against it over the basic bound",
+        "entropy of the shrunken set over B": [game.entropy for game in games],
+        "its extra loss over L·t·diameter": [game.extra_loss for game in games],
+        "t·diameter over D": [game.diameter for game in games],
+        "regret against it over the basic bound": [game.regret for game in games],
     }
-    lebesgue, rising = dropped.one(dropped="unit volume"), dropped.one(dropped="falling rates")
     return Finding(
         checks=[
             poster,
             paper,
             long_enough(results.settings.horizon),
-            *(at_most(name, runs.column(key).max(), 1 + ROUNDING) for key, name in steps.items()),
+            *(at_most(name, np.max(shares), 1 + ROUNDING) for name, shares in steps.items()),
         ],
-        controls=[
-            *(
-                at_most(f"regret without {run['dropped']}", run["regret"], run["bound"], run["error"])
-                for run in dropped
-            ),
-            at_most("the full paper's sum with M²/16", 2 * paper.value, 1, 2 * paper.error),
-        ],
+        controls=[bound_holds("Hedge at twice its declared rate", [results.every_density_at_twice_the_rate.paper])],
         constants={"M": 1},
-        evidence={
-            "poster_ratio": poster.value,
-            "paper_ratio": paper.value,
-            "bound_with_lebesgue_measure": lebesgue["bound"],
-            "bound_with_rising_rate": rising["bound"],
-            "regret_with_rising_rate": rising["regret"],
-        },
+        evidence={"poster_ratio": poster.value, "paper_ratio": paper.value},
         worst_ratio=paper.value,
+    )
+
+
+@claim(
+    "hedge-tuned-printed",
+    work=HEDGE_PAPER,
+    location="Final bound, optimised, on the poster",
+    title=r"Optimising the poster's bound over the rate gives regret $LD + M \sqrt{BT/2}$",
+    statement=r"At the rate that minimises $\frac{M^2}{2} \eta T + B/\eta + LD$, where $B = n \ln T + \ln(1/v)$, "
+    r"Hedge has regret at most $LD + M \sqrt{BT/2}$.",
+    assumptions=[LOSSES, FAT, "the prior is uniform and the horizon is known"],
+    code=[HEDGE, f"{BOUNDS}.tuned_bound"],
+    erratum=r"The poster optimises a bound with $M^2/2$, but prints the result for the full paper's $M^2/8$. Its own "
+    r"bound is least at $\eta = \sqrt{2B/T}/M$, where it is $LD + M \sqrt{2BT}$, and Hedge at that rate can exceed "
+    "the printed value. The printed value is right for a rate twice as large, as the full paper says.",
+    erratum_kind="slip on the poster",
+    corrected_by="hedge-tuned",
+)
+def tuned_printed(results: Results) -> Finding:
+    game = results.posters_best_rate
+    return Finding(
+        checks=[
+            at_most("regret/bound at the poster's best rate", game.regret / game.bound, 1, game.error / game.bound),
+            at_most("the least of the poster's bound over the printed, both less LD", game.root_factor, 1, ACCURACY),
+        ],
+        certificates=[certify(hedge_poster.posters_best_rate, **POSTERS_BEST_RATE)],
+        constants={"M": 1, "L": 1, "n": 1},
+        evidence={"ratio": game.regret / game.bound, "poster_over_tuned": game.root_factor},
+        worst_ratio=game.regret / game.bound,
+        witness=Witness(
+            "The set is two intervals and a tiny island. The intervals take turns to lose, and then the island is "
+            "best. At the poster's rate Hedge takes too long to find it.",
+            "posters_best_rate",
+            POSTERS_BEST_RATE,
+            {"regret": game.regret, "bound": game.bound},
+        ),
     )
 
 
 @claim(
     "hedge-tuned",
     work=HEDGE_PAPER,
-    location="Final bound, optimised; Corollary 3 of the full paper",
-    title="The bound at the best constant rate",
-    statement=r"With $\eta = \sqrt{8B/T}/M$, Hedge has regret at most $LD + M \sqrt{BT/2}$.",
-    assumptions=[*ASSUMPTIONS[:2], "the prior is uniform and the horizon is known"],
-    code=["hintsight.continuum.hedge.tuned", "hintsight.continuum.bounds.tuned_bound"],
-    erratum=r"A slip on the poster that the full paper gets right: this follows from the bound with $M^2/8$. "
-    r"Optimising the poster's own $M^2/2$ gives $LD + M \sqrt{2BT}$, with twice the root.",
+    location="Final bound, optimised; Corollaries 2 and 3 of the full paper",
+    title=r"At the best constant rate, Hedge has regret at most $LD + M \sqrt{BT/2}$",
+    statement=r"With $B = n \ln T + \ln(1/v)$ and $\eta = \sqrt{8B/T}/M$, Hedge has regret at most "
+    r"$LD + M \sqrt{BT/2}$.",
+    assumptions=[LOSSES, FAT, "the prior is uniform and the horizon is known"],
+    covers=["Corollary 2", "Corollary 3"],
+    code=["hintsight.continuum.hedge.tuned", f"{BOUNDS}.tuned_bound"],
 )
 def tuned(results: Results) -> Finding:
-    runs, mistuned = results["forced"].where(schedule="tuned"), results["short_games"].one(kind="mistuned")
-    holds = bound_holds("regret/bound", runs, "tuned_ratio")
-    curves = [run["evaluated"] for run in runs.where(shape="cube")]
-    shares = np.concatenate([(c["regret"] / c["tuned_bound"])[c["rounds"] >= 10**4] for c in curves])
-    from_paper = (runs.column("paper_bound") / runs.column("tuned_bound"))[:, -1]
-    follows = at_most("its gap to the bound with M²/8, relative", np.abs(from_paper - 1).max(), ROUNDING)
+    runs, horizon = [run for run in results.funnels if run.schedule == "tuned"], results.settings.horizon
+    holds, formulas = bound_holds("played", (run.tuned for run in runs)), [run.formula for run in runs if run.formula]
+    shares = np.concatenate([(curve.regret / curve.bound)[curve.rounds >= 10**4] for curve in formulas])
+    gap = max(abs(last_bound(run.paper) / last_bound(run.tuned) - 1) for run in runs)
+    follows = at_most("its gap to the final bound with M²/8, relative", gap, ROUNDING)
     return Finding(
-        checks=[
-            holds,
-            at_most("regret/bound, evaluated", shares.max(), 1, ACCURACY),
-            follows.only_if(results.settings.horizon > 1, "one round has no tuned rate"),
-            long_enough(results.settings.horizon),
-        ],
-        controls=[bound_holds("regret/bound at four times the rate", [mistuned], "tuned_ratio")],
+        checks=[holds, bound_holds("evaluated", formulas), long_enough(horizon)],
+        controls=[bound_holds("Hedge at four times the rate", [results.mistuned])],
         premises=[
-            play_matches_formula(runs),
-            beats_trivial(runs, "tuned_bound"),
+            play_matches_formula((run.tuned, run.formula) for run in runs),
+            beats_trivial(run.tuned for run in runs),
+            follows.only_if(horizon > 1, "one round has no tuned rate"),
         ],
         rates=forced_rates(runs),
         constants={"M": 1},
         evidence={
             "least_share": shares.min(),
             "largest_share": shares.max(),
-            "evaluated_horizon": curves[0]["rounds"][-1],
-            "poster_over_tuned": mistuned["poster_over_tuned"],
+            "evaluated_horizon": formulas[0].horizon,
         },
         worst_ratio=holds.value,
     )
@@ -190,69 +249,51 @@ def tuned(results: Results) -> Finding:
     "hedge-table-rate",
     work=HEDGE_PAPER,
     location="The table of rates; Table 1 of the full paper",
-    title=r"The table's rate $1/\sqrt{t}$",
+    title=r"With the rate $1/\sqrt{t}$, Hedge has regret $O(\sqrt{t \log t})$",
     statement=r"On Lipschitz losses, Hedge with $\eta_t = 1/\sqrt{t}$ has regret $O(\sqrt{t \log t})$.",
-    assumptions=ASSUMPTIONS[:2],
-    code=[CODE[0], "hintsight.continuum.closed_forms.late_slope_floor"],
-    erratum=r"A slip in the summary table, on the poster and in the full paper; the paper's theorems have the right "
-    r"rate and are not affected. With $\eta_t = 1/\sqrt{t}$ the regret is $\Theta(\sqrt{t} \log t)$ in the worst "
-    r"case; $O(\sqrt{t \log t})$ needs $\eta_t \propto \sqrt{\ln t / t}$. On $[0, 1]$ play zero losses, then "
-    r"$\ell(s) = s$ for the last $m = T/10$ rounds. After $k$ of these a round costs $g(k \eta_t)$, where "
-    r"$g(a) = 1/a - 1/(e^a - 1)$ falls, and $\eta_t \leq \eta = (0.9 T)^{-1/2}$. So the regret is at least "
-    r"$\int_0^m g(k\eta) \, dk \geq \ln(m\eta)/\eta = \frac{1}{2} \sqrt{0.9 T} \ln T - O(\sqrt{T})$.",
+    assumptions=[LOSSES, FAT],
+    covers=["Table 1"],
+    code=[HEDGE, "hintsight.continuum.closed_forms.late_slope_floor"],
+    erratum=r"The summary table, on the poster and in the full paper, gives the wrong rate. With $\eta_t = 1/\sqrt{t}$ "
+    r"the worst regret grows as $\sqrt{t} \log t$. To get $O(\sqrt{t \log t})$, the rate must be proportional to "
+    r"$\sqrt{\ln t / t}$, as it is in the paper's theorems.",
+    erratum_kind="error",
+    corrected_by="hedge-final",
+    proof="proof:hedge-table-rate",
 )
 def table_rate(results: Results) -> Finding:
-    runs = results["table_rate"]
-    late, fixed, corrected = (
-        runs.one(schedule=schedule, adversary=adversary)
-        for schedule, adversary in (("table", "late"), ("table", "fixed"), ("theorem", "late"))
-    )
-    far = late["evaluated"]
-    played, evaluated, right = (
-        log_power(c["rounds"], c["regret"]) for c in (late, far, corrected["evaluated"])
-    )
-    played = replace(played, family=rates.family(late["rounds"], late["regret"]))
-    evaluated = replace(evaluated, family=rates.family(far["rounds"], far["regret"]))
-    case: Record = {
-        "rounds": int(late["rounds"][-1]),
-        "quiet_rounds": int(late["quiet_rounds"][-1]),
-        "schedule": "table",
-    }
-    over_claim = far["regret"] / np.sqrt(far["rounds"] * np.log(np.maximum(far["rounds"], 2)))
+    late, fixed, corrected = results.late_slope, results.fixed_slope, results.late_slope_at_theorems_rate
+    ladders, far, rounds = (late, fixed, corrected), late.formula, late.played.horizon
+    played, evaluated, right = log_power(late.played), log_power(far), log_power(corrected.formula)
+    regret, over_floor = late.played.regret[-1], far.regret / results.late_slope_floor.regret
     return Finding(
-        checks=[at_most_root_log("played", played), at_most_root_log("evaluated", evaluated)],
-        controls=[at_most_root_log("the derived lower bound", log_power(far["rounds"], far["floor"]))],
+        checks=[at_most_root_log("played", late.played), at_most_root_log("evaluated", far)],
+        controls=[at_most_root_log("a rate that falls as t^−0.6", results.late_slope_at_slower_rate)],
         premises=[
-            play_matches_formula(runs),
-            long_enough(case["rounds"]),
-            at_least(
-                "regret over the derived lower bound", (far["regret"] / far["floor"]).min(), 1, ACCURACY
-            ),
-            at_most_root_log("the theorem's rate", right),
-            bound_holds("regret over the theorem's bound for each rate", runs, "paper_ratio"),
+            play_matches_formula((ladder.played, ladder.formula) for ladder in ladders),
+            long_enough(rounds),
+            at_least("regret over the derived lower bound", over_floor.min(), 1, ACCURACY),
+            at_most_root_log("the theorem's rate", corrected.formula),
+            bound_holds("the final bound for each rate", (ladder.played for ladder in ladders)),
         ],
         rates=[
             Rate("1/√t, late slope, played", played, 1, LOG_POWER_TOLERANCE),
             Rate("1/√t, late slope, evaluated", evaluated, 1, LOG_POWER_TOLERANCE),
             Rate("√(ln t/t), late slope, evaluated", right, 0.5, LOG_POWER_TOLERANCE),
-            Rate(
-                "1/√t, fixed slope, played",
-                rates.exponent(fixed["rounds"], fixed["regret"]),
-                0.5,
-                PLAYED_TOLERANCE,
-            ),
+            growth(fixed.played, "1/√t, fixed slope, played", 0.5, PLAYED_TOLERANCE),
         ],
         constants={"M": 1, "L": 1, "n": 1},
         evidence={
             "log_power_played": played.estimate,
             "log_power_evaluated": evaluated.estimate,
             "log_power_corrected": right.estimate,
-            "regret_over_claimed_rate": over_claim[-1],
+            "regret_over_claimed_rate": far.regret[-1] / math.sqrt(far.horizon * math.log(far.horizon)),
         },
         witness=Witness(
-            "Zero losses on [0, 1], then a slope for the last tenth of the rounds.",
-            "late_slope",
-            case,
-            {name: late[name][-1] for name in ("rounds", "regret", "over_claimed_rate")},
+            r"The losses on $[0, 1]$ are zero, and then $\ell(s) = s$ for the last tenth of the rounds. The regret over "
+            r"$\sqrt{T \ln T}$ grows without limit in such games.",
+            "late_slope_game",
+            {"rounds": rounds},
+            {"rounds": rounds, "regret": regret, "over_claimed_rate": regret / math.sqrt(rounds * math.log(rounds))},
         ),
     )

@@ -1,272 +1,131 @@
-"""Hedge against the adversaries that force each term of its bound, and against benign ones."""
+"""Hedge against the adversaries that force each term of its final bound, and against random losses."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import product
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.curves import RegretCurve, evaluated
+from hintsight.audit.ladders import across, doublings
 from hintsight.continuum import adversaries, bounds, closed_forms
-from hintsight.continuum.game import Outcome, Setting, play, stream
-from hintsight.continuum.hedge import Hedge, HedgeDensities, Schedule, anytime, power, tuned
+from hintsight.continuum.game import Setting, play
+from hintsight.continuum.hedge import Hedge, Schedule, anytime, tuned
 from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Boxes, box, l_shape, unit_cube
 from hintsight.geometry.horn import Horn
-from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
-from hintsight.study import Record
+from hintsight.studies.hedge_bound.basic_bound import (
+    every_density,
+    every_density_at_twice_the_rate,
+    large_last_rate,
+    long_line,
+    proof_steps,
+)
+from hintsight.studies.hedge_bound.games import EVALUATED_HORIZON, held_to_bounds, rates_of, smooth_rates
+from hintsight.studies.hedge_bound.results import Funnel, HornAndBox, Island, PostersBestRate, RandomSlopes
+from hintsight.studies.hedge_bound.table_rate import (
+    fixed_slope,
+    late_slope,
+    late_slope_at_slower_rate,
+    late_slope_at_theorems_rate,
+    late_slope_floor,
+    late_slope_game,
+)
+
+# The workflow looks for every experiment in this module.
+__all__ = [
+    "every_density", "every_density_at_twice_the_rate", "fixed_slope", "large_last_rate", "late_slope",
+    "late_slope_at_slower_rate", "late_slope_at_theorems_rate", "late_slope_floor", "late_slope_game", "long_line",
+    "proof_steps",
+]  # fmt: skip
 
 SCHEDULES: dict[str, Schedule] = {"anytime": anytime, "tuned": tuned}
-TABLE_SCHEDULES: dict[str, Schedule] = {"table": power(1, 0.5), "theorem": anytime}
-DOMAINS: dict[str, Callable[[int], Boxes]] = {"cube": unit_cube, "L shape": l_shape}
+SHAPES: dict[str, Callable[[int], Boxes]] = {"cube": unit_cube, "L shape": l_shape}
 ISLAND_SHARES = (0.5, 1e-1, 1e-2, 1e-4, 1e-6, 1e-9, 1e-12)
 ISLAND_RATE, ISLAND_ROUNDS = 0.05, 2000  # long enough to find the smallest island
 MISTUNING = 4
 
 
-def _doublings(horizon: int, up_to: int = 0) -> list[int]:
-    """`horizon`, its halvings down to 100 rounds, and its doublings until they pass `up_to`."""
-    halvings = [horizon >> k for k in range((horizon // 100).bit_length() - 1, 0, -1)]
-    return halvings + [horizon << k for k in range((up_to // horizon).bit_length() + 1)]
+def _funnel_game(domain: Boxes, hedge: Hedge, rounds: int) -> list[RegretCurve]:
+    setting = Setting(domain, rounds, 1, adversaries.STEEPNESS)
+    losses_of = partial(adversaries.alternate_then_funnel, rounds)
+    return held_to_bounds(hedge, setting, losses_of, bounds.tuned_bound(setting))
 
 
-def _rates(hedge: Hedge, setting: Setting) -> Array:
-    return hedge.rates(setting, np.arange(1, setting.horizon + 2))
+def _funnel_formula(cube: Boxes, schedule: Schedule, horizon: int) -> RegretCurve:
+    horizons, rows = doublings(horizon, EVALUATED_HORIZON), []
+    for rounds in horizons:
+        setting = Setting(cube, rounds, 1, adversaries.STEEPNESS)
+        rates = smooth_rates(schedule, setting)
+        regret, error = closed_forms.alternate_then_funnel_regret(cube.dimension, rounds, rates)
+        rows.append((regret, error, bounds.tuned_bound(setting)))
+    return evaluated(np.array(horizons), *np.transpose(rows))
 
 
-def _audit(hedge: Hedge, setting: Setting, losses_of: Callable[[slice], Losses], **others: float) -> Record:
-    """One game: the regret's `curve` at the checkpoints, and the rest at the horizon.
-
-    Each form of the bound, and each constant in `others`, gets its worst ratio over all rounds, with its error.
-    """
-    saved, curve, spent = checkpoints(setting.horizon), [], dict.fromkeys(("poster", "paper"), 0.0)
-    highest = {name: np.full(2, -np.inf) for name in (*spent, *others)}
-    for rounds, part in stream(setting, hedge, losses_of):
-        rates = hedge.rates(setting, np.append(rounds, rounds[-1] + 1))
-        limits = {name: np.array([bound]) for name, bound in others.items()}
-        for form, basic_bound in (("poster", bounds.poster_basic_bound), ("paper", bounds.paper_basic_bound)):
-            limits[form] = spent[form] + bounds.final_bound(setting, rates, form == "poster", rounds[0])
-            spent[form] += basic_bound(setting.loss_bound, rates, 0)[-1]
-        for name, limit in limits.items():
-            highest[name] = np.maximum(highest[name], np.cumsum(part.worst_ratio(limit)))
-        curve += part.regret[np.isin(rounds, saved)].tolist()
-    record = {"curve": np.array(curve), "regret": part.regret[-1], "error": part.error[-1]}
-    for name, (worst, at_most) in highest.items():
-        record |= {f"{name}_bound": limits[name][-1], f"{name}_ratio": (worst, at_most - worst)}
-    return record
+def funnels(shape: str, schedule: str, dimensions: list[int], horizon: int) -> Iterator[Funnel]:
+    for dimension in dimensions:
+        domain, rate = SHAPES[shape](dimension), SCHEDULES[schedule]
+        games = [_funnel_game(domain, Hedge(rate), rounds) for rounds in doublings(horizon)]
+        poster, paper, at_best_rate = map(across, zip(*games, strict=True))
+        formula = _funnel_formula(domain, rate, horizon) if shape == "cube" else None
+        yield Funnel(poster, paper, shape, dimension, schedule, at_best_rate, formula)
 
 
-def _at_horizon(record: Record) -> Record:
-    return {name: value for name, value in record.items() if name != "curve"}
+def mistuned(horizon: int) -> RegretCurve:
+    hasty = Hedge(lambda setting, rounds: MISTUNING * tuned(setting, rounds))
+    *_, at_best_rate = _funnel_game(unit_cube(2), hasty, horizon)
+    return at_best_rate
 
 
-def _columns(rows: list[Record]) -> Record:
-    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+def random_slopes(shape: str, horizon: int, runs: list[int], seed: int) -> Iterator[RandomSlopes]:
+    """Independent affine losses in the plane. Both shapes get the same."""
+    domain = SHAPES[shape](2)
+
+    def losses_of(rng: np.random.Generator, rows: slice) -> Losses:
+        return adversaries.random_affine(domain, rows.stop - rows.start, rng)
+
+    for run in runs:
+        losses = partial(losses_of, generator(seed, "random affine", run))
+        poster, paper = held_to_bounds(Hedge(anytime), Setting(domain, horizon, 1, 1), losses)
+        yield RandomSlopes(poster, paper, shape)
 
 
-def _real_rates(schedule: Schedule, setting: Setting, rounds: Array) -> Array:
-    return schedule(setting, rounds.ravel()).reshape(rounds.shape)
-
-
-def _funnel_row(domain: Boxes, hedge: Hedge, rounds: int) -> Record:
-    setting, losses_of = (
-        Setting(domain, rounds, 1, adversaries.STEEPNESS),
-        partial(adversaries.alternate_then_funnel, rounds),
-    )
-    return {"rounds": rounds} | _at_horizon(
-        _audit(hedge, setting, losses_of, tuned=bounds.tuned_bound(setting))
-    )
-
-
-def _evaluated_row(dimension: int, schedule: Schedule, rounds: int) -> Record:
-    setting = Setting(unit_cube(dimension), rounds, 1, adversaries.STEEPNESS)
-    rates = partial(_real_rates, schedule, setting)
-    regret, error = closed_forms.alternate_then_funnel_regret(dimension, rounds, rates)
-    return {"rounds": rounds, "regret": regret, "error": error, "tuned_bound": bounds.tuned_bound(setting)}
-
-
-def forced(games: list[tuple[str, int, str]], horizon: int, evaluated_horizon: int) -> Iterator[Record]:
-    """Alternate, then funnel. The adversary needs the horizon, so each point is a game of its own."""
-    for shape, dimension, name in games:
-        domain, schedule = DOMAINS[shape](dimension), SCHEDULES[name]
-        record = {"shape": shape, "dimension": dimension, "schedule": name}
-        record |= _columns([_funnel_row(domain, Hedge(schedule), rounds) for rounds in _doublings(horizon)])
-        if shape == "cube":
-            horizons = _doublings(horizon, evaluated_horizon)
-            record["evaluated"] = _columns(
-                [_evaluated_row(dimension, schedule, rounds) for rounds in horizons]
-            )
-        yield record
-
-
-def _mistuned(horizon: int) -> list[Record]:
-    """A control: a rate far above the tuned one. Also the least that the poster's M²/2 can give."""
-    setting = Setting(unit_cube(2), horizon, 1, adversaries.STEEPNESS)
-    rates, reach = _rates(Hedge(tuned), setting), setting.lipschitz * setting.domain.diameter
-    least = minimize_scalar(
-        lambda scale: bounds.final_bound(setting, scale * rates, poster=True)[-1], bounds=(0.01, 10)
-    ).fun
-    row = _funnel_row(unit_cube(2), Hedge(MISTUNING * rates[0]), horizon)
-    return [row | {"poster_over_tuned": (least - reach) / (row["tuned_bound"] - reach)}]
-
-
-def _random_affine(domain: Boxes, rng: np.random.Generator, rows: slice) -> Losses:
-    return adversaries.random_affine(domain, rows.stop - rows.start, rng)
-
-
-def benign(horizon: int, runs: list[int], seed: int) -> Iterator[Record]:
-    """Independent random affine losses in the plane, shared between the domains."""
-    for shape, run in product(DOMAINS, runs):
-        domain, rng = DOMAINS[shape](2), generator(seed, "random affine", run)
-        record = _audit(Hedge(anytime), Setting(domain, horizon, 1, 1), partial(_random_affine, domain, rng))
-        yield _at_horizon(record) | {
-            "shape": shape,
-            "rounds": checkpoints(horizon),
-            "regret": record["curve"],
-        }
-
-
-def _islands() -> Iterator[Record]:
+def islands() -> Iterator[Island]:
     """The best points form a component with a small share of the volume."""
     hedge, losses = Hedge(ISLAND_RATE), adversaries.favour_island(ISLAND_ROUNDS)
     for share in ISLAND_SHARES:
         domain = adversaries.island(2, share)
-        setting, around = (
-            Setting(shape, ISLAND_ROUNDS, 1, 1) for shape in (domain, box(domain.lower, domain.upper))
+        around = Setting(box(domain.lower, domain.upper), ISLAND_ROUNDS, 1, 1)
+        without_fatness = bounds.final_bound(around, rates_of(hedge, around))[-1]
+        poster, paper, as_if_convex = held_to_bounds(
+            hedge, Setting(domain, ISLAND_ROUNDS, 1, 1), losses.__getitem__, without_fatness
         )
-        as_if_convex = bounds.final_bound(around, _rates(hedge, around))[-1]
-        row = {"rate": ISLAND_RATE, "rounds": ISLAND_ROUNDS, "fatness": domain.fatness}
-        yield row | _at_horizon(_audit(hedge, setting, losses.__getitem__, convex=as_if_convex))
+        yield Island(poster, paper, domain.fatness, ISLAND_RATE, as_if_convex)
 
 
-def _horn(horizon: int) -> list[Record]:
+def horn(horizon: int) -> HornAndBox:
     """ℓ(s) = s₁ favours the horn's tip. The box around it gets the same losses and rates, and lends its bound."""
-    around, saved, records = box(Horn().lower, Horn().upper), checkpoints(horizon), []
-    convex = Setting(around, horizon, 1, 1)
-    hedge = Hedge(lambda _, rounds: anytime(convex, rounds))
-    bound = bounds.final_bound(convex, _rates(hedge, convex))
-    for shape, domain in (("horn", Horn()), ("box", around)):
-        outcome = play(domain, hedge, adversaries.late_slope(2, horizon), loss_bound=1, lipschitz=1)
-        curves = {"regret": outcome.regret, "error": outcome.error, "bound": bound}
-        records.append(
-            {"shape": shape, "rounds": saved, "ratio": outcome.worst_ratio(bound)}
-            | {name: curve[saved - 1] for name, curve in curves.items()}
-        )
-    return records
-
-
-def _steps(hedge: Hedge, outcome: Outcome, losses: Losses) -> Record:
-    """The proof's steps at each checkpoint, for y uniform on the best point's convex set shrunk by 1/t."""
-    setting, totals, paid, rows = outcome.setting, losses.cumulative(), np.cumsum(outcome.incurred), []
-    domain, rates = setting.domain, _rates(hedge, setting)
-    assert isinstance(domain, Boxes)
-    for t in checkpoints(setting.horizon)[1:]:
-        total = totals[t - 1 : t]
-        _, (best,), (point,) = total.minimum(domain)
-        part = next(part for part in domain.convex_parts if box(*part).contains(point))
-        shrunk = box(*(point + (part - point) / t))
-        (mean,), _ = HedgeDensities(shrunk, total.scaled(0)).expect(total)
-        entropy = np.log(domain.volume / shrunk.volume)
-        rows.append(
-            {
-                "entropy_step": entropy / bounds.complexity(setting, t),
-                "distance_step": (mean - best) / (setting.lipschitz * t * shrunk.diameter),
-                "diameter_step": t * shrunk.diameter / domain.diameter,
-                "regret_step": (paid[t - 1] - mean)
-                / bounds.paper_basic_bound(1, rates[: t + 1], entropy)[-1],
-            }
-        )
-    return {name: column.max() for name, column in _columns(rows).items()}
-
-
-def _basic(horizon: int, seed: int) -> list[Record]:
-    """The basic bound against every density at once, and the steps from it to the final bound."""
-    records, losses = [], adversaries.alternate_then_funnel(horizon)
-    for schedule in SCHEDULES:
-        hedge = Hedge(SCHEDULES[schedule])
-        outcome = play(unit_cube(2), hedge, losses, loss_bound=1, lipschitz=adversaries.STEEPNESS)
-        rates, paid = _rates(hedge, outcome.setting), np.cumsum(outcome.incurred)
-        record = {"adversary": "funnel", "schedule": schedule} | _steps(hedge, outcome, losses)
-        for form, basic_bound, used in (
-            ("paper", bounds.paper_basic_bound, rates[:-1]),
-            ("poster", bounds.poster_basic_bound, rates[1:]),
-        ):
-            # The largest R(x) − ψ(x)/η of any density x, which the sum of the rates must cover.
-            excess = paid - closed_forms.alternate_then_funnel_soft_minima(2, used)
-            record[f"{form}_ratio"] = replace(outcome, regret=excess).worst_ratio(basic_bound(1, rates, 0))
-        records.append(record)
-    affine = adversaries.random_affine(l_shape(), horizon, generator(seed, "random affine", 0))
-    outcome = play(l_shape(), Hedge(), affine, loss_bound=1)
-    return [*records, {"adversary": "random", "schedule": "anytime"} | _steps(Hedge(), outcome, affine)]
-
-
-def _unstated_assumptions() -> list[Record]:
-    """The poster's basic bound without each of the two assumptions that it leaves out."""
-    long_line, hedge = box(0, 10), Hedge(0.1)
-    idle = play(long_line, hedge, adversaries.late_slope(1, 100, quiet_rounds=100), loss_bound=1)
-    # Against plain Lebesgue measure, the uniform density has the entropy −ln λ(S).
-    lebesgue = bounds.poster_basic_bound(1, _rates(hedge, idle.setting), -np.log(long_line.volume))
-
-    horizon = 1000
-    hedge = Hedge(lambda _, rounds: np.where(rounds > horizon, 1, 1e-6))
-    rising = play(unit_cube(1), hedge, adversaries.late_slope(1, horizon), loss_bound=1)
-    # The rival is uniform on [0, 1/T]: it pays ½ in all, and its entropy is ln T.
-    late = bounds.poster_basic_bound(1, _rates(hedge, rising.setting), np.log(horizon))
-    return [
-        {"dropped": "unit volume", "regret": idle.regret[-1], "error": idle.error[-1], "bound": lebesgue[-1]},
-        {
-            "dropped": "falling rates",
-            "regret": rising.regret[-1] - 0.5,
-            "error": rising.error[-1],
-            "bound": late[-1],
-        },
-    ]
-
-
-def late_slope(rounds: int, quiet_rounds: int, schedule: str) -> list[Record]:
-    """One game on [0, 1]: zero losses, then ℓ(s) = s."""
-    record = _audit(
-        Hedge(TABLE_SCHEDULES[schedule]),
-        Setting(unit_cube(1), rounds, 1, 1),
-        lambda rows: adversaries.late_slope(1, rows.stop - rows.start, quiet_rounds - rows.start),
+    around = Setting(box(Horn().lower, Horn().upper), horizon, 1, 1)
+    hedge, losses = Hedge(lambda _, rounds: anytime(around, rounds)), adversaries.late_slope(2, horizon)
+    bound = bounds.final_bound(around, rates_of(hedge, around))
+    on_horn, on_box = (
+        play(domain, hedge, losses, loss_bound=1, lipschitz=1).curve(bound) for domain in (Horn(), around.domain)
     )
-    over_claimed_rate = record["regret"] / np.sqrt(rounds * np.log(max(rounds, 2)))
-    return [
-        {"rounds": rounds, "quiet_rounds": quiet_rounds, "over_claimed_rate": over_claimed_rate}
-        | _at_horizon(record)
-    ]
+    return HornAndBox(on_horn, on_box)
 
 
-def table_rate(horizon: int, evaluated_horizon: int) -> Iterator[Record]:
-    """The slope, late or throughout, against the table's rate and the theorem's."""
-    for schedule, adversary, quiet_tenths in (
-        ("table", "late", 9),
-        ("table", "fixed", 0),
-        ("theorem", "late", 9),
-    ):
-        rates = partial(_real_rates, TABLE_SCHEDULES[schedule], Setting(unit_cube(1), 1, 1, 1))
-        played, evaluated = [], []
-        for rounds in _doublings(horizon, evaluated_horizon):
-            quiet = rounds * quiet_tenths // 10
-            regret, error = closed_forms.late_slope_regret(rounds, quiet, rates)
-            floor = closed_forms.late_slope_floor(rounds, quiet)
-            evaluated.append({"rounds": rounds, "regret": regret, "error": error, "floor": floor})
-            if rounds <= horizon:
-                played += late_slope(rounds, quiet, schedule)
-        labels = {"schedule": schedule, "adversary": adversary}
-        yield labels | _columns(played) | {"evaluated": _columns(evaluated)}
-
-
-def short_games(horizon: int, seed: int) -> Iterator[Record]:
-    """Several cheap experiments in one process; `kind` says which."""
-    experiments = {
-        "island": _islands(),
-        "horn": _horn(horizon),
-        "mistuned": _mistuned(max(horizon, 2)),
-        "basic": _basic(max(horizon, 2), seed),
-        "unstated": _unstated_assumptions(),
-    }
-    return ({"kind": kind} | record for kind, records in experiments.items() for record in records)
+def posters_best_rate(digits: int, pairs: int, rounds: int) -> PostersBestRate:
+    """Hedge at the constant rate that minimises the poster's final bound, on a set with a tiny island."""
+    setting = Setting(adversaries.three_intervals(10.0**-digits), rounds, 1, 1)
+    best = minimize_scalar(
+        lambda rate: bounds.final_bound(setting, np.full(rounds + 1, rate), poster=True)[-1],
+        bounds=(1e-3, 10),
+        options={"xatol": 1e-9},
+    )
+    losses = adversaries.alternate_then_island(pairs, rounds)
+    outcome = play(setting.domain, Hedge(best.x), losses, loss_bound=1, lipschitz=1)
+    bound, reach = bounds.tuned_bound(setting), setting.lipschitz * setting.domain.diameter
+    return PostersBestRate(
+        outcome.regret[-1], outcome.error[-1], bound, best.x, (best.fun - reach) / (bound - reach)
+    )

@@ -8,36 +8,63 @@ from pydantic import Field
 from hintsight.study import Count, Job, Record, StudySettings, Sweep
 
 LONGEST = 102_400_000  # memory does not grow with the horizon, but such a game takes minutes
-LONGEST_CONTROL = 1_024_000  # checking the proof's steps holds every round of several games
-EVALUATED_HORIZON = 10**12
+LONGEST_HELD = 1_024_000  # the side games hold every round in memory
 ROUNDS_A_JOB = 10**7
+
+# The games that break the poster's bounds. Fractions are text, so that a certificate reads them exactly.
+LONG_LINE: Record = {"length": 10, "rate": "1/10", "rounds": 100}
+LARGE_LAST_RATE: Record = {"rate": "1/1000000", "rounds": 1000}
+POSTERS_BEST_RATE: Record = {"digits": 20, "pairs": 410, "rounds": 1000}
 
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
         "quick": {"horizon": 6400, "seeds": 4, "dimensions": [1, 2]},
-        "long": {"horizon": 10_240_000, "seeds": 128, "dimensions": [1, 2, 3, 5, 10, 20]},
+        "long": {"horizon": 1_638_400, "seeds": 16, "dimensions": [1, 2, 3, 5, 10, 20]},
     }
 
     horizon: Annotated[Count, Field(le=LONGEST)] = Field(102_400, description="rounds of the longest game")
     dimensions: Sweep[Annotated[Count, Field(le=30)]] = Field(
         [1, 2, 3, 5, 10], description="n of the cubes; 2 is always run"
     )
-    seeds: Count = Field(32, description="runs against the benign adversary")
+    seeds: Count = Field(32, description="runs against random slopes")
 
     def jobs(self) -> Iterator[Job]:
-        cost, far = self.horizon * 1e-5, {"evaluated_horizon": EVALUATED_HORIZON}
-        game = {"horizon": self.horizon, "seed": self.seed}
-        games = [["cube", n, "tuned"] for n in sorted({2, *self.dimensions})]
-        games += [["cube", 2, "anytime"], ["L shape", 2, "tuned"], ["L shape", 2, "anytime"]]
-        share = max(ROUNDS_A_JOB // (5 * self.horizon), 1)
-        for some in (games[first : first + share] for first in range(0, len(games), share)):
-            yield Job("forced", far | {"horizon": self.horizon, "games": some}, 2 + len(some) * cost)
-        shorter = min(self.horizon, LONGEST_CONTROL)
-        yield Job("short_games", game | {"horizon": shorter}, 2 + 5e-5 * shorter)
+        game, cubes = {"horizon": self.horizon}, sorted({2, *self.dimensions})
+        for shape, schedule, dimensions in (
+            ("cube", "tuned", cubes),
+            ("cube", "anytime", [2]),
+            ("L shape", "tuned", [2]),
+            ("L shape", "anytime", [2]),
+        ):
+            for some in _shares(dimensions, 5 * self.horizon):
+                parameters = game | {"shape": shape, "schedule": schedule, "dimensions": some}
+                yield Job("funnels", parameters, 1 + len(some) * self.horizon * 1e-5)
+        for shape in ("cube", "L shape"):
+            for runs in _shares(list(range(self.seeds)), self.horizon):
+                parameters = game | {"shape": shape, "runs": runs, "seed": self.seed}
+                yield Job("random_slopes", parameters, 1 + len(runs) * self.horizon * 1.5e-6)
+        yield Job("islands", {})
+
+        rounds = min(max(self.horizon, 2), LONGEST_HELD)
+        held, seconds = {"horizon": rounds}, 1 + rounds * 1e-5
+        yield Job("horn", held, seconds)
+        yield Job("mistuned", held, seconds)
+        yield Job("every_density", held, seconds)
+        yield Job("every_density_at_twice_the_rate", {"horizon": min(rounds, 6400)})
+        yield Job("proof_steps", held | {"seed": self.seed}, seconds)
+        yield Job("long_line", LONG_LINE)
+        yield Job("large_last_rate", LARGE_LAST_RATE)
+        yield Job("posters_best_rate", POSTERS_BEST_RATE)
+
         longest = min(10 * self.horizon, LONGEST)
-        yield Job("table_rate", far | {"horizon": longest}, 2 + 4e-6 * longest)
-        share = max(ROUNDS_A_JOB // self.horizon, 1)
-        for first in range(0, self.seeds, share):
-            runs = list(range(first, min(first + share, self.seeds)))
-            yield Job("benign", game | {"runs": runs}, 1 + len(runs) * cost / 4)
+        for experiment in ("late_slope", "fixed_slope", "late_slope_at_theorems_rate"):
+            yield Job(experiment, {"horizon": longest}, 1 + longest * 1.5e-6)
+        yield Job("late_slope_floor", {"horizon": longest})
+        yield Job("late_slope_at_slower_rate", {"horizon": longest})
+
+
+def _shares(items: list[int], rounds_each: int) -> list[list[int]]:
+    """The items in groups that are each worth a job."""
+    size = max(ROUNDS_A_JOB // rounds_each, 1)
+    return [items[first : first + size] for first in range(0, len(items), size)]

@@ -1,1 +1,1 @@
-"""The numerical example of the full Hedge paper: its Table 2 and Figure 3."""
+"""What the full Hedge paper adds to its poster: its numerical example, and the results of its Sections 2 and 3."""

@@ -1,48 +1,39 @@
-"""How the full paper's Table 2 is judged, and its two results that the poster leaves out."""
+"""How the full paper's Table 2 is judged, and those of its results that the poster leaves out."""
+
+import math
 
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import Check, Rate, at_least, at_most, long_enough, near
+from hintsight.audit.certificates import certify, hedge_theorems
+from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough, near
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim, table
-from hintsight.studies.hedge_bound.checks import ACCURACY, bound_holds
-from hintsight.studies.hedge_experiment.settings import PUBLISHED_HORIZON, RISING_RATES
-from hintsight.study import Record, Records, Results
+from hintsight.audit.curves import RegretCurve
+from hintsight.studies.hedge_experiment import published
+from hintsight.studies.hedge_experiment.published import TABLE_2, mean_slope, same_digits, simulation_matches
+from hintsight.studies.hedge_experiment.results import Results
+from hintsight.studies.hedge_experiment.settings import FUNNELS, ISLAND, LONGER_ISLAND, PUBLISHED_HORIZON
+from hintsight.study import Record
 
-PUBLISHED = {
-    0.15: {"simulation": -0.778, "bound": -0.173, "limit": -0.150},
-    0.3: {"simulation": -0.644, "bound": -0.397, "limit": -0.300},
-}
-PUBLISHED_DIAMETER, PUBLISHED_FATNESS, PUBLISHED_TUNED_RATES = 5.83, 0.273, (0.013, 0.029)
-SIMULATION_TOLERANCE = 0.015  # the published slopes come from one random sequence of losses
-PRINT_TOLERANCE = 0.0005
+ACCURACY = 1e-6
 FEWEST_SEEDS = 5
 STANDARD_ERRORS = 8  # sampled means; wide, since a handful of runs estimates its own spread poorly
-
-
-def mean_slope(runs: Records) -> rates.Fit:
-    estimate, low, high = rates.bootstrap(runs.column("slope"), lambda means: means)
-    first, last = map(int, runs[0]["window"])
-    return rates.Fit("loglog_slope", estimate, low, high, "bootstrap", first, last)
-
-
-def _matches(runs: Records, decay: float) -> Check:
-    fit = mean_slope(runs)
-    name = f"slope at a = {runs[0]['decay']:g}, beside that published for a = {decay:g}"
-    error = fit.high - fit.estimate + runs.column("slope_error").max()
-    return near(name, fit.estimate, PUBLISHED[decay]["simulation"], SIMULATION_TOLERANCE, error)
-
-
-def _sampling_gap(run: Record) -> float:
-    final = run["realised"][:, -1]
-    return abs(final.mean() - run["regret"][-1]) / final.std(ddof=1) * np.sqrt(len(final))
+SUBLINEAR = 0.9  # an exponent below this; theory has ⅔, and linear regret has 1
+HEDGE, BOUNDS = "hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds"
+LOSSES = r"losses lie in $[0, M]$ and are $L$-Lipschitz"
+FAT = r"$S \subset \mathbb{R}^n$ is $v$-uniformly fat, with diameter $D$, and the prior is uniform"
+EQUATION_10 = r"$\frac{M^2 t \eta_t}{8 (1 - \alpha)} + LD + (n \ln t + \ln(1/v))/\eta_t$"
+COROLLARY_1 = (
+    r"Hedge has sublinear regret if $\sum_{\tau \leq t} \eta_\tau = o(t)$, and the best point lies in sets $S_t$ "
+    r"whose diameter tends to 0 and whose prior mass has $\ln(1/V(S_t)) = o(t \eta_t)$."
+)
 
 
 @claim(
     "icml-table-2",
     work=HEDGE_PAPER,
     location="Table 2 and Figure 3 of the full paper",
-    title="The published experiment",
+    title="On random quadratics, the regret a round decays at the published rates",
     statement=r"On the S shape with random convex quadratics and $\eta_t = 0.25 t^{-a}$, the slope of $\ln(R/t)$ "
     r"against $\ln t$ at $T = 10^4$ is $-0.778$ for $a = 0.15$ and $-0.644$ for $a = 0.3$. The bound's slopes are "
     r"$-0.173$ and $-0.397$, and tend to $-a$. A constant rate above the tuned ones beats them.",
@@ -50,75 +41,61 @@ def _sampling_gap(run: Record) -> float:
         r"$M = 10$ and $L = 5$",
         "the law of the losses, which the paper does not state, is that of the authors' public code",
         "the fit's window, also unstated, is the last 1,000 rounds; we inferred it from the published bound slopes",
+        r"the bound is the one for the rates played; the paper points to its equation (10), which is the same "
+        r"argument for rates with a further factor $\sqrt{\ln t}$",
     ],
-    code=["hintsight.continuum.hedge.Hedge", "hintsight.continuum.adversaries.random_quadratics"],
-    erratum=r"A loose reference in the full paper, not an error in its numbers: Table 2 attributes its bound slopes "
-    r"to equation (10), which is for rates with a further factor $\sqrt{\ln t}$ and has other slopes. They belong to "
-    r"the same argument at the rates that were played.",
+    covers=["Table 2", "Figure 2", "Figure 3"],
+    code=[HEDGE, "hintsight.continuum.adversaries.random_quadratics"],
 )
 def published_table(results: Results) -> Finding:
-    slopes, shown = results["slopes"], results["illustrations"]
-    by_decay, bounds, sampled = slopes.by("decay"), shown.where(kind="bounds"), shown.where(kind="sampled")
-    *tuned, large = sampled.where(decay=0).column("regret")[:, -1]
-    holds = bound_holds("regret/bound", [*slopes, *sampled], "ratio")
+    games, rows, sampled, settings = results.slopes, results.bound_slopes, results.sampled, results.settings
+    *tuned, large = (run for run in sampled if not run.decay)
+    holds = bound_holds("every game", [game.curve for game in games] + [run.curve for run in sampled])
+    gain = large.curve.regret[-1] / min(run.curve.regret[-1] for run in tuned)
+    relative_error = max(game.curve.error[-1] / game.curve.regret[-1] for game in games)
 
-    def bound_slope(run: Record, ours: str, theirs: str, name: str) -> Check:
-        return near(
-            f"{name}, a = {run['decay']:g}", run[ours], PUBLISHED[run["decay"]][theirs], PRINT_TOLERANCE
-        )
-
-    evidence = {"seeds": results.settings.seeds, "runs": results.settings.runs}
-    for run in bounds:
-        runs = by_decay[run["decay"]]
-        numbers = {
-            "slope": mean_slope(runs).estimate,
-            "regret": runs.column("regret").mean(),
-            "bound_slope": run["bound"],
-            "printed_slope": run["printed"],
+    checks, controls, fits = [], [simulation_matches(results, 0.3, 0.15)], []
+    evidence: dict[str, float] = {"seeds": settings.seeds, "runs": settings.runs}
+    for row in rows:
+        a, theirs, fit = f"{row.decay:g}", TABLE_2[row.decay], mean_slope(results, row.decay)
+        checks += [
+            simulation_matches(results, row.decay, row.decay),
+            same_digits(f"the bound's slope, a = {a}", row.at_played_rates, theirs.bound),
+            same_digits(f"its limit, a = {a}", row.limit, theirs.limit),
+        ]
+        controls.append(same_digits(f"the bound's slope with M²/2, a = {a}", row.with_posters_constant, theirs.bound))
+        fits.append(Rate(f"regret/t, a = {a}", fit, theirs.simulation, published.SIMULATION_TOLERANCE))
+        evidence |= {
+            f"slope_a{a}": fit.estimate,
+            f"regret_a{a}": float(np.mean([game.curve.regret[-1] for game in games if game.decay == row.decay])),
+            f"bound_slope_a{a}": row.at_played_rates,
+            f"printed_slope_a{a}": row.equation_10,
         }
-        evidence |= {f"{name}_a{run['decay']:g}": value for name, value in numbers.items()}
     return Finding(
         checks=[
-            *(_matches(runs, decay) for decay, runs in by_decay.items()),
-            *(bound_slope(run, "bound", "bound", "the bound's slope") for run in bounds),
-            *(bound_slope(run, "limit", "limit", "its limit") for run in bounds),
-            near("the diameter", bounds[0]["D"], PUBLISHED_DIAMETER, 10 * PRINT_TOLERANCE),
-            near("the fatness", bounds[0]["v"], PUBLISHED_FATNESS, PRINT_TOLERANCE),
+            *checks,
+            near("the diameter", rows[0].diameter, published.DIAMETER, 10 * published.PRINT_TOLERANCE),
+            same_digits("the fatness", rows[0].fatness, published.FATNESS),
             *(
-                near(f"the tuned rate printed as {rate:g}", run["scale"], rate, PRINT_TOLERANCE)
-                for run, rate in zip(sampled, PUBLISHED_TUNED_RATES, strict=False)
+                same_digits(f"the tuned rate printed as {rate:g}", run.scale, rate)
+                for run, rate in zip(tuned, published.TUNED_RATES, strict=True)
             ),
             holds,
-            at_most("regret at the large rate over that at a tuned one", large / min(tuned), 1, ACCURACY),
+            at_most("regret at the large rate over that at a tuned one", gain, 1, ACCURACY),
         ],
-        controls=[
-            _matches(by_decay[0.3], 0.15),
-            *(bound_slope(run, "printed", "bound", "equation (10) as printed") for run in bounds),
-        ],
+        controls=controls,
         premises=[
-            near("rounds", results.settings.horizon, PUBLISHED_HORIZON, 0),
-            at_least("sequences of losses", results.settings.seeds, FEWEST_SEEDS),
-            at_most(
-                "the regret's relative error",
-                (slopes.column("error") / slopes.column("regret")).max(),
-                ACCURACY,
-            ),
+            near("rounds", settings.horizon, PUBLISHED_HORIZON, 0),
+            at_least("sequences of losses", settings.seeds, FEWEST_SEEDS),
+            at_most("the regret's relative error", relative_error, ACCURACY),
             at_most(
                 "sampled less expected regret, in standard errors",
-                max(map(_sampling_gap, sampled)),
+                max(map(published.sampling_gap, sampled)),
                 STANDARD_ERRORS,
             ),
         ],
-        rates=[
-            Rate(
-                f"regret/t, a = {decay:g}",
-                mean_slope(runs),
-                PUBLISHED[decay]["simulation"],
-                SIMULATION_TOLERANCE,
-            )
-            for decay, runs in by_decay.items()
-        ],
-        constants={"M": 10, "L": 5, "D": bounds[0]["D"], "v": bounds[0]["v"]},
+        rates=fits,
+        constants={"M": 10, "L": 5, "D": rows[0].diameter, "v": rows[0].fatness},
         evidence=evidence,
         worst_ratio=holds.value,
     )
@@ -128,64 +105,185 @@ def published_table(results: Results) -> Finding:
     "icml-lemma-2",
     work=HEDGE_PAPER,
     location="Lemma 2 of the full paper",
-    title="Any prior, on any compact set",
+    title="With any prior, Hedge's regret is bounded by the prior's mass near the best point",
     statement=r"For any sets $S_t$ that hold the best point and have the prior mass $V(S_t)$, Hedge has regret at "
     r"most $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + t L D(S_t) - \ln V(S_t)/\eta_t$.",
-    assumptions=[r"losses lie in $[0, M]$ and are $L$-Lipschitz", "the rates never rise"],
-    code=["hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds.paper_basic_bound"],
+    assumptions=[LOSSES, "the rates never rise"],
+    covers=["Lemma 2"],
+    code=[HEDGE, f"{BOUNDS}.any_prior_bound"],
 )
 def any_prior(results: Results) -> Finding:
-    runs = results["illustrations"].where(kind="any prior")
-    checks = [bound_holds(f"regret/bound at the best sets, {run['case']}", [run], "ratio") for run in runs]
-    tilted = runs.where(case="tilted prior")
+    tilted, horn = results.misleading_prior, results.tips_of_the_horn
     return Finding(
-        checks=[*checks, long_enough(runs[0]["rounds"])],
-        controls=[bound_holds("regret/bound with the uniform prior's masses", tilted, "uniform_ratio")],
+        checks=[
+            bound_holds("a misleading prior", [tilted.curve]),
+            bound_holds("on the horn", [horn]),
+            long_enough(horn.horizon),
+        ],
+        controls=[bound_holds("with the uniform prior's masses", [tilted.as_if_uniform])],
         constants={"M": 1, "L": 1},
-        evidence={"prior_ratio": checks[0].value, "horn_ratio": checks[1].value},
-        worst_ratio=max(check.value for check in checks),
+        evidence={"prior_ratio": tilted.curve.worst_ratio, "horn_ratio": horn.worst_ratio},
+        worst_ratio=max(tilted.curve.worst_ratio, horn.worst_ratio),
+    )
+
+
+def _sublinear(name: str, curve: RegretCurve) -> Check:
+    return growth(curve, name, math.nan, math.nan).within(-math.inf, SUBLINEAR)
+
+
+@claim(
+    "icml-corollary-1-printed",
+    work=HEDGE_PAPER,
+    location="Corollary 1 and Theorem 3 of the full paper",
+    title="Corollary 1 and Theorem 3 hold for rates that rise as well as fall",
+    statement=COROLLARY_1 + " Theorem 3 bounds dual averaging's regret for any rates.",
+    assumptions=[LOSSES],
+    covers=["Corollary 1", "Theorem 3"],
+    code=[HEDGE, "hintsight.studies.hedge_experiment.theorems.swinging_rates"],
+    erratum="Lemmas 2 and 5 assume that the rates never rise, and the two results that rest on them do not repeat it. "
+    r"They need it: a rate that swings between $1/\sqrt{t}$ and $8/\sqrt{t}$ meets all that they state, and can be "
+    "made to lose a constant in every pair of rounds. The paper's own rates are not affected.",
+    erratum_kind="unstated assumption",
+    corrected_by="icml-corollary-1",
+    proof="proof:swinging-rates",
+)
+def any_rates(results: Results) -> Finding:
+    game = results.swinging_rates
+    per_round = Rate("swinging rates", rates.linear_slope(game.curve.rounds, game.curve.regret))
+    return Finding(
+        checks=[per_round.within(-math.inf, 0), bound_holds("Theorem 3 with the entropy", [game.curve])],
+        rates=[per_round],
+        constants={"M": 1, "L": 1},
+        evidence={"regret_per_round": per_round.fit.estimate},
+        worst_ratio=game.curve.worst_ratio,
+        witness=Witness(
+            r"On $[0, 1]$ the slopes alternate in sign. The rate is small whenever the left end is about to win, and "
+            "large whenever it is about to lose. The bound is that of Theorem 3.",
+            "swinging_rates",
+            {"rounds": game.curve.horizon},
+            {"regret": game.regret, "bound": game.bound},
+        ),
+    )
+
+
+@claim(
+    "icml-corollary-1",
+    work=HEDGE_PAPER,
+    location="Corollary 1 of the full paper",
+    origin="correction",
+    title="Hedge has sublinear regret wherever the prior has enough mass near the best point",
+    statement=COROLLARY_1,
+    assumptions=[LOSSES, "the rates never rise"],
+    covers=["Corollary 1"],
+    code=[HEDGE, "hintsight.geometry.horn.Horn"],
+)
+def sublinear(results: Results) -> Finding:
+    games = {"horn, alternating": results.falling_rates.alternating, "horn, tip": results.falling_rates.towards_tip}
+    checks = [_sublinear(name, curve) for name, curve in games.items()]
+    return Finding(
+        checks=[*checks, long_enough(results.falling_rates.towards_tip.horizon)],
+        controls=[
+            _sublinear("a rate that stays at 1", results.rates_without_decay),
+            _sublinear("the rate 1/t", results.rates_that_fall_too_fast),
+        ],
+        constants={"M": 1, "L": 1},
+        evidence={"exponent": max(check.value for check in checks)},
+    )
+
+
+@claim(
+    "icml-theorem-2-printed",
+    work=HEDGE_PAPER,
+    location="Theorems 1 and 2 of the full paper, equations (8) and (10)",
+    title=r"Equations (8) and (10) bound the regret at all rates $\theta t^{-\alpha} \sqrt{\ln t}$",
+    statement=r"With $\eta_t = \theta t^{-\alpha} \sqrt{\ln t}$ and $0 \leq \alpha < 1$, Hedge has regret at most "
+    + EQUATION_10
+    + r". Theorem 1 is the case of a convex set, where $v = 1$.",
+    assumptions=[LOSSES, FAT],
+    covers=["Theorem 1", "Theorem 2"],
+    code=[HEDGE, f"{BOUNDS}.theorem_2_bound"],
+    erratum=r"The proof needs rates that never rise, and these rise until $t = e^{1/(2\alpha)}$. So Hedge pays for "
+    "finding the best point at an earlier and smaller rate than the one in the bound. For small "
+    r"$\alpha$ that breaks both theorems by a few percent, even on an interval. Holding the rates at their peak until "
+    r"then repairs them, and their $O(\sqrt{t \log t})$ stands.",
+    erratum_kind="error",
+    corrected_by="icml-theorem-2",
+)
+def printed_rates(results: Results) -> Finding:
+    (level, slow), island = results.funnel_at_printed_rates, results.island_at_printed_rates
+    return Finding(
+        checks=[
+            bound_holds("an interval, α = 0", [level.curve]),
+            bound_holds("an interval, α = 0.01", [slow.curve]),
+            bound_holds("a tiny island, α = 0", [island.curve]),
+        ],
+        certificates=[
+            *(certify(hedge_theorems.funnel, **game) for game in FUNNELS),
+            *(certify(hedge_theorems.island, **game) for game in (ISLAND, LONGER_ISLAND)),
+        ],
+        constants={"M": 1, "n": 1},
+        evidence={
+            "ratio": level.curve.worst_ratio,
+            "ratio_with_decay": slow.curve.worst_ratio,
+            "island_ratio": island.curve.worst_ratio,
+        },
+        worst_ratio=max(game.curve.worst_ratio for game in (level, slow, island)),
+        witness=Witness(
+            r"On $[0, 1]$ every round has the same loss, which is 1 except in a narrow funnel at the left end. Hedge "
+            r"plays the theorem's rates, with the scale $\theta$ and the decay $\alpha$.",
+            "funnel_at_printed_rates",
+            FUNNELS[0],
+            {"regret": level.regret, "bound": level.bound},
+        ),
     )
 
 
 @claim(
     "icml-theorem-2",
     work=HEDGE_PAPER,
-    location="Equations (8) and (10) of the full paper",
-    title="The bound at the theorems' own rates",
-    statement=r"With $\eta_t = \theta t^{-\alpha} \sqrt{\ln t}$, Hedge has regret at most "
-    r"$\frac{M^2 t \eta_t}{8 (1 - \alpha)} + LD + (n \ln t + \ln(1/v))/\eta_t$.",
-    assumptions=[
-        r"losses lie in $[0, M]$ and are $L$-Lipschitz, $S$ is $v$-uniformly fat, and the prior is uniform",
-        r"$\alpha < 1$ is not near 0, where the paper allows $\alpha = 0$; we play 0.15 to 0.75",
-    ],
-    code=["hintsight.continuum.bounds.theorem_2_bound"],
-    erratum=r"A small gap in the full paper, which leaves its $O(\sqrt{t \log t})$ intact. The proof needs rates that "
-    r"never rise, and these rise until $t_0 = e^{1/(2\alpha)}$. Holding $\eta_t$ at $\eta_{t_0}$ until then proves "
-    r"equation (10) for $t \geq t_0$. At $\alpha = 0$ they rise for ever and it can fail, though we broke it only "
-    r"with an extreme $v$: Hedge pays $\ln(1/v)/\eta$ to find an island, at an earlier and smaller $\eta$ than the "
-    r"bound's.",
+    location="Theorems 1 and 2 of the full paper, with rates that never rise",
+    origin="correction",
+    title="Equations (8) and (10) hold once the rates are kept from rising",
+    statement=r"With $0 < \alpha < 1$, $u = \max(t, e^{1/(2\alpha)})$ and $\eta_t = \theta u^{-\alpha} \sqrt{\ln u}$, "
+    "Hedge has regret at most " + EQUATION_10 + ".",
+    assumptions=[LOSSES, FAT],
+    covers=["Theorem 1", "Theorem 2"],
+    code=[f"{BOUNDS}.held_rates", f"{BOUNDS}.held_rate_bound"],
+    proof="proof:held-rates",
 )
-def printed_rates(results: Results) -> Finding:
-    shown = results["illustrations"]
-    runs, rising = shown.where(kind="printed rates"), shown.one(kind="rising rates")
-    holds, broken = (
-        bound_holds("regret/bound", runs, "ratio"),
-        bound_holds("regret/bound at α = 0", [rising], "ratio"),
-    )
-    gap = max(run["gap"] for run in (*runs, rising) if "gap" in run)
+def held_rates(results: Results) -> Finding:
+    holds, wrong = bound_holds("α from 0.01 to 0.75", results.held_rates), results.held_rates_mistuned
     return Finding(
-        checks=[holds, long_enough(runs[0]["rounds"])],
-        controls=[broken],
-        premises=[at_most("played less evaluated regret on islands, relative", gap, ACCURACY)],
+        checks=[holds, long_enough(wrong.slow.horizon)],
+        controls=[
+            bound_holds("Hedge at four times the rates", [wrong.hasty]),
+            bound_holds("Hedge at a quarter of the rates", [wrong.slow]),
+        ],
         constants={"M": 1},
-        evidence={"ratio": holds.value, "rising_ratio": broken.value},
+        evidence={"ratio": holds.value},
         worst_ratio=holds.value,
-        witness=Witness(
-            r"At $\alpha = 0$: a loss of 0 on a tiny island of the line, and of 1 on the rest.",
-            "island_game",
-            RISING_RATES,
-            {name: rising[name] for name in ("final_regret", "printed_bound")},
-        ),
+    )
+
+
+@claim(
+    "icml-remark-1",
+    work=HEDGE_PAPER,
+    location="Remark 1 of the full paper",
+    title="On a curve or a surface, Hedge can play through a chart",
+    statement=r"If $S$ has no volume but is the image of a uniformly fat $S' \subset \mathbb{R}^m$, Hedge can be run "
+    r"on $S'$. The final bound then holds with $m$ for $n$, and with $L$ times the chart's Lipschitz constant.",
+    assumptions=[LOSSES, "for the bound, which the remark does not state, the chart is Lipschitz"],
+    covers=["Remark 1"],
+    code=[HEDGE, "hintsight.studies.hedge_experiment.theorems.on_a_curve"],
+)
+def through_a_chart(results: Results) -> Finding:
+    holds, steep = bound_holds("a bent line in the plane", results.on_a_curve), results.through_a_steep_chart
+    return Finding(
+        checks=[holds, long_enough(steep.horizon)],
+        controls=[bound_holds("a chart a million times steeper than declared", [steep])],
+        constants={"M": 1, "L": 1, "m": 1},
+        evidence={"ratio": holds.value, "steep_ratio": steep.worst_ratio},
+        worst_ratio=holds.value,
     )
 
 
@@ -195,22 +293,13 @@ def printed_rates(results: Results) -> Finding:
     r"simulation slope is the mean over sequences of losses, given with its 95% margin.",
 )
 def slopes_table(results: Results) -> list[Record]:
-    rows = []
-    for run in results["illustrations"].where(kind="bounds"):
-        fit, published = mean_slope(results["slopes"].where(decay=run["decay"])), PUBLISHED[run["decay"]]
-        for source, simulation, margin, slopes in (
-            ("published", published["simulation"], None, published),
-            ("ours", fit.estimate, round(fit.high - fit.estimate, 4), run),
-        ):
-            rows.append(
-                {
-                    "$a$": run["decay"],
-                    "source": source,
-                    "simulation": simulation,
-                    r"$\pm$": margin,
-                    "bound": slopes["bound"],
-                    r"bound, $t \to \infty$": slopes["limit"],
-                    "equation (10)": slopes.get("printed"),
-                }
-            )
-    return rows
+    headings = ("$a$", "source", "simulation", r"$\pm$", "bound", r"bound, $t \to \infty$", "equation (10)")
+    rows: list[tuple] = []
+    for ours in results.bound_slopes:
+        fit, theirs = mean_slope(results, ours.decay), TABLE_2[ours.decay]
+        margin = round(fit.high - fit.estimate, 4)
+        rows += [
+            (ours.decay, "published", theirs.simulation, None, theirs.bound, theirs.limit, None),
+            (ours.decay, "ours", fit.estimate, margin, ours.at_played_rates, ours.limit, ours.equation_10),
+        ]
+    return [dict(zip(headings, row, strict=True)) for row in rows]

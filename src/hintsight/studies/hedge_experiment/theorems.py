@@ -1,84 +1,155 @@
-"""The games for the two results of the full paper that the poster leaves out: Lemma 2 and equation (10)."""
+"""The games for the full paper's Lemma 2, Corollary 1, Theorems 1 and 2, and Remark 1."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
-from scipy.special import expit, expn
 
-from hintsight.continuum import adversaries
-from hintsight.continuum.bounds import paper_basic_bound, theorem_2_bound
-from hintsight.continuum.game import Outcome, play
-from hintsight.continuum.hedge import Hedge, power
-from hintsight.geometry.domains import unit_cube
+from hintsight.audit.curves import RegretCurve
+from hintsight.continuum import adversaries, bounds
+from hintsight.continuum.game import Outcome, Setting, play
+from hintsight.continuum.hedge import Hedge, power, tuned
+from hintsight.continuum.losses.quadratic import Quadratic
+from hintsight.continuum.losses.ramps import Ramp, ramps
+from hintsight.continuum.losses.sequences import Losses
+from hintsight.geometry.domains import Domain, box, unit_cube
 from hintsight.geometry.horn import Horn
 from hintsight.numerics.arrays import Array
-from hintsight.study import Record
+from hintsight.numerics.seeds import generator
+from hintsight.studies.hedge_experiment.results import AgainstBound, MisleadingPrior, Mistuned, OnHorn
 
-LONGEST = 2048
-DECAYS = (0.15, 0.3, 0.5, 0.75)
+LINE = unit_cube(1)
 TILT = 20  # the prior is ∝ exp(TILT·s), and so favours the worst point
-DEPTHS = np.geomspace(1e-4, 1, 200)[:, None]  # S_t is the part of the domain with s₁ ≤ one of these
+DEPTHS = np.geomspace(1e-4, 1, 200)  # Lemma 2's set is the part of the domain with s₁ ≤ one of these
+DECAYS = (0.01, 0.15, 0.3, 0.5, 0.75)
+ISLAND_SHARE = 1e-12
+SWING = 8
 
 
-def _lemma_2_ratio(hedge: Hedge, outcome: Outcome, diameters: Array, volumes: Array) -> tuple[float, float]:
-    """Against the least bound that any of these sets gives, round by round."""
-    setting, rounds = outcome.setting, np.arange(1, outcome.setting.horizon + 2)
-    entropies = -np.log(np.maximum(volumes, 1e-300))
-    bounds = paper_basic_bound(setting.loss_bound, hedge.rates(setting, rounds), entropies)
-    return outcome.worst_ratio((bounds + rounds[:-1] * setting.lipschitz * diameters).min(axis=0))
+def _against_lemma_2(hedge: Hedge, outcome: Outcome, diameters: Array, log_masses: Array) -> RegretCurve:
+    rates = hedge.rates(outcome.setting, np.arange(1, outcome.setting.horizon + 2))
+    return outcome.curve(bounds.any_prior_bound(outcome.setting, rates, diameters, log_masses))
 
 
-def any_prior(horizon: int) -> Iterator[Record]:
-    """ℓ(s) = s₁ on a line with a misleading prior, and on a set that is not uniformly fat."""
-    horizon, rate = min(horizon, LONGEST), power(1, 0.5)
-    hedge = Hedge(rate, lambda points: TILT * points[:, 0])
-    outcome = play(unit_cube(1), hedge, adversaries.late_slope(1, horizon), loss_bound=1, lipschitz=1)
-    yield {
-        "case": "tilted prior",
-        "rounds": horizon,
-        "ratio": _lemma_2_ratio(hedge, outcome, DEPTHS, np.expm1(TILT * DEPTHS) / np.expm1(TILT)),
-        "uniform_ratio": _lemma_2_ratio(hedge, outcome, DEPTHS, DEPTHS),
-    }
-    outcome = play(Horn(), Hedge(rate), adversaries.late_slope(2, horizon), loss_bound=1, lipschitz=1)
-    diameters = np.hypot(DEPTHS, np.exp(Horn.log_width(DEPTHS)) / 2)
-    volumes = DEPTHS * expn(2, 2 / DEPTHS) / expn(2, 2)
-    yield {
-        "case": "horn",
-        "rounds": horizon,
-        "ratio": _lemma_2_ratio(Hedge(rate), outcome, diameters, volumes),
-    }
+def _towards_tip(hedge: Hedge, horizon: int) -> Outcome:
+    return play(Horn(), hedge, adversaries.late_slope(2, horizon), loss_bound=1, lipschitz=1)
 
 
-def _theorem_2_rates(scale: float, decay: float, rounds: Array) -> Array:
-    rounds = np.maximum(rounds, 2)  # the formula gives η₁ = 0, but round 1 plays the prior at any rate
-    return scale * rounds**-decay * np.sqrt(np.log(rounds))
+def _alternating(hedge: Hedge, horizon: int) -> Outcome:
+    losses = adversaries.centred_slopes(np.outer(np.resize([1.0, -1.0], horizon), [1, 0]))
+    return play(Horn(), hedge, losses, loss_bound=1, lipschitz=1)
 
 
-def _against_theorem_2(outcome: Outcome, scale: float, decay: float) -> Record:
-    rounds = np.arange(2, outcome.setting.horizon + 1)
-    bound = np.r_[np.inf, theorem_2_bound(outcome.setting, scale, decay, rounds)]
-    numbers = {"final_regret": outcome.regret[-1], "printed_bound": bound[-1]}
-    return numbers | {"decay": decay, "rounds": outcome.setting.horizon, "ratio": outcome.worst_ratio(bound)}
+def misleading_prior(horizon: int) -> MisleadingPrior:
+    hedge = Hedge(power(1, 0.5), lambda points: TILT * points[:, 0])
+    outcome = play(LINE, hedge, adversaries.late_slope(1, horizon), loss_bound=1, lipschitz=1)
+    return MisleadingPrior(
+        _against_lemma_2(hedge, outcome, DEPTHS, np.log(np.expm1(TILT * DEPTHS) / np.expm1(TILT))),
+        _against_lemma_2(hedge, outcome, DEPTHS, np.log(DEPTHS)),
+    )
 
 
-def _hedge(scale: float, decay: float) -> Hedge:
-    return Hedge(lambda _, rounds: _theorem_2_rates(scale, decay, rounds))
+def tips_of_the_horn(horizon: int) -> RegretCurve:
+    hedge = Hedge(power(1, 0.5))
+    return _against_lemma_2(hedge, _towards_tip(hedge, horizon), *Horn().tips(DEPTHS))
 
 
-def island_game(scale: float, decay: float, share: float, rounds: int) -> list[Record]:
-    """Hedge pays 1 a round until it finds an island with this share of the line."""
-    domain, losses = adversaries.island(1, share), adversaries.favour_island(rounds)
-    outcome = play(domain, _hedge(scale, decay), losses, loss_bound=1, lipschitz=1)
-    earlier = np.arange(rounds)
-    by_formula = expit(np.log(1 / share - 1) - earlier * _theorem_2_rates(scale, decay, earlier + 1)).sum()
-    return [_against_theorem_2(outcome, scale, decay) | {"gap": abs(outcome.regret[-1] / by_formula - 1)}]
+def falling_rates(horizon: int) -> OnHorn:
+    """η = t^(−1/3). The tip of depth t^(−1/3) has an entropy of about 2t^(1/3), which is o(tη)."""
+    hedge = Hedge(power(1, 1 / 3))
+    return OnHorn(_alternating(hedge, horizon).curve(), _towards_tip(hedge, horizon).curve())
 
 
-def printed_rates(horizon: int) -> Iterator[Record]:
-    """Each α against the funnel, and against an island that is found at about half the horizon."""
-    horizon = min(horizon, LONGEST)
-    funnel, share = adversaries.alternate_then_funnel(horizon), 1e-12
+def rates_without_decay(horizon: int) -> RegretCurve:
+    return _alternating(Hedge(1.0), horizon).curve()
+
+
+def rates_that_fall_too_fast(horizon: int) -> RegretCurve:
+    return _towards_tip(Hedge(power(1, 1)), horizon).curve()
+
+
+def _against(outcome: Outcome, bound: Array) -> AgainstBound:
+    return AgainstBound(float(outcome.regret[-1]), float(bound[-1]), outcome.curve(bound))
+
+
+def swinging_rates(rounds: int) -> AgainstBound:
+    """The slopes alternate, and drift so that they add up to about √t/2. The bound is Theorem 3's at d = 1/t."""
+    t = np.arange(1, rounds + 1)
+    slopes = (np.resize([1.0, -1.0], rounds) + np.sqrt(t) - np.sqrt(t - 1)) / 2
+    hedge = Hedge(lambda _, t: np.where(t % 2, 1, SWING) / np.sqrt(t))
+    outcome = play(LINE, hedge, adversaries.centred_slopes(slopes[:, None]), loss_bound=1, lipschitz=1)
+    rates = hedge.rates(outcome.setting, t)
+    return _against(outcome, np.cumsum(rates) / 2 + 1 + np.log(t) / rates)
+
+
+def _at_printed_rates(domain: Domain, losses: Losses, scale: str, decay: str) -> AgainstBound:
+    theta, alpha = float(Fraction(scale)), float(Fraction(decay))
+
+    def rates(_: Setting, rounds: Array) -> Array:
+        rounds = np.maximum(rounds, 2)  # the formula gives η₁ = 0, but round 1 plays the prior at any rate
+        return theta * rounds**-alpha * np.sqrt(np.log(rounds))
+
+    outcome = play(domain, Hedge(rates), losses, loss_bound=1)
+    from_second = bounds.theorem_2_bound(outcome.setting, theta, alpha, np.arange(2, len(losses) + 1))
+    return _against(outcome, np.r_[np.inf, from_second])
+
+
+def funnel_at_printed_rates(steepness: int, scale: str, decay: str, rounds: int) -> AgainstBound:
+    return _at_printed_rates(LINE, adversaries.fixed_funnel(rounds, steepness), scale, decay)
+
+
+def island_at_printed_rates(digits: int, scale: str, decay: str, rounds: int) -> AgainstBound:
+    return _at_printed_rates(adversaries.island(1, 10.0**-digits), adversaries.favour_island(rounds), scale, decay)
+
+
+def _at_held_rates(domain: Domain, losses: Losses, decay: float, last_rate: float, factor: float = 1) -> RegretCurve:
+    """θ is such that the rates end at `last_rate`. The learner plays `factor` times the rates of the bound."""
+    rounds = np.arange(1.0, len(losses) + 1)
+    scale = last_rate / bounds.held_rates(1, decay, rounds)[-1]
+    outcome = play(domain, Hedge(lambda _, t: bounds.held_rates(factor * scale, decay, t)), losses, loss_bound=1)
+    return outcome.curve(bounds.held_rate_bound(outcome.setting, scale, decay, rounds))
+
+
+def _alternation(horizon: int, decay: float, factor: float = 1) -> RegretCurve:
+    """At so large a rate, the bound is mostly its sum of rates, which alternating losses force."""
+    return _at_held_rates(unit_cube(2), adversaries.alternate_then_funnel(horizon), decay, 0.5, factor)
+
+
+def _island(horizon: int, decay: float, factor: float = 1) -> RegretCurve:
+    """At this rate, the island is found late in the game."""
+    domain, rate = adversaries.island(1, ISLAND_SHARE), -2 * np.log(ISLAND_SHARE) / horizon
+    return _at_held_rates(domain, adversaries.favour_island(horizon), decay, rate, factor)
+
+
+def held_rates(horizon: int) -> Iterator[RegretCurve]:
+    """Each α against alternating losses, and against both kinds of game that break the printed rates."""
+    funnel = adversaries.fixed_funnel(horizon, np.sqrt(horizon))
     for decay in DECAYS:
-        yield _against_theorem_2(play(unit_cube(2), _hedge(1, decay), funnel, loss_bound=1), 1, decay)
-        scale = -np.log(share) / (horizon / 2 * _theorem_2_rates(1, decay, np.array(horizon / 2)))
-        yield from island_game(scale, decay, share, horizon)
+        yield _alternation(horizon, decay)
+        yield _island(horizon, decay)
+        yield _at_held_rates(LINE, funnel, decay, horizon**-0.5)
+
+
+def held_rates_mistuned(horizon: int) -> Mistuned:
+    return Mistuned(_alternation(horizon, 0.15, factor=4), _island(horizon, 0.15, factor=1 / 4))
+
+
+def _through_chart(losses: Quadratic, corner: float) -> RegretCurve:
+    """The curve runs from (0, 0) by (1, 0) to (1, 1). Its chart on [0, 2] reaches the corner at `corner`.
+
+    The bound is that for a chart of unit speed, which has `corner` = 1.
+    """
+    slopes = losses.linear / [corner, 2 - corner]
+    on_line = ramps([Ramp(0, 0, corner), Ramp(0, corner, 2)], slopes, losses(np.zeros((1, 2)))[:, 0])
+    outcome = play(box(0, 2), Hedge(tuned), on_line, loss_bound=1)
+    return outcome.curve(Hedge(tuned).bound(Setting(box(0, 2), len(losses), 1, 1)))
+
+
+def on_a_curve(horizon: int, seed: int) -> Iterator[RegretCurve]:
+    random = adversaries.random_affine(unit_cube(2), horizon, generator(seed, "on a curve"))
+    for losses in (adversaries.late_slope(2, horizon), adversaries.alternate_then_slope(2, horizon), random):
+        yield _through_chart(losses, 1)
+
+
+def through_a_steep_chart(horizon: int) -> RegretCurve:
+    return _through_chart(adversaries.late_slope(2, horizon), 1e-6)

@@ -1,224 +1,201 @@
-"""How the poster's statements about Hedge's relatives are judged."""
-
-import math
-
-import numpy as np
+"""How the statements about Hedge's relatives are judged."""
 
 from hintsight.audit import rates
-from hintsight.audit.checks import Check, Rate, at_most, long_enough, near
-from hintsight.audit.claims import (
-    HEDGE_PAPER,
-    Finding,
-    Witness,
-    claim,
-    growth,
-    stays_within_bound,
-    worst_ratio,
+from hintsight.audit.certificates import certify, hedge_poster
+from hintsight.audit.checks import Rate, at_most, bound_holds, growth, long_enough
+from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
+from hintsight.studies.hedge_relatives.checks import (
+    accurate,
+    less_work,
+    like_regret,
+    logarithmic,
+    market_name,
+    reaches_best_point,
+    regulariser_name,
+    solves_program,
+    wealth_slope,
 )
-from hintsight.study import Record, Records, Results
+from hintsight.studies.hedge_relatives.results import Results
+from hintsight.studies.hedge_relatives.settings import ENTROPY, TEN_CELLS
 
 EXPONENT_TOLERANCE = 0.02
-SLOPE_TOLERANCE = 0.03  # relative
-LOGARITHMIC = 0.1  # an exponent below this; the rival rate has ½
 ACCURACY = 1e-6
-FIT_ACCURACY = 1e-3  # relative, of a curve whose exponent is fitted
-GRID_TOLERANCE = 0.01  # in L¹, between a density and a program's solution on a grid of side 1/32
-SIMILAR = 2  # the two bounds' leading terms differ by √2
 TABLE = "The table of rates; Table 1 of the full paper"
 COVER_ASSUMPTIONS = [
     r"losses lie in $[0, M]$ and are $L$-Lipschitz",
-    r"each cell of the cover $A_T$ has a diameter of at most $d_T D$",
+    r"the cover $A_T$ cuts $S$ into cells, each with a diameter of at most $d_T D$",
 ]
-COVER_CODE = ["hintsight.continuum.cover.CoverHedge"]
-
-
-def _name_of(p: float) -> str:
-    return "entropy" if p == 1 else f"p = {p:g}"
-
-
-def _accurate(runs: list[Record]) -> Check:
-    errors = [run["error"][-1] / abs(run["regret"][-1]) for run in runs]
-    return at_most("integration error over regret", max(errors), FIT_ACCURACY)
+COVER, DUAL_AVERAGING = "hintsight.continuum.cover.CoverHedge", "hintsight.continuum.dual_averaging.DualAveraging"
+DUALITY = "hintsight.studies.hedge_relatives.duality"
+REGULARISER = r"the regulariser $\psi$ is 1-strongly convex; we use the entropy and squared $p$-norms"
 
 
 @claim(
     "hedge-table-convex",
     work=HEDGE_PAPER,
     location=TABLE,
-    title="Gradient descent on convex losses",
+    title=r"On convex losses, gradient descent has regret $O(\sqrt{t})$",
     statement=r"Projected gradient descent with $\eta_t = 1/\sqrt{t}$ has regret $O(\sqrt{t})$. With Zinkevich's "
     r"constants, the bound is $D^2 \sqrt{t}/2 + L^2 (\sqrt{t} - 1/2)$.",
     assumptions=[r"$S$ is convex, with diameter $D$", r"losses are convex and $L$-Lipschitz"],
+    covers=["Table 1"],
     code=[f"hintsight.continuum.point_learners.{name}" for name in ("GradientDescent", "descent_bound")],
 )
 def convex(results: Results) -> Finding:
-    runs = results["convex"]
-    descent, leader = runs.where(learner="gradient descent"), runs.one(learner="Follow-the-Leader")
-    forced, benign = descent.where(kind="zigzag"), descent.where(kind="benign")
-    fits = [growth(run, f"zigzag, n = {run['dimension']}", 0.5, EXPONENT_TOLERANCE, True) for run in forced]
-    per_round = rates.linear_slope(leader["rounds"], leader["regret"])
+    zigzag = results.zigzag
+    forced = bound_holds("zigzag", [zigzag.descent, zigzag.descent_on_disc])
+    random = bound_holds("random convex quadratics", results.random_convex)
+    on_line = growth(zigzag.descent, "zigzag, n = 1", 0.5, EXPONENT_TOLERANCE, decisive=True)
+    per_round = rates.linear_slope(zigzag.leader.rounds, zigzag.leader.regret)
     return Finding(
-        checks=[
-            stays_within_bound("zigzag", forced),
-            stays_within_bound("random convex quadratics", benign),
-            long_enough(results.settings.horizon),
-        ],
+        checks=[forced, random, long_enough(results.settings.horizon)],
         controls=[
-            stays_within_bound("Follow-the-Leader", [leader]),
-            stays_within_bound("losses that are not convex", descent.where(kind="two valleys")),
+            bound_holds("Follow-the-Leader", [zigzag.leader]),
+            bound_holds("losses that are not convex", [results.two_valleys.descent]),
         ],
-        rates=[*fits, Rate("Follow-the-Leader", per_round, 0.5, EXPONENT_TOLERANCE)],
-        evidence={"exponent": fits[0].fit.estimate, "leader_regret_per_round": per_round.estimate},
-        worst_ratio=worst_ratio([*forced, *benign]),
+        rates=[
+            on_line,
+            growth(zigzag.descent_on_disc, "zigzag, n = 2", 0.5, EXPONENT_TOLERANCE, decisive=True),
+            Rate("Follow-the-Leader", per_round, 0.5, EXPONENT_TOLERANCE),
+        ],
+        evidence={"exponent": on_line.fit.estimate, "leader_regret_per_round": per_round.estimate},
+        worst_ratio=max(forced.value, random.value),
     )
-
-
-def _market(run: Record) -> str:
-    return f"{run['learner']}, {run['kind']}, n = {run['dimension']}"
-
-
-def _logarithmic(run: Record) -> Check:
-    return growth(run, _market(run), 0, LOGARITHMIC).within(-math.inf, LOGARITHMIC)
-
-
-def _wealth_slope(run: Record) -> Rate:
-    """Laplace's method: the wealth's peak has a volume of t^(−n) at a vertex, and of t^(−n/2) inside."""
-    at_vertex, fit = run["kind"] == "one winner", rates.log_slope(run["rounds"], run["regret"])
-    theory = run["dimension"] * (1 if at_vertex else 0.5)
-    return Rate(_market(run), fit, theory, SLOPE_TOLERANCE * theory, at_vertex)
 
 
 @claim(
     "hedge-table-expconcave",
     work=HEDGE_PAPER,
     location=TABLE,
-    title="Hedge on exp-concave losses",
+    title=r"On exp-concave losses, Hedge has regret $O(\log t)$",
     statement=r"Hedge with $\eta = \alpha$ has regret $O(\log t)$. Playing the density's mean is EWOO, whose bound "
     r"is $(n/\alpha)(1 + \ln(t + 1))$.",
     assumptions=[r"$S \subset \mathbb{R}^n$ is convex", r"losses are $\alpha$-exp-concave"],
+    covers=["Table 1"],
     code=["hintsight.numerics.gibbs.ewoo.EWOO", "hintsight.continuum.portfolios.log_wealth"],
 )
 def exp_concave(results: Results) -> Finding:
-    runs = results["exp_concave"]
-    means, drawn = runs.where(learner="EWOO"), runs.where(learner="Hedge")
-    markets = Records(run for run in means if "gap_to_sum" in run)
-    slopes, gap = [_wealth_slope(run) for run in markets], markets.column("gap_to_sum").max()
-    drawn_slopes = [Rate(_market(run), rates.log_slope(run["rounds"], run["regret"])) for run in drawn]
+    markets, by_gradients = results.markets, results.gradient_portfolios
+    means, drawn = [market.mean for market in markets], [market.drawn for market in markets]
+    holds = bound_holds("EWOO", [*means, results.pull_to_the_rim, *results.random_markets])
+    gap = max(market.gap_to_sum for market in markets)
+    at_vertex, inside = (market for market in markets if market.dimension == 2)
     return Finding(
         checks=[
-            stays_within_bound("EWOO", means),
-            *map(_logarithmic, drawn),
+            holds,
+            *(logarithmic(f"Hedge, {market_name(market)}", market.drawn) for market in markets),
             long_enough(results.settings.horizon),
         ],
         controls=[
-            stays_within_bound("a rate far below α", runs.where(learner="slow")),
-            _logarithmic(runs.one(learner="gradient descent")),
+            bound_holds("a rate far below α", [results.slow_portfolio]),
+            logarithmic("gradient descent, turns, n = 1", by_gradients.descent),
         ],
-        premises=[
-            at_most("cumulative loss less Cover's finite sum", gap, ACCURACY),
-            _accurate(markets + drawn),
+        premises=[at_most("cumulative loss less Cover's finite sum", gap, ACCURACY), accurate(means + drawn)],
+        rates=[
+            *map(wealth_slope, markets),
+            *(
+                Rate(f"Hedge, {market_name(market)}", rates.log_slope(market.drawn.rounds, market.drawn.regret))
+                for market in markets
+            ),
         ],
-        rates=slopes + drawn_slopes,
         evidence={
-            "slope_at_vertex": slopes[2].fit.estimate,
-            "slope_inside": slopes[3].fit.estimate,
-            "drawn_slope_inside": drawn_slopes[3].fit.estimate,
+            "slope_at_vertex": wealth_slope(at_vertex).fit.estimate,
+            "slope_inside": wealth_slope(inside).fit.estimate,
+            "drawn_slope_inside": rates.log_slope(inside.drawn.rounds, inside.drawn.regret).estimate,
             "gap_to_sum": gap,
-            "newton_step_ratio": runs.one(learner="Newton step")["worst_ratio"],
+            "newton_step_ratio": by_gradients.newton_step.worst_ratio,
         },
-        worst_ratio=worst_ratio(means),
+        worst_ratio=holds.value,
     )
 
 
 @claim(
     "hedge-cover-printed",
     work=HEDGE_PAPER,
-    location="Learning on a cover",
-    title="The cover's bound, as printed",
+    location="Learning on a cover, on the poster",
+    title=r"Playing on a cover adds only $L D d_T$ to the regret",
     statement=r"Hedge on a cover has regret at most $M^2 T \eta / 8 + \ln |A_T| / \eta + L D d_T$.",
     assumptions=COVER_ASSUMPTIONS,
-    code=COVER_CODE,
-    erratum=r"A slip on the poster, as our copy reads; Section 5 of the full paper is right. A cell's point can "
-    r"lose $L D d_T$ to the best point in every round, so the last term is $L D d_T T$. With ten cells' midpoints "
-    r"on $[0, 1]$ and $\ell(s) = s$, every action loses at least $1/20$ a round, while the printed bound grows as "
-    r"$\sqrt{T}$ at its best $\eta$.",
+    code=[COVER],
+    erratum=r"A factor $T$ is missing. A cell's point can lose $L D d_T$ to the best point in every round, so the last "
+    r"term is $L D d_T T$, as in Section 5 of the full paper.",
+    erratum_kind="slip on the poster",
+    corrected_by="hedge-cover",
 )
 def cover_printed(results: Results) -> Finding:
-    run = results["covers"].one(kind="witness")
-    ratio, error = run["printed_ratio"]
+    game = results.fixed_slope_on_cells
     return Finding(
-        checks=[at_most("regret/bound, as printed", ratio, 1, error)],
-        controls=[
-            stays_within_bound("a cover coarser than declared", results["covers"].where(kind="two cells"))
-        ],
-        premises=[near("regret over its formula", run["final_regret"] / run["by_formula"], 1, ACCURACY)],
-        worst_ratio=ratio,
+        checks=[bound_holds("as printed", [game.printed])],
+        controls=[bound_holds("a cover coarser than declared", [results.coarse_cover])],
+        certificates=[certify(hedge_poster.cover_midpoints, **TEN_CELLS)],
+        worst_ratio=game.printed.worst_ratio,
         witness=Witness(
-            r"Midpoints of equal cells of $[0, 1]$, with $\ell(s) = s$ and the best constant rate.",
-            "cover_witness",
-            {name: run[name] for name in ("cells", "rounds_played")},
-            {name: run[name] for name in ("final_regret", "printed_bound", "corrected_bound")},
+            r"Hedge plays the midpoints of equal cells of $[0, 1]$, at its best constant rate. The loss is always "
+            r"$\ell(s) = s$, so even the first midpoint loses half a cell's width in every round.",
+            "fixed_slope_on_cells",
+            TEN_CELLS,
+            {
+                "final_regret": game.final_regret,
+                "printed_bound": game.printed_bound,
+                "corrected_bound": game.corrected_bound,
+            },
         ),
     )
-
-
-def _like_regret(name: str, runs: Records, key: str) -> Check:
-    ratios, errors = runs.column(key).T / runs.column("cover_regret")
-    return at_most(f"regret over the cover's, {name}", ratios.max(), SIMILAR, errors.max())
-
-
-def _less_work(name: str, runs: Records, work: np.ndarray, error: np.ndarray | float = 0.0) -> Check:
-    """A saving that grows with n: the work is below the square root of the cover's."""
-    roots = np.sqrt(runs.column("cells"))
-    return at_most(f"work over √|A|, {name}", (work / roots).max(), 1, (error / roots).max())
 
 
 @claim(
     "hedge-cover",
     work=HEDGE_PAPER,
     location="Learning on a cover, Conclusion; Section 5 of the full paper",
-    title="The continuum and the cover",
+    title="The continuum has about the regret of a cover, for far less work",
     statement=r"Hedge on a cover has regret at most $M^2 T \eta / 8 + \ln |A_T| / \eta + L D d_T T$. Hedge on the "
     r"continuum has similar regret, without the cost of the $d_T^{-n}$ cells.",
-    assumptions=[
-        *COVER_ASSUMPTIONS,
-        "for the saving, a density that is easy to sample, as the full paper says",
-    ],
-    code=[*COVER_CODE, "hintsight.continuum.integrals.sampling.proposals"],
+    assumptions=[*COVER_ASSUMPTIONS, "for the saving, a density that is easy to sample, as the full paper says"],
+    covers=["Section 5"],
+    code=[COVER, "hintsight.continuum.work.counted_proposals"],
 )
 def cover(results: Results) -> Finding:
-    runs = results["covers"]
-    played = [run for kind in ("witness", "funnel", "corner", "benign") for run in runs.where(kind=kind)]
-    compared, gaps = runs.where(kind="comparison"), runs.where(kind="funnel").column("gap_to_formula")
-    similar, largest = _like_regret("tuned Hedge", compared, "continuum_regret"), compared[-1]
+    quadratics, funnel, shortcuts = results.cover_on_quadratics, results.cover_on_funnel, results.cover_shortcuts
+    holds = bound_holds("Hedge on a cover", [results.fixed_slope_on_cells.corrected, *results.covers])
+    similar, at_worst = like_regret("random quadratics", quadratics), like_regret("the funnel", funnel)
     return Finding(
         checks=[
-            stays_within_bound("Hedge on a cover", played),
+            holds,
             similar,
-            _less_work("random quadratics", compared, compared.column("work"), compared.column("work_error")),
+            less_work("the same quadratics", quadratics),
+            at_worst,
             long_enough(results.settings.horizon),
         ],
         controls=[
-            stays_within_bound("a cover coarser than declared", runs.where(kind="two cells")),
-            _like_regret("too large a rate", compared, "mistuned_regret"),
-            _less_work("rejection in a funnel", compared, compared.column("funnel_work")),
+            bound_holds("a cover coarser than declared", [results.coarse_cover]),
+            like_regret("quadratics, at an eighth of the rate", quadratics, mistuned=True),
+            like_regret("the funnel, at eight times the rate", funnel, mistuned=True),
+            less_work("uniform proposals in the funnel", funnel),
         ],
-        premises=[at_most("played less evaluated regret, relative", gaps.max(), ACCURACY)],
-        evidence={"regret_ratio": similar.value, "compared_at": results.settings.cover_horizon}
-        | {name: largest[name] for name in ("dimension", "cells", "proposals", "work", "funnel_work")},
-        worst_ratio=worst_ratio(played),
+        premises=[
+            at_most("a built cover's regret less that by coordinates, relative", shortcuts.on_quadratics, ACCURACY),
+            at_most("played less evaluated regret in the funnel, relative", shortcuts.on_funnel, ACCURACY),
+        ],
+        evidence={
+            "compared_at": results.settings.cover_horizon,
+            "dimension": quadratics[-1].dimension,
+            "regret": quadratics[-1].regret,
+            "cover_regret": quadratics[-1].cover_regret,
+            "work": quadratics[-1].work,
+            "cells": quadratics[-1].cells,
+            "quadratics_regret_ratio": similar.value,
+            "regret_ratio": at_worst.value,
+            "funnel_work": funnel[-1].work,
+        },
+        worst_ratio=holds.value,
     )
-
-
-def _solves_program(name: str, runs: Records, key: str) -> Check:
-    return at_most(name, runs.column(key).max(), GRID_TOLERANCE, runs.column("solver_error").max())
 
 
 @claim(
     "dual-averaging",
     work=HEDGE_PAPER,
     location="Generalizing to dual averaging; Proposition 1 and Theorem 3 of the full paper",
-    title="Dual averaging",
+    title="Hedge is dual averaging with the entropy, and other regularisers learn too",
     statement=r"Hedge plays the $x$ that minimises $\langle L^{(t)}, x \rangle + \psi(x)/\eta_{t+1}$ for the entropy "
     r"$\psi$. With any 1-strongly convex $\psi$, that rule has regret at most $(M^2/2) \sum \eta_\tau + t L D d_t + "
     r"\psi(x_t)/\eta_t$, for any density $x_t$ within $d_t D$ of the best point.",
@@ -226,55 +203,104 @@ def _solves_program(name: str, runs: Records, key: str) -> Check:
         r"losses are $L$-Lipschitz, with a dual norm of at most $M$",
         r"$\inf \psi = 0$, and the rates never rise",
     ],
-    code=[
-        "hintsight.continuum.dual_averaging.DualAveraging",
-        "hintsight.continuum.integrals.level_sets.LevelSetDensities",
-    ],
+    covers=["Algorithm 2", "Theorem 3", "Example 1", "Proposition 1"],
+    code=[DUAL_AVERAGING, "hintsight.continuum.integrals.level_sets.LevelSetDensities"],
 )
 def dual_averaging(results: Results) -> Finding:
-    runs = results["regularisers"]
-    updates, games = runs.where(kind="update"), Records(run for run in runs if "p" in run and "bound" in run)
-    forced = [run for run in games if "theory" in run and run["p"] > 1]
-    fits = [
-        growth(
-            run,
-            f"{_name_of(run['p'])}, {run['kind']}, n = {run['dimension']}",
-            run["theory"],
+    updates, wrong, norms = results.updates, results.wrong_update, results.settings.norms
+    games = [*results.forced_regularisers, *results.other_regularised_games]
+    holds = [bound_holds(regulariser_name(p), (game.curve for game in games if game.p == p)) for p in (ENTROPY, *norms)]
+    forced = [game for game in results.forced_regularisers if game.p != ENTROPY]
+    fits = {
+        (game.p, game.adversary, game.dimension): growth(
+            game.curve,
+            f"{regulariser_name(game.p)}, {game.adversary}, n = {game.dimension}",
+            game.theory,
             EXPONENT_TOLERANCE,
-            decisive=run["kind"] == "corner",
+            decisive=game.adversary == "corner",
         )
-        for run in forced
-    ]
-    on_line = [(run, rate) for run, rate in zip(forced, fits, strict=True) if run["dimension"] == 1]
+        for game in forced
+    }
+    distance = solves_program("L1 distance to the program's density", [one.distance for one in updates], updates)
     return Finding(
         checks=[
-            _solves_program("L1 distance to the program's density", updates, "distance"),
-            _solves_program("mean loss less the program's", updates, "mean_gap"),
-            *(stays_within_bound(_name_of(p), same) for p, same in games.by("p").items()),
+            distance,
+            solves_program("mean loss less the program's", [one.mean_gap for one in updates], updates),
+            *holds,
             long_enough(results.settings.horizon),
         ],
         controls=[
-            _solves_program(
-                "Hedge against the program for p = 2", runs.where(kind="wrong update"), "distance"
-            ),
-            stays_within_bound("Follow-the-Leader", runs.where(kind="leader")),
+            solves_program("Hedge against the program for p = 2", [wrong.distance], [wrong]),
+            bound_holds("Follow-the-Leader", [results.unregularised]),
         ],
-        premises=[_accurate(forced)],
-        rates=fits,
-        evidence={"distance": updates.column("distance").max()}
-        | {"largest_p": on_line[-1][0]["p"], "exponent": on_line[-1][1].fit.estimate},
-        worst_ratio=worst_ratio(games),
+        premises=[accurate(game.curve for game in forced)],
+        rates=list(fits.values()),
+        evidence={
+            "distance": distance.value,
+            "largest_p": norms[-1],
+            "exponent": fits[norms[-1], "corner", 1].fit.estimate,
+        },
+        worst_ratio=max(check.value for check in holds),
     )
 
 
 @claim(
-    "hedge-open-questions",
+    "icml-lemma-4",
     work=HEDGE_PAPER,
-    location="Extensions and open questions",
-    title="The poster's open questions",
-    statement="Left open: a bandit formulation, a lower bound on the regret, and when Hedge is easy to sample.",
+    location="Lemma 4 of the full paper",
+    title="A strongly convex regulariser has a smooth conjugate",
+    statement=r"The conjugate $\psi^*(y) = \sup_x \langle y, x \rangle - \psi(x)$ lies at most $\|h\|_*^2/2$ above "
+    r"its tangent at $y + h$, where $\|h\|_*$ is the dual norm.",
+    assumptions=[REGULARISER],
+    covers=["Lemma 4"],
+    code=[f"{DUALITY}.best_densities", f"{DUALITY}.smoothness"],
 )
-def open_questions(results: Results) -> Finding:
+def smooth_conjugate(results: Results) -> Finding:
+    name, limit = "height above the tangent over ½‖h‖²", 1 + ACCURACY  # for p = 2 it can be an equality
     return Finding(
-        unchecked="These are questions, and predict nothing. hedge-cover measures the cost of sampling."
+        checks=[at_most(f"{name}, {regulariser_name(one.p)}", one.share, limit) for one in results.smoothness],
+        controls=[at_most(f"{name}, entropy in the L² norm", results.smoothness_in_wrong_norm.share, limit)],
+        evidence={"share": max(one.share for one in results.smoothness)},
+    )
+
+
+@claim(
+    "icml-lemma-5",
+    work=HEDGE_PAPER,
+    location="Lemma 5 of the full paper",
+    title="Against a density, dual averaging's regret is at most a sum of rates plus the regulariser",
+    statement=r"Against any density $x$, dual averaging has regret at most "
+    r"$\frac{M^2}{2} \sum_{\tau \leq t} \eta_\tau + \psi(x)/\eta_t$.",
+    assumptions=[REGULARISER, r"losses have a dual norm of at most $M$", r"$\inf \psi = 0$, and the rates never rise"],
+    covers=["Lemma 5"],
+    code=[DUAL_AVERAGING, f"{DUALITY}.against_densities"],
+)
+def against_densities(results: Results) -> Finding:
+    holds = bound_holds("at the worst density found", (game.curve for game in results.against_densities))
+    hasty = results.against_densities_at_twice_the_rate
+    return Finding(
+        checks=[holds, long_enough(hasty.horizon)],
+        controls=[bound_holds("dual averaging at twice its declared rate", [hasty])],
+        evidence={"ratio": holds.value},
+        worst_ratio=holds.value,
+    )
+
+
+@claim(
+    "icml-supplement-2",
+    work=HEDGE_PAPER,
+    location="Section 2 of the full paper's supplement",
+    title="On a uniformly fat set, the best density is as good as the best point",
+    statement=r"The infimum of $\langle L^{(t)}, x \rangle$ over densities $x$ is the minimum of $L^{(t)}$ over $S$, "
+    r"so the two regrets agree. A uniform density of width $d$ around the best point loses at most $t L D d$ more.",
+    assumptions=[r"losses are $L$-Lipschitz", r"$S$ is uniformly fat, with diameter $D$"],
+    covers=["Supplement, Section 2"],
+    code=["hintsight.continuum.bounds.shrunken_part", f"{DUALITY}.narrow_densities"],
+)
+def densities_and_points(results: Results) -> Finding:
+    reaches = reaches_best_point("fat sets", results.narrow_densities)
+    return Finding(
+        checks=[reaches],
+        controls=[reaches_best_point("a best point that stands alone", [results.isolated_point])],
+        evidence={"share": reaches.value},
     )

@@ -4,7 +4,8 @@ from matplotlib.figure import Figure
 
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.study import Results
+from hintsight.studies.hedge_relatives.results import Results
+from hintsight.studies.hedge_relatives.settings import ENTROPY
 
 REGRET_AXES = {"xlabel": "rounds $t$", "ylabel": "regret"}
 
@@ -12,86 +13,94 @@ REGRET_AXES = {"xlabel": "rounds $t$", "ylabel": "regret"}
 @figure(
     "hedge-relatives-table",
     claims=["hedge-table-convex", "hedge-table-expconcave"],
-    caption=r"The other two columns of the poster's table, on $[0, 1]$. Left: alternating slopes. Middle: a loss "
-    r"with two valleys, where gradient descent stays in the wrong one. Right: log-wealth of two assets that take "
-    r"turns to fall, where Hedge has $\eta = \alpha$. The black bounds are those of gradient descent and, on the "
-    r"right, of EWOO. The games are deterministic, so there are no bands.",
-    aspect=0.42,
+    caption=r"The other two columns of the poster's table, on $[0, 1]$. (a) Alternating slopes force gradient "
+    r"descent's $\sqrt{t}$, and defeat Follow-the-Leader. (b) A loss with two valleys is not convex. Gradient descent "
+    r"stays in the wrong one, and Hedge does not. (c) Two assets take turns to fall. Hedge, and EWOO, which plays its "
+    r"mean, have logarithmic regret.",
+    aspect=0.33,
 )
 def learners(results: Results, canvas: Figure) -> None:
-    panels = canvas.subplots(1, 3)
-    games = (
-        results["convex"].where(kind="zigzag", dimension=1),
-        results["convex"].where(kind="two valleys"),
-        results["exp_concave"].where(kind="turns", dimension=1),
-    )
-    names = list(dict.fromkeys(run["learner"] for runs in games for run in runs))
-    lines = {}
-    for axes, runs in zip(panels, games, strict=True):
-        for run in runs:
-            name = run["learner"]
-            (lines[name],) = axes.loglog(
-                run["rounds"], run["regret"], label=name, **style.series(names.index(name))
-            )
-        (bound,) = axes.loglog(runs[0]["rounds"], runs[0]["bound"], label="bound", **style.BOUND)
-        axes.set(xlabel="rounds $t$")
-    panels[0].set(ylabel="regret")
-    canvas.legend(handles=[*lines.values(), bound], loc="outside upper center", ncols=4)
+    zigzag, valleys, by_gradients = results.zigzag, results.two_valleys, results.gradient_portfolios
+    (market,) = (market for market in results.markets if market.dimension == 1 and not market.one_winner)
+    games = {
+        "Alternating slopes": {
+            "gradient descent": zigzag.descent,
+            "Hedge": zigzag.hedge,
+            "Follow-the-Leader": zigzag.leader,
+        },
+        "Two valleys": {"gradient descent": valleys.descent, "Hedge": valleys.hedge},
+        "Two assets": {
+            "gradient descent": by_gradients.descent,
+            "Hedge": market.drawn,
+            "EWOO": market.mean,
+            "approximate leader": by_gradients.approximate_leader,
+            "Online Newton Step": by_gradients.newton_step,
+        },
+    }
+    names = list(dict.fromkeys(name for curves in games.values() for name in curves))
+    for axes, (title, curves) in zip(canvas.subplots(1, 3), games.items(), strict=True):
+        for name, curve in curves.items():
+            axes.loglog(curve.rounds, curve.regret, label=name, **style.series(names.index(name)))
+        held = curves["Hedge"]
+        axes.loglog(held.rounds, held.bound, label="EWOO's bound" if "EWOO" in curves else "descent's bound", **style.BOUND)
+        axes.set(title=title, **REGRET_AXES)
+        axes.legend()
 
 
 @figure(
     "hedge-cover",
     claims=["hedge-cover-printed", "hedge-cover"],
-    caption=r"Hedge on a cover. Left: ten cells against $\ell(s) = s$. Middle: regret against the funnel in the unit "
-    r"cube, evaluated from formulas, with $d_T = 1/\sqrt{T}$. Right: work a round, as cells updated, or as "
-    r"coefficients updated plus proposals for one exact draw. Proposals are counted on the quadratics, and are "
-    r"an expected number in the funnel.",
-    aspect=0.34,
+    caption=r"Hedge on a cover plays one point for each small cell. (a) With ten cells and $\ell(s) = s$, its regret "
+    r"passes the poster's bound, which lacks a factor $t$. (b) On random quadratics in the unit cube, with cells of "
+    r"side $1/\sqrt{T}$, the continuum has about the cover's regret. (c) In the same games it does far less work a "
+    r"round: it updates a few coefficients and makes a few proposals, where the cover updates every cell.",
+    aspect=0.33,
 )
 def cover(results: Results, canvas: Figure) -> None:
     witness, regret, work = canvas.subplots(1, 3)
-    run, compared = results["covers"].one(kind="witness"), results["covers"].where(kind="comparison")
-    witness.plot(run["rounds"], run["bound"], label="corrected", **style.BOUND)
-    witness.plot(run["rounds"], run["regret"], label="regret", **style.series(0))
-    witness.plot(run["rounds"], run["printed"], label="as printed", **style.series(3))
-    witness.set(ylim=(0, 1.4 * run["corrected_bound"]), **REGRET_AXES)
+    game, compared = results.fixed_slope_on_cells, results.cover_on_quadratics
+    rounds = game.printed.rounds
+    witness.plot(rounds, game.corrected.bound, label="corrected bound", **style.BOUND)
+    witness.plot(rounds, game.printed.regret, label="cover", **style.series(0))
+    witness.plot(rounds, game.printed.bound, label="printed bound", **style.series(3))
+    witness.set(ylim=(0, None), **REGRET_AXES)
 
-    dimensions, looks = (
-        compared.column("dimension"),
-        [style.series(index, markers=True) for index in range(3)],
-    )
-    regret.plot(dimensions, compared.column("cover_regret"), label="cover", **looks[0])
-    regret.plot(dimensions, compared.column("continuum_regret")[:, 0], label="continuum", **looks[1])
+    dimensions = [one.dimension for one in compared]
+    on_cover = style.series(0, markers=True) | {"label": "cover"}
+    on_continuum = style.series(1, markers=True) | {"label": "continuum"}
+    regret.plot(dimensions, [one.cover_regret for one in compared], **on_cover)
+    regret.plot(dimensions, [one.regret for one in compared], **on_continuum)
     regret.set(xlabel="dimension $n$", ylabel="regret", xticks=dimensions, ylim=(0, None))
-    work.semilogy(dimensions, compared.column("cells"), label="cover", **looks[0])
-    work.semilogy(dimensions, compared.column("funnel_work"), label="draw, funnel", **looks[2])
-    work.semilogy(dimensions, compared.column("work"), label="draw, quadratics", **looks[1])
+    work.semilogy(dimensions, [one.cells for one in compared], **on_cover)
+    work.semilogy(dimensions, [one.work for one in compared], **on_continuum)
     work.set(xlabel="dimension $n$", ylabel="work a round", xticks=dimensions)
-    work.set_ylim(top=compared.column("cells").max() ** 1.45)
-    for axes, corner in ((witness, "upper left"), (regret, "lower right"), (work, "upper left")):
-        axes.legend(loc=corner, handlelength=1.6, borderaxespad=0.1)
+    for axes in (witness, regret, work):
+        axes.legend()
 
 
 @figure(
     "dual-averaging",
     claims=["dual-averaging"],
-    caption=r"Dual averaging on $[0, 1]$. Left: the densities played for one cumulative loss; markers are cvxpy's "
-    r"solutions. Middle: regret against $\ell(s) = s$, at the rates that balance Theorem 3. Right: that regret over "
-    r"the theorem's bound. The games are deterministic, so there are no bands.",
-    aspect=0.38,
+    caption=r"Dual averaging on $[0, 1]$, with the entropy or a squared $p$-norm as its regulariser. (a) The densities "
+    r"that it plays for one cumulative loss agree with a convex solver's (markers). A $p$-norm cuts the tails off. "
+    r"(b) Against $\ell(s) = s$, the regret grows faster for a larger $p$. (c) Each regulariser takes a steady share of "
+    r"Theorem 3's bound.",
+    aspect=0.33,
 )
 def regularisers(results: Results, canvas: Figure) -> None:
     density, regret, ratio = canvas.subplots(1, 3)
-    runs = results["regularisers"].where(dimension=1)
-    for index, update in enumerate(runs.where(kind="update")):
-        label = "entropy" if update["p"] == 1 else f"$p = {update['p']:g}$"
-        look, game = style.series(index) | {"label": label}, runs.one(kind="corner", p=update["p"])
-        density.plot(update["points"], update["played"], **look)
+    updates = [update for update in results.updates if update.points.shape[1] == 1]
+    games = [game.curve for game in results.forced_regularisers if (game.adversary, game.dimension) == ("corner", 1)]
+    for index, (update, game) in enumerate(zip(updates, games, strict=True)):
+        label = "entropy" if update.p == ENTROPY else f"$p = {update.p:g}$"
+        look, points = style.series(index) | {"label": label}, update.points[:, 0]
+        density.plot(points, update.played, **look)
+        # The solver's last digits differ between processors.
         dots, marked = style.series(index, markers=True) | {"linestyle": "none"}, slice(6 * index, None, 24)
-        density.plot(update["points"][marked], update["solved"][marked], label=f"{label}, cvxpy", **dots)
-        regret.loglog(game["rounds"], game["regret"], **look)
-        ratio.semilogx(game["rounds"], game["regret"] / game["bound"], **look)
-    density.set(xlabel="$s$", ylabel="density", yscale="log", ylim=(1e-4, 5))
+        density.plot(points[marked], update.solved[marked].round(2), gid=f"{label}, solver", **dots)
+        regret.loglog(game.rounds, game.regret, **look)
+        ratio.semilogx(game.rounds, game.regret / game.bound, **look)
+    density.set(xlabel="point $s$", ylabel="density")
     regret.set(**REGRET_AXES)
     ratio.set(xlabel="rounds $t$", ylabel="regret / bound", ylim=(0, None))
-    canvas.legend(*regret.get_legend_handles_labels(), loc="outside upper center", ncols=6)
+    canvas.legend()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hintsight.continuum.adversaries import centred_slopes
 from hintsight.continuum.losses.quadratic import Quadratic, affine
 from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
 from hintsight.numerics.arrays import Array
@@ -12,7 +13,7 @@ LOSER = 0.1  # what an asset returns when it does not win
 def zigzag(dimension: int, horizon: int) -> Quadratic:
     """Slopes ½, −1, 1, −1, … along s₁. The leader changes ends every round, each time to the wrong one."""
     slopes = np.r_[0.5, np.resize([-1.0, 1.0], horizon - 1)]
-    return affine(np.outer(slopes, np.eye(dimension)[0]), 0.5 - slopes / 2)
+    return centred_slopes(np.outer(slopes, np.eye(dimension)[0]))
 
 
 def corner(dimension: int, horizon: int) -> Quadratic:

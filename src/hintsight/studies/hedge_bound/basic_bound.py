@@ -1,0 +1,86 @@
+"""The experiments on the basic bound, which compares Hedge with a density and not with a point."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+from fractions import Fraction
+
+import numpy as np
+
+from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.curves import played
+from hintsight.continuum import adversaries, bounds
+from hintsight.continuum.closed_forms import alternate_then_funnel_soft_minima
+from hintsight.continuum.game import play
+from hintsight.continuum.hedge import Hedge, HedgeDensities, anytime, tuned
+from hintsight.continuum.losses.sequences import Losses
+from hintsight.geometry.domains import Boxes, box, l_shape, unit_cube
+from hintsight.numerics.seeds import generator
+from hintsight.studies.hedge_bound.games import rates_of
+from hintsight.studies.hedge_bound.results import BothForms, LastRound, ProofSteps
+
+
+def _against_every_density(hedge: Hedge, declared: Hedge, horizon: int) -> BothForms:
+    """The largest R(x) − ψ(x)/η of any density x, which the sum of the `declared` rates must cover."""
+    losses = adversaries.alternate_then_funnel(horizon)
+    outcome = play(unit_cube(2), hedge, losses, loss_bound=1, lipschitz=adversaries.STEEPNESS)
+    rates, paid = rates_of(declared, outcome.setting), np.cumsum(outcome.incurred)
+    poster, paper = (paid - alternate_then_funnel_soft_minima(2, used) for used in (rates[1:], rates[:-1]))
+    return BothForms(
+        played(poster, outcome.error, bounds.poster_basic_bound(1, rates, 0)),
+        played(paper, outcome.error, bounds.paper_basic_bound(1, rates, 0)),
+    )
+
+
+def every_density(horizon: int) -> list[BothForms]:
+    return [_against_every_density(hedge, hedge, horizon) for hedge in (Hedge(anytime), Hedge(tuned))]
+
+
+def every_density_at_twice_the_rate(horizon: int) -> BothForms:
+    hasty = Hedge(lambda setting, rounds: 2 * tuned(setting, rounds))
+    return _against_every_density(hasty, Hedge(tuned), horizon)
+
+
+def _steps(domain: Boxes, hedge: Hedge, losses: Losses) -> Iterator[ProofSteps]:
+    outcome = play(domain, hedge, losses, loss_bound=1)
+    setting, totals, paid = outcome.setting, losses.cumulative(), np.cumsum(outcome.incurred)
+    rates = rates_of(hedge, setting)
+    for t in checkpoints(setting.horizon)[1:]:
+        total = totals[t - 1 : t]
+        _, (best,), (point,) = total.minimum(domain)
+        shrunk = bounds.shrunken_part(domain, point, 1 / t)
+        (mean,), _ = HedgeDensities(shrunk, total.scaled(0)).expect(total)
+        entropy = np.log(domain.volume / shrunk.volume)
+        yield ProofSteps(
+            entropy=float(entropy / bounds.complexity(setting, t)),
+            extra_loss=(mean - best) / (setting.lipschitz * t * shrunk.diameter),
+            diameter=t * shrunk.diameter / domain.diameter,
+            regret=(paid[t - 1] - mean) / bounds.paper_basic_bound(1, rates[: t + 1], entropy)[-1],
+        )
+
+
+def proof_steps(horizon: int, seed: int) -> Iterator[ProofSteps]:
+    """The worst of each step over a game's checkpoints: twice against the funnel, and once on an L shape."""
+    funnel = adversaries.alternate_then_funnel(horizon)
+    slopes = adversaries.random_affine(l_shape(), horizon, generator(seed, "random affine", 0))
+    for domain, schedule, losses in (
+        (unit_cube(2), anytime, funnel),
+        (unit_cube(2), tuned, funnel),
+        (l_shape(), anytime, slopes),
+    ):
+        yield ProofSteps(*np.max([astuple(steps) for steps in _steps(domain, Hedge(schedule), losses)], axis=0))
+
+
+def long_line(length: int, rate: str, rounds: int) -> LastRound:
+    """Zero losses. Against Lebesgue's measure, the uniform density has the entropy −ln(length)."""
+    hedge, zeros = Hedge(float(Fraction(rate))), adversaries.late_slope(1, rounds, quiet_rounds=rounds)
+    outcome = play(box(0, length), hedge, zeros, loss_bound=1)
+    bound = bounds.poster_basic_bound(1, rates_of(hedge, outcome.setting), -np.log(length))
+    return LastRound(outcome.regret[-1], outcome.error[-1], bound[-1])
+
+
+def large_last_rate(rate: str, rounds: int) -> LastRound:
+    """ℓ(s) = s, with η_(T+1) = 1. The rival is uniform on [0, 1/T]: it pays ½ in all, and has the entropy ln T."""
+    hedge = Hedge(lambda _, t: np.where(t > rounds, 1, float(Fraction(rate))))
+    outcome = play(unit_cube(1), hedge, adversaries.late_slope(1, rounds), loss_bound=1)
+    bound = bounds.poster_basic_bound(1, rates_of(hedge, outcome.setting), np.log(rounds))
+    return LastRound(outcome.regret[-1] - 0.5, outcome.error[-1], bound[-1])
