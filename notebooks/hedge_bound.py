@@ -9,76 +9,159 @@
 # %% [markdown]
 # # Hedge on a continuum: fatness is enough
 #
-# ## The statement
+# In each round, Hedge draws a point of a set $S$ from a density that is proportional to $e^{-\eta L}$. Here $L$
+# is the sum of the losses so far, and $\eta$ is the *rate*. Its *regret* is its expected loss less that of the
+# best fixed point. The paper bounds that regret on sets that need not be convex, for losses that need only be
+# Lipschitz.
+#
+# ## Play a game
+#
+# The set is $[0, 1]$. At first the losses $s$ and $1 - s$ take turns, and then the loss stays $s$. Change the
+# parameters in the second cell, and run again.
 
 # %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from hintsight import api
 from hintsight.notebook import show_checks, show_claim, show_figure, show_rates
 
+# %%
+rounds, turns, rates = 2000, 1600, [0.02, 0.2, 2.0]
+
+# %%
+t = np.arange(rounds)
+slopes = np.where((t < turns) & (t % 2 == 1), -1.0, 1.0)
+losses = api.affine(slopes[:, None], offsets=(1 - slopes) / 2)
+
+plt.figure(figsize=(5, 2.6))
+for rate in rates:
+    game = api.hedge(api.box(0, 1), losses, rate=rate)
+    plt.plot(t + 1, game.regret, label=f"rate {rate}")
+    print(f"rate {rate}: the first rounds cost {game.incurred[:4].round(3)}, and the regret is {game.regret[-1]:.0f}")
+plt.gca().set(xlabel="rounds", ylabel="regret")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# A large rate leans away from each loss, and so into the next. A small rate is slow to find the best point once
+# there is one. The bound has a term for each of these two costs, and the best rate balances them.
+#
+# ## The final bound
+
+# %%
 show_claim("hedge-final")
 
 # %% [markdown]
-# ## The idea
+# Hedge pays at most $M^2\eta/8$ a round for following the losses. It also pays once for finding the best point,
+# and that price is the logarithm of one over the volume near that point, divided by $\eta$. A *uniformly fat* set
+# has enough volume near each of its points.
 #
-# Against a density $x$, Hedge pays about $M^2\eta/8$ a round for following the losses, and once $\psi(x)/\eta$
-# for not having started at $x$. A point has infinite entropy $\psi$, so compare with the uniform density on a small
-# set around the best point instead. Fatness supplies one: shrink the point's convex part by $1/t$. Its entropy is at
-# most $B = n \ln t + \ln(1/v)$, and over all $t$ rounds it loses at most $LD$ more than the point.
-#
-# ## Why this adversary
-#
-# Random slopes of mean zero cost every learner the same regret, of the order $\sqrt{T}$, and leave most of the bound
-# unused. Our adversary forces each of its terms in turn.
-#
-# For 98% of the rounds a steep step
-# alternates with its mirror image: the density always leans the wrong way, and its losses have nearly the largest
-# variance that $[0, 1]$ allows. Then a narrow funnel favours one corner, and Hedge pays the logarithm of the funnel's
-# volume, over $\eta$, to find it. For $v$, the best points form an island with that share of the volume.
-#
-# ## The result
-#
-# The exponents are those of the regret divided by $\sqrt{\ln T}$, so $1/2$ means $\sqrt{T \ln T}$.
+# Our adversary is a sharper version of the game above. For 98% of the rounds a steep step takes turns with its
+# mirror image, which forces the first term. Then a narrow *funnel* favours one corner, which forces the second.
+# To force the term $\ln(1/v)$, we make the best points a tiny island. See in (b) that the regret keeps a steady
+# share of the bound for as long as we can compute.
 
 # %%
 show_figure("hedge-final")
+
+# %% [markdown]
+# Both forms of the bound hold in every round. The controls show that the check can fail: the bound breaks without
+# its term $\ln(1/v)$, and on a set that is not fat.
+
+# %%
 show_checks("hedge-final")
+
+# %% [markdown]
+# The exponents below are those of the regret divided by $\sqrt{\ln T}$, so $1/2$ means $\sqrt{T \ln T}$.
+
+# %%
 show_rates("hedge-final")
 
 # %% [markdown]
-# ## What is lost without fatness
-#
-# The horn has width $e^{2 - 2/x}$, so the points within $d$ of its tip have entropy about $2/d$, not $n \ln(1/d)$.
-# Against $\ell(s) = s_1$ the density sits near $x = \sqrt{2/(\eta_t t)}$, and the regret grows as $T^{3/4}$ up to a
-# logarithm. It is still sublinear, as Corollary 1 of the full paper allows, but no $v > 0$ gives a valid bound.
+# The set that is not fat is a *horn* of width $e^{2 - 2/x}$. It has so little area near its tip that Hedge is
+# slow to get there. See in (d) how its regret crosses the bound.
 
 # %%
 show_figure("hedge-fatness")
 
 # %% [markdown]
-# ## The basic bound and its tuning
-#
-# The largest $R(x) - \psi(x)/\eta$ over all densities $x$ is the learner's loss less a soft minimum of the cumulative
-# loss, which this adversary has in closed form. So the basic bound is checked against every density at once.
+# ## The basic bound, as the poster prints it
+
+# %%
+show_claim("hedge-basic-printed")
+
+# %% [markdown]
+# Each missing assumption gets one small game. Both regrets lie above the bound, and interval arithmetic confirms
+# them without any of the simulation's code.
+
+# %%
+show_checks("hedge-basic-printed")
+
+# %% [markdown]
+# ## The basic bound
 
 # %%
 show_claim("hedge-basic")
+
+# %% [markdown]
+# Against our adversary there is a formula for the density $x$ that makes this bound tightest. So the bound is
+# checked against all densities at once. The full paper's $M^2/8$ has little to spare: a learner that doubles its
+# rate breaks it.
+
+# %%
 show_checks("hedge-basic")
+
+# %% [markdown]
+# ## The tuned bound, as the poster derives it
+
+# %%
+show_claim("hedge-tuned-printed")
+
+# %% [markdown]
+# The poster's bound is least at half of the right rate. See that Hedge at that rate, on a set with a tiny island,
+# ends above the printed value.
+
+# %%
+show_checks("hedge-tuned-printed")
+
+# %% [markdown]
+# ## The tuned bound
+
+# %%
 show_claim("hedge-tuned")
 
 # %% [markdown]
+# At the full paper's rate the same value holds, in the games that we play and in a formula that reaches $10^{12}$
+# rounds.
+
+# %%
+show_checks("hedge-tuned")
+
+# %% [markdown]
 # ## The rate in the table
-#
-# With $\eta_t = 1/\sqrt{t}$ the bound's term $B/\eta_t$ is $\sqrt{t} \ln t$, and a loss that arrives late makes Hedge
-# pay it. A fixed loss hides this, because the early rates are large and find the best point cheaply. No finite game
-# can contradict an $O(\cdot)$, so the refutation is the derivation below, and the games check the derivation.
 
 # %%
 show_claim("hedge-table-rate")
+
+# %% [markdown]
+# With $\eta_t = 1/\sqrt{t}$, the price of finding the best point is $\sqrt{t} \ln t$, and a loss that arrives
+# late makes Hedge pay it. A loss that is there from the start hides this, because the early rates are large. See
+# that only the late slope at the table's rate keeps climbing.
+
+# %%
 show_figure("hedge-table-rate")
+
+# %% [markdown]
+# No finite game can contradict an $O(\cdot)$, so the refutation is a derivation, in the report's appendix. The
+# games check it: they fit the power of $\ln T$, which the table says is at most $1/2$.
+
+# %%
 show_checks("hedge-table-rate")
 
 # %% [markdown]
 # ## Limits
 #
-# Points beyond the played horizon are evaluated from closed forms, which are checked against the games on cubes. The
-# forcing adversary knows the horizon, so its curve joins separate games. That Hedge pays $\sqrt{T \log T}$ does not
-# show that every learner must.
+# Points beyond the played horizon come from formulas, which are checked against the games. The forcing adversary
+# knows the horizon, so its curve joins separate games. That Hedge pays $\sqrt{T \log T}$ does not mean that every
+# learner must: the notebook on the open questions has one that does not.

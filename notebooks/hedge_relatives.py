@@ -9,113 +9,192 @@
 # %% [markdown]
 # # Hedge's relatives: convex losses, covers and other regularisers
 #
-# The poster places Hedge on a continuum beside three neighbours: the learners of online convex optimisation,
-# Hedge on a finite cover, and dual averaging.
+# The poster places Hedge beside three neighbours: the learners for convex losses, Hedge on a finite grid, and
+# dual averaging.
 #
-# ## Convex and exp-concave losses
+# ## Play a game
 #
-# ### The statements
+# The loss on $[-1, 1]$ is $s^4 - s^2 + bs$ in every round, which has two valleys. For $b > 0$ the left one is
+# deeper. A few early rounds push the learners to the right. Change the parameters in the second cell, and run
+# again.
 
 # %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from hintsight import api
 from hintsight.notebook import show_checks, show_claim, show_figure, show_rates
 
-show_claim("hedge-table-convex")
-show_claim("hedge-table-expconcave")
+# %%
+rounds, tilt, misleading_rounds = 500, 0.2, 10
+
+# %%
+line, t = api.box(-1, 1), np.arange(1, rounds + 1)
+tilts = np.where(t <= misleading_rounds, -tilt, tilt)
+losses = api.polynomial(np.column_stack([np.ones(rounds), -np.ones(rounds), tilts]), powers=[[4], [2], [1]])
+
+learners = {
+    "gradient descent": api.GradientDescent(line, scale=0.2),
+    "Hedge": api.Hedge(),
+    "Hedge on four cells": api.CoverHedge(fineness=1 / 4),
+}
+plt.figure(figsize=(5, 2.6))
+for name, learner in learners.items():
+    plt.plot(t, api.play(line, learner, losses).regret, label=name)
+plt.gca().set(xlabel="rounds", ylabel="regret")
+plt.legend()
+plt.show()
 
 # %% [markdown]
-# ### The idea
+# Gradient descent sees only the slope under its feet, and stays in the wrong valley. Hedge sees the whole loss,
+# and moves over. So does Hedge on four cells, but it can never do better than the best of their midpoints.
 #
-# A convex loss lies above its tangent, so the gradient at one point speaks for the whole set. An exp-concave
-# loss gives more: the mean of Hedge's density loses at most $-\Delta \ln Z/\alpha$, where $Z$ is the normaliser.
-# That sum telescopes, and the regret is about the logarithm of one over the volume of the density's peak.
-# This learner is EWOO, and the class that plays it here is the one inside the hint paper's Algorithm 1.
-# On log-wealth losses it is Cover's universal portfolio, whose finite sum checks our integrals.
-#
-# ### Why these adversaries
-#
-# Against slopes that alternate in sign, each step of gradient descent is a step the wrong way, and costs about
-# $\eta_t/2$. Follow-the-Leader jumps from end to end, and pays a constant every round. A loss with two valleys
-# shows what convexity was for, and why Hedge on a continuum is needed without it.
-#
-# If one asset always wins, the peak sits at a vertex of the simplex, with a volume of order $t^{-n}$. That should
-# force the bound's own slope, $n \ln t$. If the assets take turns, the peak is inside, with a volume of order
-# $t^{-n/2}$. The poster's game charges the mean loss of a draw, and not the loss of the mean, so we play both:
-# the series named Hedge draw, and those named EWOO play the mean. Online Newton Step and
-# Follow-the-Approximate-Leader are there for comparison. They see only gradients, and assume the worst-case
-# curvature $\beta = \min(1/(4LD), \alpha)/2$, which is small on these markets.
-#
-# ### The result
+# ## Convex losses
+
+# %%
+show_claim("hedge-table-convex")
+
+# %% [markdown]
+# A convex loss lies above its tangent, so the gradient at one point speaks for the whole set. Against slopes that
+# alternate in sign, each step of gradient descent is a step the wrong way, which forces its $\sqrt{t}$. See that
+# in (a), and in (b) what happens without convexity.
 
 # %%
 show_figure("hedge-relatives-table")
+
+# %% [markdown]
+# The fitted exponent is $1/2$. Follow-the-Leader, which jumps to the best point so far, is the control.
+
+# %%
 show_rates("hedge-table-convex")
 show_checks("hedge-table-convex")
+
+# %% [markdown]
+# ## Exp-concave losses
+
+# %%
+show_claim("hedge-table-expconcave")
+
+# %% [markdown]
+# A loss $\ell$ is $\alpha$-*exp-concave* if $e^{-\alpha \ell}$ is concave. The main example is minus the
+# logarithm of a portfolio's return. EWOO, short for exponentially weighted online optimisation, plays the mean of
+# Hedge's density, and its regret is about the logarithm of one over the volume of that density's peak.
+#
+# If one of $n + 1$ assets always wins, the peak sits in a corner, with a volume of the order $t^{-n}$. If the
+# assets take turns, it lies inside, with a volume of the order $t^{-n/2}$. See that the fitted slopes in $\ln t$
+# are $n$ and $n/2$.
+
+# %%
 show_rates("hedge-table-expconcave")
+
+# %% [markdown]
+# EWOO on portfolios is Cover's universal portfolio, whose finite sum checks our integrals.
+
+# %%
 show_checks("hedge-table-expconcave")
 
 # %% [markdown]
-# ## Learning on a cover
-#
-# ### The statement as printed
+# ## Learning on a cover, as printed
 
 # %%
 show_claim("hedge-cover-printed")
+
+# %% [markdown]
+# A *cover* cuts the set into small cells, and plays one point for each. As in the game above, the best point of
+# the set can beat all of those in every round. See how far the regret ends above the printed bound.
+
+# %%
 show_checks("hedge-cover-printed")
 
 # %% [markdown]
-# ### The idea, and why this adversary
-#
-# The first two terms bound the regret against the best cell's point. The best point of $S$ may be better than
-# that in every round, and a fixed slope makes it so. Other points for the cells would not help: the distance
-# to a point between them is a loss that does the same. With the factor $T$ restored, the cells must shrink as
-# $d_T = 1/\sqrt{T}$, so there are $T^{n/2}$ of them.
-#
-# ### The corrected statement, and the poster's conclusion
+# ## The cover and the continuum
 
 # %%
 show_claim("hedge-cover")
+
+# %% [markdown]
+# With the factor $T$ restored, the cells must shrink as $1/\sqrt{T}$, so there are $T^{n/2}$ of them. Both
+# learners play the same random quadratics. See that their regrets in (b) are alike, while their work in (c) is
+# not.
+
+# %%
 show_figure("hedge-cover")
+
+# %% [markdown]
+# Work is counted, not timed. The cover updates every cell. The continuum adds up the loss's coefficients, and
+# draws an action by making proposals until one is accepted. The large covers cannot be built, so these quadratics
+# have their axes along the cube's, and the cover's regret is then a sum over the coordinates. A premise checks
+# that on covers that we do build. The last control shows that the saving needs a density that is easy to draw
+# from.
+
+# %%
 show_checks("hedge-cover")
 
 # %% [markdown]
-# The regrets are those against the adversary that forces Hedge's own bound: alternate, then open a funnel in a
-# corner. They come from formulas, since the larger covers cannot be built, and the formulas are checked against
-# played games in up to three dimensions.
-#
-# Work is counted, not timed. The cover evaluates the loss in every cell. The continuum adds up the loss's
-# coefficients and draws one action by exact rejection, at one evaluation a proposal. Its quadratics are the full
-# paper's, on the unit ball; no cover of the ball has fewer than the cube's $d_T^{-n}$ cells. The funnel is the
-# control: a sampler that knows nothing of its shape must find the corner by luck, at an expected cost of $1/Z$.
-#
 # ## Dual averaging
-#
-# ### The statement
 
 # %%
 show_claim("dual-averaging")
 
 # %% [markdown]
-# ### The idea, and why this adversary
-#
-# With $\psi = (\|x\|_p^2 - 1)/(2(p-1))$ the density is proportional to $(\nu - \eta L)_+^{1/(p-1)}$, and tends to
-# Hedge's as $p \to 1$. The entropy charges $n \ln(1/d)$ for concentrating within a distance $d$. A $p$-norm charges
-# $d^{-g}$, with $g = 2n(p-1)/p$, so the best bound grows as $t^{(1+g)/(2+g)}$. A fixed slope into a corner makes
-# the learner pay for that reluctance, and alternating slopes make it pay for its rate.
-#
-# ### The result
+# A *regulariser* $\psi$ charges a density for being concentrated. The entropy charges $n \ln(1/d)$ for a width
+# $d$, and a squared $p$-norm charges a power of $1/d$. See in (b) that this greater reluctance costs a higher
+# power of $t$.
 
 # %%
 show_figure("dual-averaging")
+
+# %% [markdown]
+# A fixed slope into a corner makes the learner pay for its reluctance, and alternating slopes make it pay for its
+# rate. Both reach the bound's exponent.
+
+# %%
 show_rates("dual-averaging")
 show_checks("dual-averaging")
 
 # %% [markdown]
-# ## Limits
-#
-# The games are in up to three dimensions. Theorem 3 is checked with the uniform density on the best point's shrunken
-# convex set, as in the full paper's own example; the best density could give a smaller bound. The count of work
-# leaves out two eigendecompositions of order $n$ a round, and is for one sampler on two families of losses. It does
-# not say when sampling is easy, which the poster leaves open.
+# ## Lemma 4: a smooth conjugate
 
 # %%
-show_claim("hedge-open-questions")
+show_claim("icml-lemma-4")
+
+# %% [markdown]
+# The lemma says that a small change of the losses moves dual averaging's density only a little. We try it on
+# random step functions of many sizes. Each regulariser comes close to the limit, and the entropy passes it in the
+# wrong norm.
+
+# %%
+show_checks("icml-lemma-4")
+
+# %% [markdown]
+# ## Lemma 5: regret against a density
+
+# %%
+show_claim("icml-lemma-5")
+
+# %% [markdown]
+# In each round we compare with the density that makes the bound tightest, among about a hundred candidates.
+# Alternating slopes take nearly all of the bound.
+
+# %%
+show_checks("icml-lemma-5")
+
+# %% [markdown]
+# ## Densities and points
+
+# %%
+show_claim("icml-supplement-2")
+
+# %% [markdown]
+# A uniform density on a tiny box around the best point loses almost nothing more than that point. The control is
+# a best point that stands alone, which no density can see.
+
+# %%
+show_checks("icml-supplement-2")
+
+# %% [markdown]
+# ## Limits
+#
+# The played games are in up to three dimensions, but for the continuum's side of the comparison with a cover.
+# Theorem 3 is checked with a uniform density around the best point, as in the paper's own example; the best
+# density could give a smaller bound. The count of work leaves out two eigendecompositions of order $n$ a round.

@@ -52,7 +52,9 @@ def test_the_horns_integrals_agree_with_quadrature(tilt):
     least = 2 * np.sqrt(2 * tilt)  # of 2/x + tilt·x
 
     def moment(k):
-        return quad(lambda x: x**k * np.exp(least - 2 / x - tilt * x), 0, 1, points=[0.02, 0.2], epsrel=1e-12)[0]
+        return quad(
+            lambda x: x**k * np.exp(least - 2 / x - tilt * x), 0, 1, points=[0.02, 0.2], epsrel=1e-12
+        )[0]
 
     log_mass, mean = horn_integrals(np.array([tilt]))
     assert log_mass[0] == pytest.approx(np.log(moment(0) / Horn().volume) + 2 - least, abs=1e-9)
@@ -61,7 +63,10 @@ def test_the_horns_integrals_agree_with_quadrature(tilt):
 
 def test_the_horns_tips_agree_with_quadrature():
     depths = np.array([1e-3, 0.03, 0.3, 1])
-    areas = [np.log(quad(lambda x, d=d: np.exp(2 / d - 2 / x), 0.9 * d * (d < 0.01), d, epsabs=0)[0]) for d in depths]
+    areas = [
+        np.log(quad(lambda x, d=d: np.exp(2 / d - 2 / x), 0.9 * d * (d < 0.01), d, epsabs=0)[0])
+        for d in depths
+    ]
     diameters, log_shares = Horn().tips(depths)
     assert log_shares == pytest.approx(np.array(areas) + 2 - 2 / depths - np.log(Horn().volume), abs=1e-6)
     assert diameters[-1] == Horn.diameter

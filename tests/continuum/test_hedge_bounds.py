@@ -44,8 +44,12 @@ def test_the_final_bounds():
 
 def test_lemma_2_takes_the_better_set_in_each_round():
     # The small set gives 6.25 + 0.5 + 4, then 9.375 + 1 + 8. The large one gives 6.25 + 3 + 1, then 9.375 + 6 + 2.
-    assert bounds.any_prior_bound(SETTING, RATES, np.array([0.1, 0.6]), np.array([-2, -0.5])) == by_hand(10.25, 17.375)
-    assert bounds.any_prior_bound(SETTING, RATES, np.array([0.1, 0.9]), np.array([-2, -0.5])) == by_hand(10.75, 18.375)
+    assert bounds.any_prior_bound(SETTING, RATES, np.array([0.1, 0.6]), np.array([-2, -0.5])) == by_hand(
+        10.25, 17.375
+    )
+    assert bounds.any_prior_bound(SETTING, RATES, np.array([0.1, 0.9]), np.array([-2, -0.5])) == by_hand(
+        10.75, 18.375
+    )
 
 
 def test_the_tuned_bound():

@@ -2,48 +2,23 @@
 
 import io
 import sys
-import tracemalloc
 
 import numpy as np
 import pytest
 
 from hintsight import api
-from hintsight.continuum import adversaries, bounds
+from hintsight.continuum import adversaries
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.game import Setting, play, stream
-from hintsight.continuum.hedge import Hedge, power
+from hintsight.continuum.hedge import Hedge
 from hintsight.continuum.losses.polynomial import polynomial
 from hintsight.continuum.losses.quadratic import affine
 from hintsight.continuum.point_learners import GradientDescent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Simplex, unit_cube
-from hintsight.studies.hedge_bound import experiments
 
 LINE = unit_cube(1)
-
-
-def test_a_streamed_audit_matches_the_whole_game():
-    hedge, (record,) = Hedge(power(1, 0.5)), experiments.late_slope(10_000, 5000, "table")
-    whole = play(LINE, hedge, adversaries.late_slope(1, 10_000, 5000), loss_bound=1, lipschitz=1)
-    poster = bounds.final_bound(whole.setting, np.arange(1, 10_002) ** -0.5, poster=True)
-    assert record["regret"] == whole.regret[-1]
-    assert (record["paper_bound"], record["poster_bound"]) == pytest.approx((whole.bound[-1], poster[-1]))
-    assert record["paper_ratio"] == pytest.approx(whole.worst_ratio())
-    assert record["poster_ratio"] == pytest.approx(whole.worst_ratio(poster))
-
-
-def test_memory_is_flat_at_ten_times_the_horizon():
-    def peak(horizon):
-        tracemalloc.start()
-        list(experiments.benign(horizon, [0], 0))
-        experiments.late_slope(horizon, 0, "table")
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
-    peak(100)  # imports and compilation
-    assert peak(100_000) < peak(10_000) + 500_000
 
 
 def test_a_stream_names_the_round_that_breaks_an_assumption():

@@ -1,12 +1,16 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
 from hintsight.audit.certificates import hedge_poster
 from hintsight.audit.curves import evaluated
-from hintsight.continuum import bounds
+from hintsight.continuum import adversaries, bounds
+from hintsight.continuum.game import play
 from hintsight.continuum.hedge import Hedge, anytime
+from hintsight.geometry.domains import unit_cube
 from hintsight.pipeline.catalogue import compute, run_job
-from hintsight.studies.hedge_bound import checks, claims, table_rate
+from hintsight.studies.hedge_bound import checks, claims, experiments, games, table_rate
 from hintsight.studies.hedge_bound.settings import LARGE_LAST_RATE, POSTERS_BEST_RATE, Settings
 from hintsight.study import Job
 
@@ -117,3 +121,27 @@ def test_a_short_horizon_is_inconclusive(horizon):
 def test_a_horizon_that_would_take_hours_is_refused():
     with pytest.raises(ValueError, match="horizon"):
         Settings(horizon=10**9)
+
+
+def test_a_streamed_game_matches_the_whole_game():
+    hedge, losses = Hedge(table_rate.TABLES_RATE), adversaries.late_slope(1, 10_000, 5000)
+    whole = play(unit_cube(1), hedge, losses, loss_bound=1, lipschitz=1)
+    poster = bounds.final_bound(whole.setting, np.arange(1, 10_002) ** -0.5, poster=True)
+    streamed = games.held_to_bounds(hedge, whole.setting, losses.__getitem__, 300)
+    for curve, bound in zip(streamed, (poster, whole.bound, np.full(10_000, 300)), strict=True):
+        assert curve.regret == pytest.approx(whole.curve(bound).regret)
+        assert curve.bound == pytest.approx(whole.curve(bound).bound)
+        assert curve.worst_ratio == pytest.approx(whole.curve(bound).worst_ratio)
+
+
+def test_memory_is_flat_at_ten_times_the_horizon():
+    def peak(horizon):
+        tracemalloc.start()
+        list(experiments.random_slopes("L shape", horizon, [0], 0))
+        experiments.late_slope_game(horizon)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(100)  # imports and compilation
+    assert peak(100_000) < peak(10_000) + 500_000

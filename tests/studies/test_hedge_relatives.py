@@ -94,7 +94,12 @@ def test_a_density_of_the_wrong_shape_refutes_dual_averaging(monkeypatch):
 
     monkeypatch.setattr(dual_averaging, "LevelSetDensities", steeper)
     assert verdict(claims.dual_averaging) == "refuted"
-    assert verdict(claims.against_densities) == "refuted"
+
+
+def test_a_rate_a_tenth_larger_than_declared_refutes_lemma_5(monkeypatch):
+    power = duality.power
+    monkeypatch.setattr(duality, "power", lambda scale, decay: power(1.1 * scale, decay))
+    assert verdict(claims.against_densities, horizon=256) == "refuted"
 
 
 def test_a_bound_too_small_refutes_dual_averaging(monkeypatch):
@@ -123,7 +128,9 @@ def test_a_regulariser_that_is_less_convex_than_declared_refutes_lemma_4(monkeyp
 
 
 def test_a_density_that_stays_wide_refutes_the_supplement(monkeypatch):
-    monkeypatch.setattr(duality, "shrunken_part", lambda domain, point, _: bounds.shrunken_part(domain, point, 0.1))
+    monkeypatch.setattr(
+        duality, "shrunken_part", lambda domain, point, _: bounds.shrunken_part(domain, point, 0.1)
+    )
     assert verdict(claims.densities_and_points) == "refuted"
 
 

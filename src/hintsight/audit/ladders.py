@@ -7,6 +7,7 @@ import numpy as np
 from hintsight.audit.curves import RegretCurve
 
 SHORTEST = 100
+EVALUATED_HORIZON = 10**12  # how far formulas continue a ladder
 
 
 def doublings(horizon: int, up_to: int = 0) -> list[int]:

@@ -1,14 +1,17 @@
-"""Hedge's regret against the structured adversaries, from formulas that reach horizons no game can.
+"""Regrets against the structured adversaries, from formulas that reach horizons no game can.
 
+The learner is Hedge, unless a function says otherwise.
 Nothing here uses the game's integration, so each checks the other.
 """
 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import gammainc, gammaln, kve
+from scipy.special import gammainc, gammaincc, gammaln, kve, poch
 
 from hintsight.continuum.adversaries import STEEPNESS, alternating_rounds
+from hintsight.continuum.game import Setting
+from hintsight.continuum.hedge import tuned
 from hintsight.continuum.losses.sequences import gauss_rule
 from hintsight.geometry.horn import Horn
 from hintsight.numerics.arrays import Array
@@ -33,7 +36,9 @@ def smooth_sum(term: Callable[[Array], Array], count: int) -> Array:
         # Euler and Maclaurin: a sum differs from its integral by a 24th of the slope at each end.
         sums.append(first[:head].sum() + integral + (first[head] - first[head - 1]) / 24)
     last_slope = np.diff(term(np.array([count - 1.0, count])))[0]
-    return np.array([sums[1] - last_slope / 24, abs(sums[1] - sums[0]) + abs(last_slope) / 24 + 1e-15 * count])
+    return np.array(
+        [sums[1] - last_slope / 24, abs(sums[1] - sums[0]) + abs(last_slope) / 24 + 1e-15 * count]
+    )
 
 
 def _moment(power: int, a: Array) -> Array:
@@ -89,6 +94,14 @@ def alternate_then_funnel_regret(dimension: int, horizon: int, rates: Rates) -> 
     )
 
 
+def tuned_funnel_regret(setting: Setting, factor: float = 1.0) -> Array:
+    """The same at `factor` times the tuned rate."""
+    rate = factor * tuned(setting, np.ones(1))[0]
+    return alternate_then_funnel_regret(
+        setting.domain.dimension, setting.horizon, lambda rounds: np.full(rounds.shape, rate)
+    )
+
+
 def alternate_then_funnel_soft_minima(dimension: int, rates: Array) -> Array:
     """ξ(η_t, L_t) = −ln ∫exp(−η_t·L_t)/η_t at every round: the least ⟨L_t, x⟩ + ψ(x)/η_t of any density x."""
     rounds, switch = np.arange(1, len(rates) + 1), alternating_rounds(len(rates))
@@ -128,3 +141,33 @@ def alternate_then_slope_regret(
     alternation = pairs * (uniform - integrals(rates)[1])
     slope = -integrals(rates * (horizon - 2 * pairs))[0] / rates
     return alternation + slope + uniform / 2, float(uniform / 2)
+
+
+def fair_signs_regret(dimension: int, horizon: int) -> float:
+    """Every learner's expected regret against `cycled_signs` with fair signs: half of E|walk| for each coordinate."""
+    steps = (horizon - np.arange(min(dimension, horizon)) - 1) // dimension + 1
+    return float(np.sum(poch(np.ceil(steps / 2), 0.5)) / np.sqrt(np.pi))
+
+
+def perturbed_leader_in_funnel(dimension: int, horizon: int, rate: float) -> Array:
+    """Its expected regret against `alternate_then_funnel` on the unit cube, and the error.
+
+    After a step it moves to the step's foot unless σ₁ pays for the climb, and then loses the next round too.
+    After k rounds of the funnel it stays in the far corner while the sum of σ exceeds k.
+    """
+    switch, foot = alternating_rounds(horizon), 0.5 - 0.5 / STEEPNESS
+    alternation = switch // 2 * -np.expm1(-rate / (1 - foot))
+    return smooth_sum(lambda k: gammaincc(dimension, rate * k), horizon - switch) + np.array([alternation, 0])
+
+
+def perturbed_leader_on_horn(horizon: int, rate: float) -> Array:
+    """Its expected regret against `alternate_then_slope`, and the error.
+
+    At a total slope of k it plays the mouth's corner (1, ½) if σ₁ + σ₂/2 exceeds k, and else the tip.
+    """
+
+    def at_mouth(k: Array) -> Array:
+        return 2 * np.exp(-rate * k) - np.exp(-2 * rate * k)
+
+    pairs = horizon // 4
+    return smooth_sum(at_mouth, horizon - 2 * pairs) + np.array([pairs * np.expm1(-rate) ** 2, 0])

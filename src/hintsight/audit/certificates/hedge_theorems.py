@@ -26,9 +26,11 @@ def _compare(
         floor += (last - done) * mean((last - 1) * rate(last))
         done = last
     eta = rate(rounds)
-    bound = rounds * eta / (8 * (1 - alpha)) + reach + (rounds / fatness).log() / eta  # equation (10), times t
+    bound = (
+        rounds * eta / (8 * (1 - alpha)) + reach + (rounds / fatness).log() / eta
+    )  # equation (10), times t
     return Proved(
-        rf"{where}, with $\theta = {scale}$ and $\alpha = {decay}$, the regret after {rounds} rounds exceeds the bound.",
+        rf"{where}, with $\theta = {scale}$ and $\alpha = {decay}$, {rounds} rounds cost more than the bound.",
         floor > bound,
         {"floor under the regret": str(floor), "bound": str(bound)},
     )

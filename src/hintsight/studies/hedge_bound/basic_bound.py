@@ -67,7 +67,9 @@ def proof_steps(horizon: int, seed: int) -> Iterator[ProofSteps]:
         (unit_cube(2), tuned, funnel),
         (l_shape(), anytime, slopes),
     ):
-        yield ProofSteps(*np.max([astuple(steps) for steps in _steps(domain, Hedge(schedule), losses)], axis=0))
+        yield ProofSteps(
+            *np.max([astuple(steps) for steps in _steps(domain, Hedge(schedule), losses)], axis=0)
+        )
 
 
 def long_line(length: int, rate: str, rounds: int) -> LastRound:

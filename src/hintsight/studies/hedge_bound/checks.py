@@ -35,7 +35,9 @@ def forced_rates(funnels: Iterable[Funnel]) -> list[Rate]:
     found = []
     for run in funnels:
         name, tuned = f"{run.shape}, n = {run.dimension}, {run.schedule}", run.schedule == "tuned"
-        found.append(_root_log_growth(run.paper, f"{name}, played", PLAYED_TOLERANCE, tuned and run.dimension <= 2))
+        found.append(
+            _root_log_growth(run.paper, f"{name}, played", PLAYED_TOLERANCE, tuned and run.dimension <= 2)
+        )
         if run.formula:
             found.append(_root_log_growth(run.formula, f"{name}, evaluated", EVALUATED_TOLERANCE, tuned))
     return found

@@ -142,7 +142,8 @@ def basic_printed(results: Results) -> Finding:
     work=HEDGE_PAPER,
     location="Basic regret bound; Lemmas 1 and 3 of the full paper",
     title="Against a density, Hedge's regret is at most a sum of rates plus an entropy",
-    statement=BASIC_BOUND + r" The full paper has $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + \psi(x)/\eta_t$. "
+    statement=BASIC_BOUND
+    + r" The full paper has $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + \psi(x)/\eta_t$. "
     r"Taking $x$ uniform on the best point's convex part, shrunk by $1/t$, costs $\psi(x) \leq n \ln t + \ln(1/v)$ "
     "and at most $LD$ more loss.",
     assumptions=[LOSSES, r"the measure has $\lambda(S) = 1$", "the rates never rise"],
@@ -150,8 +151,12 @@ def basic_printed(results: Results) -> Finding:
     code=[f"{BOUNDS}.poster_basic_bound", f"{BOUNDS}.paper_basic_bound"],
 )
 def basic(results: Results) -> Finding:
-    poster = bound_holds("the poster's form, at the worst density", (run.poster for run in results.every_density))
-    paper = bound_holds("the full paper's form, at the worst density", (run.paper for run in results.every_density))
+    poster = bound_holds(
+        "the poster's form, at the worst density", (run.poster for run in results.every_density)
+    )
+    paper = bound_holds(
+        "the full paper's form, at the worst density", (run.paper for run in results.every_density)
+    )
     games = results.proof_steps
     steps = {
         "entropy of the shrunken set over B": [game.entropy for game in games],
@@ -166,7 +171,9 @@ def basic(results: Results) -> Finding:
             long_enough(results.settings.horizon),
             *(at_most(name, np.max(shares), 1 + ROUNDING) for name, shares in steps.items()),
         ],
-        controls=[bound_holds("Hedge at twice its declared rate", [results.every_density_at_twice_the_rate.paper])],
+        controls=[
+            bound_holds("Hedge at twice its declared rate", [results.every_density_at_twice_the_rate.paper])
+        ],
         constants={"M": 1},
         evidence={"poster_ratio": poster.value, "paper_ratio": paper.value},
         worst_ratio=paper.value,
@@ -192,8 +199,15 @@ def tuned_printed(results: Results) -> Finding:
     game = results.posters_best_rate
     return Finding(
         checks=[
-            at_most("regret/bound at the poster's best rate", game.regret / game.bound, 1, game.error / game.bound),
-            at_most("the least of the poster's bound over the printed, both less LD", game.root_factor, 1, ACCURACY),
+            at_most(
+                "regret/bound at the poster's best rate", game.regret / game.bound, 1, game.error / game.bound
+            ),
+            at_most(
+                "the least of the poster's bound over the printed, both less LD",
+                game.root_factor,
+                1,
+                ACCURACY,
+            ),
         ],
         certificates=[certify(hedge_poster.posters_best_rate, **POSTERS_BEST_RATE)],
         constants={"M": 1, "L": 1, "n": 1},
@@ -222,7 +236,10 @@ def tuned_printed(results: Results) -> Finding:
 )
 def tuned(results: Results) -> Finding:
     runs, horizon = [run for run in results.funnels if run.schedule == "tuned"], results.settings.horizon
-    holds, formulas = bound_holds("played", (run.tuned for run in runs)), [run.formula for run in runs if run.formula]
+    holds, formulas = (
+        bound_holds("played", (run.tuned for run in runs)),
+        [run.formula for run in runs if run.formula],
+    )
     shares = np.concatenate([(curve.regret / curve.bound)[curve.rounds >= 10**4] for curve in formulas])
     gap = max(abs(last_bound(run.paper) / last_bound(run.tuned) - 1) for run in runs)
     follows = at_most("its gap to the final bound with M²/8, relative", gap, ROUNDING)
@@ -290,10 +307,14 @@ def table_rate(results: Results) -> Finding:
             "regret_over_claimed_rate": far.regret[-1] / math.sqrt(far.horizon * math.log(far.horizon)),
         },
         witness=Witness(
-            r"The losses on $[0, 1]$ are zero, and then $\ell(s) = s$ for the last tenth of the rounds. The regret over "
-            r"$\sqrt{T \ln T}$ grows without limit in such games.",
+            r"The losses on $[0, 1]$ are zero, and then $\ell(s) = s$ for the last tenth of the rounds. In such "
+            r"games the regret over $\sqrt{T \ln T}$ grows without limit.",
             "late_slope_game",
             {"rounds": rounds},
-            {"rounds": rounds, "regret": regret, "over_claimed_rate": regret / math.sqrt(rounds * math.log(rounds))},
+            {
+                "rounds": rounds,
+                "regret": regret,
+                "over_claimed_rate": regret / math.sqrt(rounds * math.log(rounds)),
+            },
         ),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from hintsight.audit.curves import RegretCurve, evaluated
-from hintsight.audit.ladders import across, doublings
+from hintsight.audit.ladders import EVALUATED_HORIZON, across, doublings
 from hintsight.continuum import adversaries, bounds, closed_forms
 from hintsight.continuum.game import Setting, play
 from hintsight.continuum.hedge import Hedge, Schedule, anytime, tuned
@@ -22,7 +22,7 @@ from hintsight.studies.hedge_bound.basic_bound import (
     long_line,
     proof_steps,
 )
-from hintsight.studies.hedge_bound.games import EVALUATED_HORIZON, held_to_bounds, rates_of, smooth_rates
+from hintsight.studies.hedge_bound.games import held_to_bounds, rates_of, smooth_rates
 from hintsight.studies.hedge_bound.results import Funnel, HornAndBox, Island, PostersBestRate, RandomSlopes
 from hintsight.studies.hedge_bound.table_rate import (
     fixed_slope,
@@ -110,7 +110,8 @@ def horn(horizon: int) -> HornAndBox:
     hedge, losses = Hedge(lambda _, rounds: anytime(around, rounds)), adversaries.late_slope(2, horizon)
     bound = bounds.final_bound(around, rates_of(hedge, around))
     on_horn, on_box = (
-        play(domain, hedge, losses, loss_bound=1, lipschitz=1).curve(bound) for domain in (Horn(), around.domain)
+        play(domain, hedge, losses, loss_bound=1, lipschitz=1).curve(bound)
+        for domain in (Horn(), around.domain)
     )
     return HornAndBox(on_horn, on_box)
 

@@ -22,9 +22,9 @@ SET_COLOUR = "0.82"
     "hedge-final",
     claims=["hedge-final", "hedge-tuned"],
     caption=r"Each term of Hedge's bound can be forced. (a) On the square and on an L shape, the forcing adversary "
-    r"keeps the regret just under the bound, while random losses stay far below it. Each marker is a game, and the band "
-    r"holds 10% to 90% of the random runs. (b) On cubes of dimension $n$, that adversary takes a steady share of the "
-    r"bound at any horizon. Markers are played, and lines come from a formula. (c) The regret grows with the dimension "
+    r"keeps the regret just under the bound, while random losses stay far below it. Each marker is a game, and the "
+    r"band holds 10% to 90% of the random runs. (b) On cubes of dimension $n$, the adversary takes a steady share of "
+    r"the bound at any horizon. Markers are played, and lines come from a formula. (c) The regret grows with $n$ "
     r"as the bound does. (d) If the best points are an island with a share $v$ of the volume, finding it costs "
     r"$\ln(1/v)/\eta$.",
     aspect=0.6,
@@ -46,7 +46,9 @@ def final(results: Results, canvas: Figure) -> None:
 
     for index, run in enumerate(cubes if len(cubes) <= 3 else [cubes[0], cubes[len(cubes) // 2], cubes[-1]]):
         assert run.formula and run.formula.bound is not None
-        played_and_evaluated(ratio, run.tuned, run.formula, run.formula.bound, f"$n = {run.dimension}$", index)
+        played_and_evaluated(
+            ratio, run.tuned, run.formula, run.formula.bound, f"$n = {run.dimension}$", index
+        )
     ratio.axhline(1, gid="bound", **style.BOUND)
     ratio.set(xlabel="rounds $T$", ylabel="regret / bound", ylim=(0, 1.05))
 

@@ -13,8 +13,6 @@ from hintsight.continuum.hedge import Hedge, Schedule
 from hintsight.continuum.losses.sequences import Losses
 from hintsight.numerics.arrays import Array
 
-EVALUATED_HORIZON = 10**12
-
 
 def rates_of(hedge: Hedge, setting: Setting) -> Array:
     """η_1…η_(T+1), as the bounds take them."""
@@ -32,7 +30,10 @@ def held_to_bounds(
     poster, paper, *others = (Recorder(checkpoints(setting.horizon)) for _ in range(2 + len(constants)))
     poster_sum = paper_sum = 0.0  # what the earlier blocks' rates add to each bound
     for rounds, block in stream(setting, hedge, losses_of):
-        rates, game = hedge.rates(setting, np.append(rounds, rounds[-1] + 1)), (rounds, block.regret, block.error)
+        rates, game = (
+            hedge.rates(setting, np.append(rounds, rounds[-1] + 1)),
+            (rounds, block.regret, block.error),
+        )
         poster.add(*game, poster_sum + bounds.final_bound(setting, rates, poster=True, first=rounds[0]))
         paper.add(*game, paper_sum + bounds.final_bound(setting, rates, first=rounds[0]))
         poster_sum += bounds.poster_basic_bound(setting.loss_bound, rates, 0)[-1]

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve, evaluated
-from hintsight.audit.ladders import across, doublings
+from hintsight.audit.ladders import EVALUATED_HORIZON, across, doublings
 from hintsight.continuum import adversaries, closed_forms
 from hintsight.continuum.game import Setting
 from hintsight.continuum.hedge import Hedge, Schedule, anytime, power
 from hintsight.geometry.domains import unit_cube
-from hintsight.studies.hedge_bound.games import EVALUATED_HORIZON, held_to_bounds, smooth_rates
+from hintsight.studies.hedge_bound.games import held_to_bounds, smooth_rates
 from hintsight.studies.hedge_bound.results import Ladder, LateSlopeGame
 
 TABLES_RATE, SLOWER_RATE = power(1, 0.5), power(1, 0.6)
@@ -28,7 +28,10 @@ def _played(schedule: Schedule, rounds: int, quiet_tenths: int) -> RegretCurve:
 
 
 def _formula(schedule: Schedule, horizon: int, quiet_tenths: int) -> RegretCurve:
-    horizons, rates = doublings(horizon, EVALUATED_HORIZON), smooth_rates(schedule, Setting(unit_cube(1), 1, 1, 1))
+    horizons, rates = (
+        doublings(horizon, EVALUATED_HORIZON),
+        smooth_rates(schedule, Setting(unit_cube(1), 1, 1, 1)),
+    )
     regrets = [closed_forms.late_slope_regret(t, t * quiet_tenths // 10, rates) for t in horizons]
     return evaluated(np.array(horizons), *np.transpose(regrets))
 

@@ -63,11 +63,15 @@ def published_table(results: Results) -> Finding:
             same_digits(f"the bound's slope, a = {a}", row.at_played_rates, theirs.bound),
             same_digits(f"its limit, a = {a}", row.limit, theirs.limit),
         ]
-        controls.append(same_digits(f"the bound's slope with M²/2, a = {a}", row.with_posters_constant, theirs.bound))
+        controls.append(
+            same_digits(f"the bound's slope with M²/2, a = {a}", row.with_posters_constant, theirs.bound)
+        )
         fits.append(Rate(f"regret/t, a = {a}", fit, theirs.simulation, published.SIMULATION_TOLERANCE))
         evidence |= {
             f"slope_a{a}": fit.estimate,
-            f"regret_a{a}": float(np.mean([game.curve.regret[-1] for game in games if game.decay == row.decay])),
+            f"regret_a{a}": float(
+                np.mean([game.curve.regret[-1] for game in games if game.decay == row.decay])
+            ),
             f"bound_slope_a{a}": row.at_played_rates,
             f"printed_slope_a{a}": row.equation_10,
         }
@@ -178,7 +182,10 @@ def any_rates(results: Results) -> Finding:
     code=[HEDGE, "hintsight.geometry.horn.Horn"],
 )
 def sublinear(results: Results) -> Finding:
-    games = {"horn, alternating": results.falling_rates.alternating, "horn, tip": results.falling_rates.towards_tip}
+    games = {
+        "horn, alternating": results.falling_rates.alternating,
+        "horn, tip": results.falling_rates.towards_tip,
+    }
     checks = [_sublinear(name, curve) for name, curve in games.items()]
     return Finding(
         checks=[*checks, long_enough(results.falling_rates.towards_tip.horizon)],

@@ -52,7 +52,9 @@ def _losses(horizon: int, seed: int, sequence: int) -> Quadratic:
 
 
 def _play(hedge: Hedge, losses: Quadratic, **sampling: Any) -> Outcome:
-    return play(s_shape(), hedge, losses, loss_bound=PAPERS_LOSS_BOUND, lipschitz=PAPERS_LIPSCHITZ, **sampling)
+    return play(
+        s_shape(), hedge, losses, loss_bound=PAPERS_LOSS_BOUND, lipschitz=PAPERS_LIPSCHITZ, **sampling
+    )
 
 
 def _window(horizon: int) -> Array:

@@ -89,7 +89,9 @@ class Results(StudyResults[Settings]):
     rates_without_decay: RegretCurve  # And if the rates' sum is not o(t)?
     rates_that_fall_too_fast: RegretCurve  # And if tη stays bounded?
     swinging_rates: AgainstBound  # And if they meet the conditions, but rise every other round?
-    funnel_at_printed_rates: list[AgainstBound]  # Do Theorems 1 and 2 hold on an interval while their rates rise?
+    funnel_at_printed_rates: list[
+        AgainstBound
+    ]  # Do Theorems 1 and 2 hold on an interval while their rates rise?
     island_at_printed_rates: AgainstBound  # Does Theorem 2 hold on a set with a tiny island?
     held_rates: list[RegretCurve]  # Do they hold once the rates are kept from rising?
     held_rates_mistuned: Mistuned  # Does that bound notice a learner that plays other rates?

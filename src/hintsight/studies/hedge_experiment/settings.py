@@ -39,7 +39,9 @@ class Settings(StudySettings):
             yield Job("slopes", game | {"sequences": sequences}, 3 + 1.5e-5 * horizon * len(sequences))
         yield Job("bound_slopes", {"horizon": horizon})
         for rate in range(RATES_IN_FIGURE_3):
-            yield Job("sampled", game | {"rate": rate, "runs": self.runs}, 1 + 1e-7 * horizon * (100 + self.runs))
+            yield Job(
+                "sampled", game | {"rate": rate, "runs": self.runs}, 1 + 1e-7 * horizon * (100 + self.runs)
+            )
         yield Job("densities", game)
 
         side = {"horizon": min(horizon, LONGEST_SIDE_GAME)}

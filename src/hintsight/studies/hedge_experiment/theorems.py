@@ -99,14 +99,20 @@ def funnel_at_printed_rates(steepness: int, scale: str, decay: str, rounds: int)
 
 
 def island_at_printed_rates(digits: int, scale: str, decay: str, rounds: int) -> AgainstBound:
-    return _at_printed_rates(adversaries.island(1, 10.0**-digits), adversaries.favour_island(rounds), scale, decay)
+    return _at_printed_rates(
+        adversaries.island(1, 10.0**-digits), adversaries.favour_island(rounds), scale, decay
+    )
 
 
-def _at_held_rates(domain: Domain, losses: Losses, decay: float, last_rate: float, factor: float = 1) -> RegretCurve:
+def _at_held_rates(
+    domain: Domain, losses: Losses, decay: float, last_rate: float, factor: float = 1
+) -> RegretCurve:
     """θ is such that the rates end at `last_rate`. The learner plays `factor` times the rates of the bound."""
     rounds = np.arange(1.0, len(losses) + 1)
     scale = last_rate / bounds.held_rates(1, decay, rounds)[-1]
-    outcome = play(domain, Hedge(lambda _, t: bounds.held_rates(factor * scale, decay, t)), losses, loss_bound=1)
+    outcome = play(
+        domain, Hedge(lambda _, t: bounds.held_rates(factor * scale, decay, t)), losses, loss_bound=1
+    )
     return outcome.curve(bounds.held_rate_bound(outcome.setting, scale, decay, rounds))
 
 

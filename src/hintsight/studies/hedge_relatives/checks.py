@@ -49,7 +49,9 @@ def like_regret(name: str, games: Sequence[Comparison], mistuned: bool = False) 
 
 def less_work(name: str, games: Sequence[Comparison]) -> Check:
     """A saving that grows with n: the work is below the square root of the cover's."""
-    shares, errors = np.transpose([np.divide([game.work, game.work_error], game.cells**0.5) for game in games])
+    shares, errors = np.transpose(
+        [np.divide([game.work, game.work_error], game.cells**0.5) for game in games]
+    )
     return at_most(f"work over the root of the cover's, {name}", shares.max(), 1, errors.max())
 
 

@@ -25,7 +25,10 @@ COVER_ASSUMPTIONS = [
     r"losses lie in $[0, M]$ and are $L$-Lipschitz",
     r"the cover $A_T$ cuts $S$ into cells, each with a diameter of at most $d_T D$",
 ]
-COVER, DUAL_AVERAGING = "hintsight.continuum.cover.CoverHedge", "hintsight.continuum.dual_averaging.DualAveraging"
+COVER, DUAL_AVERAGING = (
+    "hintsight.continuum.cover.CoverHedge",
+    "hintsight.continuum.dual_averaging.DualAveraging",
+)
 DUALITY = "hintsight.studies.hedge_relatives.duality"
 REGULARISER = r"the regulariser $\psi$ is 1-strongly convex; we use the entropy and squared $p$-norms"
 
@@ -94,7 +97,9 @@ def exp_concave(results: Results) -> Finding:
         rates=[
             *map(wealth_slope, markets),
             *(
-                Rate(f"Hedge, {market_name(market)}", rates.log_slope(market.drawn.rounds, market.drawn.regret))
+                Rate(
+                    f"Hedge, {market_name(market)}", rates.log_slope(market.drawn.rounds, market.drawn.regret)
+                )
                 for market in markets
             ),
         ],
@@ -150,12 +155,19 @@ def cover_printed(results: Results) -> Finding:
     title="The continuum has about the regret of a cover, for far less work",
     statement=r"Hedge on a cover has regret at most $M^2 T \eta / 8 + \ln |A_T| / \eta + L D d_T T$. Hedge on the "
     r"continuum has similar regret, without the cost of the $d_T^{-n}$ cells.",
-    assumptions=[*COVER_ASSUMPTIONS, "for the saving, a density that is easy to sample, as the full paper says"],
+    assumptions=[
+        *COVER_ASSUMPTIONS,
+        "for the saving, a density that is easy to sample, as the full paper says",
+    ],
     covers=["Section 5"],
     code=[COVER, "hintsight.continuum.work.counted_proposals"],
 )
 def cover(results: Results) -> Finding:
-    quadratics, funnel, shortcuts = results.cover_on_quadratics, results.cover_on_funnel, results.cover_shortcuts
+    quadratics, funnel, shortcuts = (
+        results.cover_on_quadratics,
+        results.cover_on_funnel,
+        results.cover_shortcuts,
+    )
     holds = bound_holds("Hedge on a cover", [results.fixed_slope_on_cells.corrected, *results.covers])
     similar, at_worst = like_regret("random quadratics", quadratics), like_regret("the funnel", funnel)
     return Finding(
@@ -173,7 +185,9 @@ def cover(results: Results) -> Finding:
             less_work("uniform proposals in the funnel", funnel),
         ],
         premises=[
-            at_most("a built cover's regret less that by coordinates, relative", shortcuts.on_quadratics, ACCURACY),
+            at_most(
+                "a built cover's regret less that by coordinates, relative", shortcuts.on_quadratics, ACCURACY
+            ),
             at_most("played less evaluated regret in the funnel, relative", shortcuts.on_funnel, ACCURACY),
         ],
         evidence={
@@ -209,7 +223,10 @@ def cover(results: Results) -> Finding:
 def dual_averaging(results: Results) -> Finding:
     updates, wrong, norms = results.updates, results.wrong_update, results.settings.norms
     games = [*results.forced_regularisers, *results.other_regularised_games]
-    holds = [bound_holds(regulariser_name(p), (game.curve for game in games if game.p == p)) for p in (ENTROPY, *norms)]
+    holds = [
+        bound_holds(regulariser_name(p), (game.curve for game in games if game.p == p))
+        for p in (ENTROPY, *norms)
+    ]
     forced = [game for game in results.forced_regularisers if game.p != ENTROPY]
     fits = {
         (game.p, game.adversary, game.dimension): growth(
@@ -221,7 +238,9 @@ def dual_averaging(results: Results) -> Finding:
         )
         for game in forced
     }
-    distance = solves_program("L1 distance to the program's density", [one.distance for one in updates], updates)
+    distance = solves_program(
+        "L1 distance to the program's density", [one.distance for one in updates], updates
+    )
     return Finding(
         checks=[
             distance,
@@ -258,7 +277,9 @@ def dual_averaging(results: Results) -> Finding:
 def smooth_conjugate(results: Results) -> Finding:
     name, limit = "height above the tangent over ½‖h‖²", 1 + ACCURACY  # for p = 2 it can be an equality
     return Finding(
-        checks=[at_most(f"{name}, {regulariser_name(one.p)}", one.share, limit) for one in results.smoothness],
+        checks=[
+            at_most(f"{name}, {regulariser_name(one.p)}", one.share, limit) for one in results.smoothness
+        ],
         controls=[at_most(f"{name}, entropy in the L² norm", results.smoothness_in_wrong_norm.share, limit)],
         evidence={"share": max(one.share for one in results.smoothness)},
     )
@@ -271,7 +292,11 @@ def smooth_conjugate(results: Results) -> Finding:
     title="Against a density, dual averaging's regret is at most a sum of rates plus the regulariser",
     statement=r"Against any density $x$, dual averaging has regret at most "
     r"$\frac{M^2}{2} \sum_{\tau \leq t} \eta_\tau + \psi(x)/\eta_t$.",
-    assumptions=[REGULARISER, r"losses have a dual norm of at most $M$", r"$\inf \psi = 0$, and the rates never rise"],
+    assumptions=[
+        REGULARISER,
+        r"losses have a dual norm of at most $M$",
+        r"$\inf \psi = 0$, and the rates never rise",
+    ],
     covers=["Lemma 5"],
     code=[DUAL_AVERAGING, f"{DUALITY}.against_densities"],
 )

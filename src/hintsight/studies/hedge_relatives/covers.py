@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve
-from hintsight.continuum import adversaries, closed_forms, work
+from hintsight.continuum import adversaries, work
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND
+from hintsight.continuum.closed_forms import tuned_funnel_regret
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.game import DensityLearner, Outcome, Setting, play
 from hintsight.continuum.hedge import Hedge, tuned
@@ -35,7 +36,9 @@ def _funnel(dimension: int, horizon: int) -> tuple[Setting, Losses]:
 def _quadratics(dimension: int, horizon: int, seed: int) -> tuple[Setting, Quadratic]:
     """The full paper's random quadratics, but with their axes along the cube's."""
     cube, rng = unit_cube(dimension), generator(seed, "relatives", "compared", dimension)
-    losses = adversaries.random_quadratics(cube, horizon, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ, turned=False)
+    losses = adversaries.random_quadratics(
+        cube, horizon, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ, turned=False
+    )
     return Setting(cube, horizon, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ), losses
 
 
@@ -44,7 +47,9 @@ def fixed_slope_on_cells(cells: int, rounds: int) -> OnCells:
     learner, setting = CoverHedge(1 / cells), Setting(LINE, rounds, 1, 1)
     outcome = _play(setting, learner, adversaries.late_slope(1, rounds))
     printed, corrected = learner.bound(setting, as_printed=True), learner.bound(setting)
-    return OnCells(outcome.regret[-1], printed[-1], corrected[-1], outcome.curve(printed), outcome.curve(corrected))
+    return OnCells(
+        outcome.regret[-1], printed[-1], corrected[-1], outcome.curve(printed), outcome.curve(corrected)
+    )
 
 
 def covers(horizon: int, seed: int) -> Iterator[RegretCurve]:
@@ -106,17 +111,13 @@ def _cover_by_shells(setting: Setting) -> float:
     return float(switch // 2 * pair + np.sum(weights @ funnel / weights.sum(axis=1)))
 
 
-def _hedge_by_formula(setting: Setting, factor: float = 1.0) -> Array:
-    rate = factor * tuned(setting, np.ones(1))[0]
-    return closed_forms.alternate_then_funnel_regret(
-        setting.domain.dimension, setting.horizon, lambda rounds: np.full(rounds.shape, rate)
-    )
-
-
 def cover_on_funnel(dimensions: list[int], horizon: int) -> Iterator[Comparison]:
     for n in dimensions:
         setting, losses = _funnel(n, horizon)
-        (regret, error), (mistuned, its_error) = _hedge_by_formula(setting), _hedge_by_formula(setting, MISTUNING)
+        (regret, error), (mistuned, its_error) = (
+            tuned_funnel_regret(setting),
+            tuned_funnel_regret(setting, MISTUNING),
+        )
         yield Comparison(
             n,
             cells=float(CoverHedge().plan(setting)[0].size),
@@ -133,8 +134,10 @@ def cover_shortcuts(horizon: int, seed: int) -> Shortcuts:
     on_quadratics, on_funnel = [], []
     for n in BUILT_DIMENSIONS:
         setting, losses = _quadratics(n, horizon, seed)
-        on_quadratics.append(_play(setting, CoverHedge(), losses).regret[-1] / _cover_by_coordinates(setting, losses)[0])
+        on_quadratics.append(
+            _play(setting, CoverHedge(), losses).regret[-1] / _cover_by_coordinates(setting, losses)[0]
+        )
         setting, funnel = _funnel(n, horizon)
         on_funnel.append(_play(setting, CoverHedge(), funnel).regret[-1] / _cover_by_shells(setting))
-        on_funnel.append(_play(setting, Hedge(tuned), funnel).regret[-1] / _hedge_by_formula(setting)[0])
+        on_funnel.append(_play(setting, Hedge(tuned), funnel).regret[-1] / tuned_funnel_regret(setting)[0])
     return Shortcuts(*(float(np.abs(np.subtract(ratios, 1)).max()) for ratios in (on_quadratics, on_funnel)))

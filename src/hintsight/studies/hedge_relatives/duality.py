@@ -83,7 +83,9 @@ def _against_densities(p: float, games: list[Quadratic], factor: float = 1.0) ->
     q = _dual_order(p)
     size = (q + 1) ** (-1 / q) / 2
     for losses in games:
-        outcome = play(unit_cube(1), DualAveraging(p, power(factor, decay)), losses, loss_bound=1, lipschitz=1)
+        outcome = play(
+            unit_cube(1), DualAveraging(p, power(factor, decay)), losses, loss_bound=1, lipschitz=1
+        )
         rates = np.arange(1, len(losses) + 1) ** -decay
         least = (losses.cumulative()(centres[:, None]) + psi / rates[:, None]).min(axis=1)
         yield played(np.cumsum(outcome.incurred) - least, outcome.error, size**2 / 2 * np.cumsum(rates))

@@ -52,7 +52,9 @@ SUMMED_ROUNDS = 256
 MISTUNING = 8
 
 
-def _against_descents_bound(domain: Domain, learner: DensityLearner | PointLearner, losses: Losses) -> RegretCurve:
+def _against_descents_bound(
+    domain: Domain, learner: DensityLearner | PointLearner, losses: Losses
+) -> RegretCurve:
     outcome = play(domain, learner, losses)
     return outcome.curve(point_learners.descent_bound(outcome.setting))
 

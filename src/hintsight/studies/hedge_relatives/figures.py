@@ -42,7 +42,12 @@ def learners(results: Results, canvas: Figure) -> None:
         for name, curve in curves.items():
             axes.loglog(curve.rounds, curve.regret, label=name, **style.series(names.index(name)))
         held = curves["Hedge"]
-        axes.loglog(held.rounds, held.bound, label="EWOO's bound" if "EWOO" in curves else "descent's bound", **style.BOUND)
+        axes.loglog(
+            held.rounds,
+            held.bound,
+            label="EWOO's bound" if "EWOO" in curves else "descent's bound",
+            **style.BOUND,
+        )
         axes.set(title=title, **REGRET_AXES)
         axes.legend()
 
@@ -83,14 +88,18 @@ def cover(results: Results, canvas: Figure) -> None:
     claims=["dual-averaging"],
     caption=r"Dual averaging on $[0, 1]$, with the entropy or a squared $p$-norm as its regulariser. (a) The densities "
     r"that it plays for one cumulative loss agree with a convex solver's (markers). A $p$-norm cuts the tails off. "
-    r"(b) Against $\ell(s) = s$, the regret grows faster for a larger $p$. (c) Each regulariser takes a steady share of "
-    r"Theorem 3's bound.",
+    r"(b) Against $\ell(s) = s$, the regret grows faster for a larger $p$. (c) Each regulariser takes a steady share "
+    r"of Theorem 3's bound.",
     aspect=0.33,
 )
 def regularisers(results: Results, canvas: Figure) -> None:
     density, regret, ratio = canvas.subplots(1, 3)
     updates = [update for update in results.updates if update.points.shape[1] == 1]
-    games = [game.curve for game in results.forced_regularisers if (game.adversary, game.dimension) == ("corner", 1)]
+    games = [
+        game.curve
+        for game in results.forced_regularisers
+        if (game.adversary, game.dimension) == ("corner", 1)
+    ]
     for index, (update, game) in enumerate(zip(updates, games, strict=True)):
         label = "entropy" if update.p == ENTROPY else f"$p = {update.p:g}$"
         look, points = style.series(index) | {"label": label}, update.points[:, 0]

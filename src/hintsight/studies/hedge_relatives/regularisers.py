@@ -64,7 +64,9 @@ def forced_regularisers(p: float, horizon: int, side_horizon: int) -> Iterator[F
 def other_regularised_games(p: float, horizon: int, seed: int, seeds: int) -> Iterator[Regularised]:
     """The funnel, and random quadratics. The first of those games is on the S shape."""
     learner = DualAveraging(p, coarseness=COARSENESS)
-    yield Regularised(p, play(LINE, learner, adversaries.alternate_then_funnel(horizon), loss_bound=1).curve())
+    yield Regularised(
+        p, play(LINE, learner, adversaries.alternate_then_funnel(horizon), loss_bound=1).curve()
+    )
     for run in range(seeds):
         domain, rng = LINE if run else s_shape(), generator(seed, "relatives", "densities", run)
         losses = adversaries.random_quadratics(domain, horizon, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ)

@@ -15,7 +15,13 @@ TEN_CELLS: Record = {"cells": 10, "rounds": 10_000}  # the game that breaks the 
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
-        "quick": {"horizon": 2**10, "seeds": 2, "norms": [2], "dimensions": [1, 3, 6], "cover_horizon": 2**12},
+        "quick": {
+            "horizon": 2**10,
+            "seeds": 2,
+            "norms": [2],
+            "dimensions": [1, 3, 6],
+            "cover_horizon": 2**12,
+        },
         "long": {"horizon": 2**17, "seeds": 64, "cover_horizon": 2**16},
     }
 

@@ -1,0 +1,66 @@
+"""Follow the Perturbed Leader: play the point that minimises the losses so far, less σ·s for a random σ.
+
+The learner is that of Suggala and Netrapalli (ALT 2020). It needs no convexity, no volume and no fatness.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from hintsight.continuum.game import Setting
+from hintsight.continuum.losses.quadratic import Quadratic
+from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
+from hintsight.continuum.losses.sequences import Losses
+from hintsight.continuum.point_learners import FollowTheLeader, PointMasses
+from hintsight.errors import InputError
+from hintsight.geometry.domains import Domain
+from hintsight.numerics.arrays import Array
+
+
+@dataclass(frozen=True)
+class PerturbedLeader:
+    """In each round, `rng` draws the coordinates of σ afresh from the exponential law with the mean 1/η.
+
+    `rate` is η, by default the one that minimises the bound. A game's regret is that of one run.
+    """
+
+    rng: np.random.Generator
+    rate: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.rate is not None and not 0 < self.rate < math.inf:
+            raise InputError(f"the perturbed leader's rate must be positive and finite, not {self.rate:g}")
+
+    def densities(self, setting: Setting, rounds: Array, past: Losses) -> PointMasses:
+        size = 1 / (self.rate or tuned_rate(setting))
+        perturbations = self.rng.exponential(size, (len(rounds), setting.domain.dimension))
+        return FollowTheLeader().densities(
+            setting, rounds, _plus_slopes(past, -perturbations, setting.domain)
+        )
+
+
+def tuned_rate(setting: Setting) -> float:
+    return 1 / (2 * (setting.lipschitz or 1) * math.sqrt(setting.domain.dimension * setting.horizon))
+
+
+def expected_regret_bound(setting: Setting, rate: float, rounds: Array | int) -> Array:
+    """4·n·L²·W·η·t + W/η, where W adds up the sides of the box around the domain. It bounds the mean of many runs."""
+    domain = setting.domain
+    sides = np.sum(domain.upper - domain.lower)
+    return 4 * domain.dimension * setting.lipschitz**2 * sides * rate * rounds + sides / rate
+
+
+def _plus_slopes(losses: Losses, slopes: Array, domain: Domain) -> Losses:
+    """Each loss plus its row of slopes·s, up to a constant."""
+    if isinstance(losses, Quadratic):
+        coefficients = losses.coefficients.copy()
+        coefficients[:, 1 : 1 + domain.dimension] += slopes
+        return losses.with_coefficients(coefficients)
+    if isinstance(losses, Ramps):
+        shapes = map(Ramp, losses.axes, losses.starts, losses.ends)
+        coordinates = map(Ramp, range(domain.dimension), domain.lower, domain.upper)
+        return ramps(
+            [*shapes, *coordinates], np.hstack([losses.coefficients[:, 1:], slopes]), centre=losses.centre
+        )
+    raise InputError("the perturbed leader takes affine and quadratic losses, and ramps")

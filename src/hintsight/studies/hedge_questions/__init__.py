@@ -1,0 +1,1 @@
+"""The questions that the Hedge paper and its poster leave open, and our answers."""
