@@ -38,7 +38,9 @@ plt.figure(figsize=(5, 2.6))
 for rate in rates:
     game = api.hedge(api.box(0, 1), losses, rate=rate)
     plt.plot(t + 1, game.regret, label=f"rate {rate}")
-    print(f"rate {rate}: the first rounds cost {game.incurred[:4].round(3)}, and the regret is {game.regret[-1]:.0f}")
+    print(
+        f"rate {rate}: the first rounds cost {game.incurred[:4].round(3)}, and the regret is {game.regret[-1]:.0f}"
+    )
 plt.gca().set(xlabel="rounds", ylabel="regret")
 plt.legend()
 plt.show()

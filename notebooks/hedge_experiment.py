@@ -28,7 +28,9 @@ from hintsight.notebook import show_checks, show_claim, show_figure, show_table
 rounds, runs, scale, decay = 1000, 5, 0.25, 0.3
 
 # %%
-s_shape = api.Boxes([((0, 0), (3, 1)), ((2, 1), (3, 3)), ((0, 2), (2, 3)), ((0, 3), (1, 5)), ((1, 4), (3, 5))])
+s_shape = api.Boxes(
+    [((0, 0), (3, 1)), ((2, 1), (3, 3)), ((0, 2), (2, 3)), ((0, 3), (1, 5)), ((1, 4), (3, 5))]
+)
 centres = s_shape.sample(np.random.default_rng(0), rounds)
 bowls = api.quadratic(np.eye(2) / 2, centres)
 game = api.hedge(s_shape, bowls, rate=api.power(scale, decay), runs=runs)

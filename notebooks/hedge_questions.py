@@ -37,7 +37,9 @@ learners = {
     "the perturbed leader": api.PerturbedLeader(rng),
 }
 for name, learner in learners.items():
-    regrets = [api.play(line, learner, api.affine(slopes, 0.5 - slopes[:, 0] / 2)).regret[-1] for slopes in tosses]
+    regrets = [
+        api.play(line, learner, api.affine(slopes, 0.5 - slopes[:, 0] / 2)).regret[-1] for slopes in tosses
+    ]
     print(f"{name}: mean regret {np.mean(regrets):.1f} ± {2 * np.std(regrets) / np.sqrt(games):.1f}")
 print(f"√(T/2π) is {np.sqrt(rounds / (2 * np.pi)):.1f}")
 

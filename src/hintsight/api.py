@@ -9,6 +9,7 @@ from hintsight.continuum.functions import functions
 from hintsight.continuum.hedge import Hedge, anytime, power, tuned
 from hintsight.continuum.losses.polynomial import polynomial
 from hintsight.continuum.losses.quadratic import affine, quadratic
+from hintsight.continuum.perturbed_leader import PerturbedLeader
 from hintsight.continuum.point_learners import (
     FollowTheApproximateLeader,
     FollowTheLeader,
@@ -27,9 +28,37 @@ from hintsight.user.continuum import hedge, play
 from hintsight.user.linear import minimax, read_rounds, replay
 
 __all__ = [
-    "AlgorithmOne", "AlgorithmTwo",
-    "Ball", "Boxes", "CoverHedge", "DualAveraging", "Ellipsoid", "FollowTheApproximateLeader", "FollowTheLeader",
-    "GradientDescent", "Hedge", "InputError", "LpBall", "OnlineNewtonStep", "Polytope", "Simplex", "affine", "anytime",
-    "box", "ewoo", "figure", "functions", "hedge", "log_wealth", "minimax", "play", "polynomial", "power", "quadratic",
-    "read_rounds", "replay", "tuned",
+    "AlgorithmOne",
+    "AlgorithmTwo",
+    "Ball",
+    "Boxes",
+    "CoverHedge",
+    "DualAveraging",
+    "Ellipsoid",
+    "FollowTheApproximateLeader",
+    "FollowTheLeader",
+    "GradientDescent",
+    "Hedge",
+    "InputError",
+    "LpBall",
+    "OnlineNewtonStep",
+    "PerturbedLeader",
+    "Polytope",
+    "Simplex",
+    "affine",
+    "anytime",
+    "box",
+    "ewoo",
+    "figure",
+    "functions",
+    "hedge",
+    "log_wealth",
+    "minimax",
+    "play",
+    "polynomial",
+    "power",
+    "quadratic",
+    "read_rounds",
+    "replay",
+    "tuned",
 ]  # fmt: skip

@@ -13,7 +13,13 @@ from hintsight.audit.certificates import Proved
 
 
 def _compare(
-    where: str, mean: Callable[[arb], arb], reach: arb, fatness: arb, scale: str, decay: str, rounds: int
+    where: str,
+    mean: Callable[[arb], arb],
+    distance_term: arb,
+    fatness: arb,
+    scale: str,
+    decay: str,
+    rounds: int,
 ) -> Proved:
     theta, alpha = arb(fmpq(scale)), arb(fmpq(decay))
 
@@ -27,7 +33,7 @@ def _compare(
         done = last
     eta = rate(rounds)
     bound = (
-        rounds * eta / (8 * (1 - alpha)) + reach + (rounds / fatness).log() / eta
+        rounds * eta / (8 * (1 - alpha)) + distance_term + (rounds / fatness).log() / eta
     )  # equation (10), times t
     return Proved(
         rf"{where}, with $\theta = {scale}$ and $\alpha = {decay}$, {rounds} rounds cost more than the bound.",

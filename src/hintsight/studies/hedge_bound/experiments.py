@@ -126,7 +126,11 @@ def posters_best_rate(digits: int, pairs: int, rounds: int) -> PostersBestRate:
     )
     losses = adversaries.alternate_then_island(pairs, rounds)
     outcome = play(setting.domain, Hedge(best.x), losses, loss_bound=1, lipschitz=1)
-    bound, reach = bounds.tuned_bound(setting), setting.lipschitz * setting.domain.diameter
+    bound, distance_term = bounds.tuned_bound(setting), setting.lipschitz * setting.domain.diameter
     return PostersBestRate(
-        outcome.regret[-1], outcome.error[-1], bound, best.x, (best.fun - reach) / (bound - reach)
+        outcome.regret[-1],
+        outcome.error[-1],
+        bound,
+        best.x,
+        (best.fun - distance_term) / (bound - distance_term),
     )

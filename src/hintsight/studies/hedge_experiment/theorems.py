@@ -41,7 +41,7 @@ def _alternating(hedge: Hedge, horizon: int) -> Outcome:
 
 
 def misleading_prior(horizon: int) -> MisleadingPrior:
-    hedge = Hedge(power(1, 0.5), lambda points: TILT * points[:, 0])
+    hedge = Hedge(power(1, 0.5), lambda points: TILT * points[:, 0], prior_width=np.inf)
     outcome = play(LINE, hedge, adversaries.late_slope(1, horizon), loss_bound=1, lipschitz=1)
     return MisleadingPrior(
         _against_lemma_2(hedge, outcome, DEPTHS, np.log(np.expm1(TILT * DEPTHS) / np.expm1(TILT))),
