@@ -3,6 +3,7 @@
 It is not in `hintsight` itself, where it would make every module import, and depend on, all the others.
 """
 
+from hintsight.checker.check import check
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.functions import functions
@@ -47,7 +48,7 @@ __all__ = [
     "Simplex",
     "affine",
     "anytime",
-    "box",
+    "box", "check",
     "ewoo",
     "figure",
     "functions",

@@ -119,7 +119,9 @@ class Errand:
                 stream.state = onward
             played = self._play(candidate, "refined", unless=plan)
             # A phase more must earn its place, since plain plans are the ones that stretch.
-            price = PHASE_PRICE * abs(height) * (len(candidate.phases) - len(plan.phases)) * (end > moves.SHORT)
+            price = (
+                PHASE_PRICE * abs(height) * (len(candidate.phases) - len(plan.phases)) * (end > moves.SHORT)
+            )
             if played and (peak := self._peak(played, era))[0] > height + price + 1e-9:
                 failures = 0 if peak[0] > height + 1e-4 else failures
                 plan, game, (height, end), repeated = candidate, played, peak, repeated or onward

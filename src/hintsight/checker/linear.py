@@ -26,7 +26,7 @@ from hintsight.user.learners import Contestant, GameBound
 from hintsight.user.rounds import Rounds
 from hintsight.user.terminal import PATIENCE, progress_bar
 
-BUDGET = 1_200_000  # in rounds of a plain NumPy learner
+BUDGET = 1_000_000  # in rounds of a plain NumPy learner
 FULL_GAMES = 200  # that the default budget pays for, however long the horizon
 LARGEST_GAME = 20_000_000  # rounds × dimension
 

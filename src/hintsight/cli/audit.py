@@ -2,10 +2,11 @@
 
 import difflib
 import math
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from hintsight.audit.certificates import recheck
+from hintsight.cli.outputs import round_records
 from hintsight.errors import InputError
 from hintsight.pipeline import catalogue, files, stored
 from hintsight.pipeline.config import CONFIG_FILE, configured, read
@@ -16,6 +17,7 @@ from hintsight.study import Job, Record
 from hintsight.user.terminal import aligned, wrapped
 
 AGREEMENT = {"rel_tol": 1e-6, "abs_tol": 1e-12}  # other processors and libraries round differently
+ROUNDS_SHOWN, COLUMNS_SHOWN = 8, 10
 
 
 class Audit:
@@ -37,8 +39,7 @@ class Audit:
     @property
     def command(self) -> str:
         """What builds these results."""
-        words = ["./run"] if Path(sys.prefix) == Path(".venv").resolve() else []
-        words += ["snakemake --cores all", *([self.id] if self.id else [])]
+        words = [f"{cards.launcher()}snakemake --cores all", *([self.id] if self.id else [])]
         preset = self.layout.preset
         return " ".join(
             words + ([] if preset == read().get("preset", "default") else [f"--config {preset=!s}"])
@@ -64,21 +65,26 @@ class Audit:
 
     def ledger(self) -> str:
         parts, statuses = [], {study.status for study in self.studies.values() if study.claims}
-        for work in dict.fromkeys(claim["work"] for claim in self.claims):
-            claims = [self.record(claim) for claim in self.claims if claim["work"] == work]
+        for heading, claims in cards.groups(self.claims).items():
             rows = [
-                cards.ledger_row(c) | ({"Results": c["status"]} if statuses != {"current"} else {})
-                for c in claims
+                cards.ledger_row(claim)
+                | (
+                    {"Erratum": claim["erratum_kind"] or None}
+                    if any(each["erratum_kind"] for each in claims)
+                    else {}
+                )
+                | ({"Results": self.studies[claim["study"]].status} if statuses != {"current"} else {})
+                for claim in claims
             ]
-            parts.append(_section(work, rows))
-        verdicts = [claim["verdict"] for claim in self.claims]
-        totals = ", ".join(f"{verdicts.count(kind)} {kind}" for kind in cards.VERDICTS if kind in verdicts)
-        return "\n\n".join([*parts, f"{totals}. For one claim: hintsight audit {self.claims[0]['id']}"])
+            parts.append(_section(heading, rows))
+        advice = f"For one claim: {cards.launcher()}hintsight audit {self.claims[0]['id']}{self.layout.audit_option}"
+        return "\n\n".join([*parts, wrapped(cards.tally(self.claims)), advice])
 
     def card(self) -> str:
         (claim,) = self.claims
         study = self.studies[claim["study"]]
-        sections = [*cards.overview(claim), *cards.details(claim, self.layout.preset)]
+        sections = [*cards.overview(claim, study.claims), *cards.details(claim, self.layout.preset)]
+        sections += _witness_sections(claim, self.layout)
         sections += [
             ("Code", list(_code(claim))),
             (f"Parameters, under {study.name} in {CONFIG_FILE}", _parameters(study)),
@@ -89,31 +95,77 @@ class Audit:
             [title, *(_section(*section) for section in sections), f"Build it alone: {self.command}"]
         )
 
+    def witness_rounds(self) -> Record:
+        (claim,) = self.claims
+        if not (rounds := (claim["witness"] or {}).get("rounds")):
+            lack = "a witness that is not a table of losses and hints" if claim["witness"] else "no witness"
+            raise InputError(f"{claim['id']} has {lack}, so there is nothing to save")
+        return rounds
+
     def replays(self) -> Iterator[Record]:
-        """Runs each witness again, and gives a row for each of its numbers."""
+        """Runs each witness and each certificate again, and gives a row for each thing that is compared."""
         for claim in self.claims:
-            if witness := claim["witness"]:
-                job = Job(witness["experiment"], witness["parameters"])
-                try:
-                    again = files.plain(catalogue.run_job(claim["study"], job)[0])
-                except (AttributeError, TypeError) as error:
-                    raise InputError(
-                        f"the witness no longer fits the code ({error}). Run: {self.command}"
-                    ) from error
-                for name, number in witness["numbers"].items():
-                    pair = number, again.get(name)
-                    agrees = pair[0] == pair[1] or (None not in pair and math.isclose(*pair, **AGREEMENT))
-                    yield {
-                        "claim": claim["id"],
-                        "name": name,
-                        "stored": number,
-                        "recomputed": pair[1],
-                        "agrees": agrees,
-                    }
+            try:
+                comparisons = [*_replayed_witness(claim), *_rechecked_certificates(claim)]
+            except (AttributeError, ImportError, TypeError) as error:
+                raise InputError(
+                    f"the witness no longer fits the code ({error}). Run: {self.command}"
+                ) from error
+            for name, before, now, agrees in comparisons:
+                yield {
+                    "claim": claim["id"],
+                    "name": name,
+                    "stored": before,
+                    "recomputed": now,
+                    "agrees": agrees,
+                }
+
+
+def _replayed_witness(claim: Record) -> Iterator[tuple[str, object, object, bool]]:
+    if witness := claim["witness"]:
+        rounds = {"rounds": witness["rounds"]} if witness.get("rounds") else {}
+        job = Job(witness["experiment"], witness["parameters"] | rounds)
+        again = files.plain(catalogue.run_job(claim["study"], job)[0])
+        for name, before in witness["numbers"].items():
+            now = again.get(name)
+            yield (
+                name,
+                before,
+                now,
+                before == now or (None not in (before, now) and math.isclose(before, now, **AGREEMENT)),
+            )
+
+
+def _rechecked_certificates(claim: Record) -> Iterator[tuple[str, object, object, bool]]:
+    """Another version of the library may give other enclosures, so it is the statement that must hold again."""
+    for before in claim["certificates"]:
+        now = recheck(before["function"], before["arguments"])
+        outcomes = ("holds" if holds else "fails" for holds in (before["holds"], now.holds))
+        agrees = (now.holds, now.statement) == (before["holds"], before["statement"])
+        yield f"certificate {before['function'].rpartition('.')[2]}", next(outcomes), next(outcomes), agrees
+
+
+def _witness_sections(claim: Record, layout: Layout) -> Iterator[cards.Section]:
+    if not (witness := claim["witness"]):
+        return
+    for kind, values in cards.witness_numbers(witness).items():
+        yield f"{kind} of the witness", [{"Name": name, "Value": value} for name, value in values.items()]
+    if witness.get("rounds"):
+        rows = round_records(witness["rounds"])
+        command = f"{cards.launcher()}hintsight audit {claim['id']} --witness worst.csv{layout.audit_option}"
+        shown = [{"Round": number} | row for number, row in enumerate(rows[:ROUNDS_SHOWN], 1)]
+        if len(rows[0]) <= COLUMNS_SHOWN:
+            which = (
+                f"The first {len(shown)} of its {len(rows):,} rounds"
+                if len(rows) > len(shown)
+                else "Its rounds"
+            )
+            yield f"{which}, with loss c and hint v", shown
+        yield "To save its rounds as a table", command
 
 
 def table(rows: list[Record], digits: int = 4, indent: str = "") -> str:
-    cells = ([text.cell(value, digits) for value in row.values()] for row in rows)
+    cells = ([text.terminal_prose(text.cell(value, digits)) for value in row.values()] for row in rows)
     return aligned([list(map(text.terminal_prose, rows[0])), *cells], indent)
 
 
@@ -121,7 +173,7 @@ def _section(heading: str, content: str | list[Record]) -> str:
     if not isinstance(content, str):
         return f"{heading}\n{table(content, indent='  ')}"
     # A command gets a line of its own, to be copied whole.
-    prose, lead, command = text.terminal_prose(content).partition("Replay it:")
+    prose, lead, command = text.terminal_prose(content).partition(cards.REPLAY)
     return "\n".join([heading, wrapped(prose, "  "), *([f"  {lead}{command}"] if lead else [])])
 
 

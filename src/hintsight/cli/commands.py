@@ -1,10 +1,11 @@
-"""What each command does with its arguments. Each imports only what it needs, so that all start quickly."""
+"""What each command does with its arguments, and its exit status.
+
+Each imports only what it needs, so that all start quickly.
+"""
 
 import json
 import sys
 from argparse import Namespace
-from contextlib import chdir
-from pathlib import Path
 from typing import Any
 
 from hintsight.errors import InputError
@@ -12,11 +13,15 @@ from hintsight.pipeline import files
 from hintsight.user.terminal import aligned, progress_bar, wrapped
 
 
-def audit(arguments: Namespace) -> bool:
+def audit(arguments: Namespace) -> int:
+    from hintsight.cli import outputs
     from hintsight.cli.audit import Audit, table
+    from hintsight.pipeline import stored
 
-    here = Path.cwd()
-    with chdir(next((folder for folder in (here, *here.parents) if (folder / "Snakefile").exists()), here)):
+    if arguments.witness and not arguments.id:
+        raise InputError("--witness needs a claim, as in: hintsight audit thm-4.2 --witness worst.csv")
+    outputs.check_witness_path(arguments.witness)
+    with stored.in_project():
         found = Audit(arguments.id, arguments.preset)
         problems, sound = list(found.problems()), bool(found.claims)
         sound &= all(study.status != "damaged" for study in found.studies.values())
@@ -25,22 +30,45 @@ def audit(arguments: Namespace) -> bool:
             shown = ""
         elif arguments.replay:
             if not (rows := list(found.replays())):
-                raise InputError(f"there is no witness to replay; the experiments are run by {found.command}")
+                lack = "there is no witness to replay, and no certificate"
+                raise InputError(f"{lack}; the experiments are run by {found.command}")
             content, shown = {"replayed": rows}, table(rows, digits=12)
             if not all(row["agrees"] for row in rows):
                 problems, sound = [*problems, "The replay does not give the stored numbers."], False
         else:
             shown = found.card() if arguments.id else found.ledger()
+    if arguments.witness and found.claims:
+        outputs.save_witness(arguments.witness, found.witness_rounds())
+        shown += f"\n\nSaved the witness's rounds in {arguments.witness}, for hintsight replay."
     if arguments.json:
         _print_json(content | {"problems": problems})
     elif shown:
         print(shown, flush=True)
     # Last, where a long page leaves the eye.
     sys.stderr.writelines(f"hintsight: {problem}\n" for problem in problems)
-    return sound
+    return 0 if sound else 1
 
 
-def replay(arguments: Namespace) -> bool:
+def check(arguments: Namespace) -> int:
+    from hintsight.cli import check, outputs
+
+    outputs.check_witness_path(arguments.witness, check.inputs(arguments))
+    theorems = check.theorems(arguments.theorem, arguments.learner)
+    from hintsight.checker import linear  # only now, so that a bad file is refused before Numba loads
+
+    names = ("dimension", "alpha", "horizon", "hints", "wrong_hints", "budget", "seed", "cores")
+    options = {name: getattr(arguments, name) for name in names}
+    answers = [linear.check(theorem, None, arguments.set, **options) for theorem in theorems]
+    if arguments.witness:
+        outputs.save_witness(arguments.witness, check.worst(answers).witness.rounds())
+    if arguments.json:
+        _print_json(check.summary(answers))
+    else:
+        print(check.report(answers, arguments))
+    return check.STATUS[check.worst(answers).verdict]
+
+
+def replay(arguments: Namespace) -> int:
     from hintsight.cli.replay import check_outputs, one_learner, several_learners
     from hintsight.user import learners, tables
 
@@ -65,10 +93,10 @@ def replay(arguments: Namespace) -> bool:
         files.write(arguments.curve.resolve(), curves.table(results))
     if arguments.plot:
         files.write(arguments.plot.resolve(), curves.plot(results, arguments.plot.suffix[1:].lower()))
-    return True
+    return 0
 
 
-def minimax(arguments: Namespace) -> bool:
+def minimax(arguments: Namespace) -> int:
     from hintsight.user import tables
 
     with progress_bar("minimax") as progress:
@@ -84,7 +112,7 @@ def minimax(arguments: Namespace) -> bool:
             | vars(result)
             | {"certificate": certificate}
         )
-        return True
+        return 0
     hint = "none is valid for all these losses, so the theorems on hints do not cover this game"
     if result.hint is not None:
         hint = (
@@ -96,25 +124,25 @@ def minimax(arguments: Namespace) -> bool:
         "value": f"{value} over {arguments.horizon:,} rounds",
     }
     print(aligned((lines | {"best hint": hint}).items()), wrapped(str(result.certificate)), sep="\n\n")
-    return True
+    return 0
 
 
-def learners(arguments: Namespace) -> bool:
+def learners(arguments: Namespace) -> int:
     from hintsight.hints.registry import BUILT_IN
     from hintsight.user.parameters import label
 
     print(aligned((name, entry.description) for name, entry in BUILT_IN.items()))
     print("\nThese take parameters, shown with their defaults:")
     print(*(label(name, entry.parameters) for name, entry in BUILT_IN.items() if entry.parameters), sep="\n")
-    return True
+    return 0
 
 
-def init(arguments: Namespace) -> bool:
+def init(arguments: Namespace) -> int:
     from hintsight.cli.project import write_workflow
 
     write_workflow(arguments.folder)
     print(f"Wrote the workflow into {arguments.folder}. Run there: snakemake --cores all")
-    return True
+    return 0
 
 
 def _print_json(content: dict[str, Any]) -> None:

@@ -16,6 +16,7 @@ SET = (
     "matrix, or a table of a polytope's vertices with columns x1...xd"
 )
 LIMITS = "Tables may have 2 million rows and 150 MB, and each array of an .npz file 50 million numbers."
+CHECK_STATUS = "The exit status is 0 if supported, 1 if refuted, 2 for bad input and 3 if inconclusive."
 
 
 class Parser(argparse.ArgumentParser):
@@ -41,7 +42,10 @@ def count(text: str) -> int:
 
 
 def parser() -> Parser:
-    top = Parser(prog="hintsight", description="Audit two papers on online learning, or play their games.")
+    top = Parser(
+        prog="hintsight",
+        description="Audit two papers on online learning, play their games, or check your own theorem.",
+    )
     top.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     choices = top.add_subparsers(required=True)
 
@@ -55,7 +59,40 @@ def parser() -> Parser:
     audit = command("audit", "show the ledger, or one claim with its evidence")
     audit.add_argument("id", nargs="?", metavar="ID", help="a claim, such as thm-4.2")
     audit.add_argument("--preset", choices=["default", "quick", "long"], help="whose results to read")
-    audit.add_argument("--replay", action="store_true", help="run the stored worst case again, and compare")
+    audit.add_argument(
+        "--replay",
+        action="store_true",
+        help="run the stored worst case and the certificates again, and compare",
+    )
+    audit.add_argument("--witness", type=Path, metavar="CSV", help="save the worst case's rounds for replay")
+
+    check = command("check", "try to break your own regret bound", CHECK_STATUS)
+    check.add_argument(
+        "theorem",
+        metavar="FILE",
+        help="a Python file with a learner's class and a function bound(game). Parameters follow as in "
+        "mine.py:trust=0.5, and trust=0.1,0.5 checks both",
+    )
+    check.add_argument("--set", required=True, help=SET)
+    check.add_argument("--dimension", type=count, metavar="D", help="of a ball or a simplex (default: 2)")
+    check.add_argument(
+        "--alpha", type=float, default=0.5, metavar="A", help="the hints' margin (default: 0.5)"
+    )
+    check.add_argument("--horizon", type=count, default=1000, metavar="T", help="the rounds (default: 1000)")
+    check.add_argument(
+        "--hints", type=count, metavar="K", help="allow at most K distinct hints (default: any)"
+    )
+    check.add_argument("--wrong-hints", action="store_true", help="let hints miss the margin")
+    check.add_argument(
+        "--learner",
+        action="append",
+        metavar="NAME",
+        help="check the file's bound on one of 'hintsight learners'. Repeat the option for several",
+    )
+    check.add_argument("--witness", type=Path, metavar="CSV", help="save the worst rounds for replay")
+    check.add_argument("--budget", type=count, metavar="N", help="the work, in rounds played (default: 1e6)")
+    check.add_argument("--seed", type=count, default=0, metavar="S", help="of the search (default: 0)")
+    check.add_argument("--cores", type=count, metavar="N", help="changes only the time taken (default: all)")
 
     replay = command("replay", "run learners on your losses and hints", LIMITS)
     replay.add_argument(
@@ -89,7 +126,7 @@ def parser() -> Parser:
     minimax.add_argument("--set", required=True, help=SET)
     minimax.add_argument("--horizon", required=True, type=count, metavar="T", help="the number of rounds")
 
-    for reporting in (audit, replay, minimax):
+    for reporting in (audit, check, replay, minimax):
         reporting.add_argument("--json", action="store_true", help="print JSON")
     command("learners", "list the built-in learners")
     init = command("init", "write the whole replication's workflow into an empty folder")
@@ -98,12 +135,15 @@ def parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0, or 1 for results that are missing, damaged or not reproduced, or 2 for bad input."""
+    """Returns 0, or 2 for bad input.
+
+    1 is for a refuted bound, or results that are missing, damaged or not reproduced, and 3 for an inconclusive check.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has Greek
     try:
         arguments = parser().parse_args(argv)
-        succeeded = arguments.run(arguments)
+        status = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has seen enough, as head does. Python would complain again when it flushes at exit.
@@ -114,4 +154,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0 if succeeded else 1
+    return status

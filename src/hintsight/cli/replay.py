@@ -1,9 +1,9 @@
 """`hintsight replay`: what it checks before it plays, and what it prints."""
 
 from argparse import Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hintsight.cli.outputs import refuse_overwriting
 from hintsight.errors import InputError
 from hintsight.user import parameters
 from hintsight.user.terminal import aligned
@@ -20,16 +20,7 @@ def check_outputs(arguments: Namespace) -> None:
         raise InputError(f"the plot's name must end in {', '.join(PLOT_FORMATS)}, unlike {arguments.plot}")
     files = (parameters.split(learner)[0] for learner in arguments.learner)
     inputs = arguments.rounds, arguments.set.removeprefix("ellipsoid:"), *files
-    taken = [Path(name) for name in inputs if parameters.names_a_file(name)]
-    for output in filter(None, (arguments.curve, arguments.plot)):
-        if output.exists() and not output.is_file():
-            raise InputError(f"cannot write {output}: it is a folder or a device")
-        for other in taken:
-            if output.resolve() == other.resolve() or (
-                output.exists() and other.exists() and output.samefile(other)
-            ):
-                raise InputError(f"writing {output} would overwrite {other}: choose another name")
-        taken.append(output)
+    refuse_overwriting((arguments.curve, arguments.plot), inputs)
 
 
 def one_learner(result: "Replay") -> str:

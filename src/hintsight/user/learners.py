@@ -116,21 +116,26 @@ def checked_bound(function: Callable[..., Any], name: str, parameters: Parameter
 
     def bound(game: PlayedGame) -> Array:
         own = replace(game, action_set=own_set(game), losses=game.losses.copy(), hints=game.hints.copy())
-        try:
-            with np.errstate(all="ignore"):
-                returned = function(own, **given)
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{name} failed: {error!r}") from error
-        if (values := reals(returned, name)).shape != (game.horizon,):
-            found = f"the shape {values.shape}" if values.ndim else repr(returned)
-            raise InputError(
-                f"{name} must return one number for each of the {game.horizon:,} rounds, not {found}"
-            )
-        if np.isnan(values).any():
-            raise InputError(f"{name} is NaN in round {np.isnan(values).argmax() + 1}")
-        return values
+        return bound_values(partial(function, **given), own, name)
 
     return bound
+
+
+def bound_values(function: Callable[[Any], Any], game: Any, name: str) -> Array:
+    """`function(game)` for either paper's game, with one clear line for each way in which it can fail."""
+    try:
+        with np.errstate(all="ignore"):
+            returned = function(game)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{name} failed: {error!r}") from error
+    if (values := reals(returned, name)).shape != (game.horizon,):
+        found = f"the shape {values.shape}" if values.ndim else repr(returned)
+        raise InputError(
+            f"{name} must return one number for each of the {game.horizon:,} rounds, not {found}"
+        )
+    if np.isnan(values).any():
+        raise InputError(f"{name} is NaN in round {np.isnan(values).argmax() + 1}")
+    return values
 
 
 def _from_name(name: str, parameters: Parameters) -> Contestant:

@@ -1,0 +1,43 @@
+"""Files that commands write."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from hintsight.errors import InputError
+from hintsight.pipeline import files
+from hintsight.user.parameters import names_a_file
+
+
+def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[str]) -> None:
+    """Before any work is done. No output may be an input, or another output."""
+    taken = [Path(name) for name in inputs if names_a_file(name)]
+    for output in filter(None, outputs):
+        if output.exists() and not output.is_file():
+            raise InputError(f"cannot write {output}: it is a folder or a device")
+        for other in taken:
+            if output.resolve() == other.resolve() or (
+                output.exists() and other.exists() and output.samefile(other)
+            ):
+                raise InputError(f"writing {output} would overwrite {other}: choose another name")
+        taken.append(output)
+
+
+def check_witness_path(path: Path | None, inputs: Iterable[str] = ()) -> None:
+    refuse_overwriting([path], inputs)
+    if path and path.suffix.lower() not in ("", ".csv", ".txt"):
+        raise InputError(f"a witness is saved as CSV, so its name should end in .csv, unlike {path}")
+
+
+def round_records(rounds: dict[str, Any]) -> list[dict[str, float]]:
+    """A game's `losses` and `hints` under the columns that `replay` reads."""
+    columns = [f"{letter}{axis + 1}" for letter in "cv" for axis in range(len(rounds["losses"][0]))]
+    pairs = zip(rounds["losses"], rounds["hints"], strict=True)
+    return [dict(zip(columns, loss + hint, strict=True)) for loss, hint in pairs]
+
+
+def save_witness(path: Path, rounds: dict[str, Any]) -> None:
+    """With every digit, so that a replay is the same game."""
+    rows = round_records(rounds)
+    lines = [rows[0], *([repr(value + 0.0).removesuffix(".0") for value in row.values()] for row in rows)]
+    files.write(path.resolve(), "".join(",".join(line) + "\n" for line in lines))
