@@ -165,3 +165,16 @@ show()
     before, after = shown.split("edited")
     assert "refused" not in before
     assert after.count(problem) == 3
+
+
+def test_the_api_gives_a_stored_figure_to_edit(built):
+    script = (
+        "from hintsight import api; figure = api.figure('curves', width='12.7cm');"
+        "print(figure.get_figwidth(), figure.axes[0].lines[0].get_xdata()[-1]); api.figure('curve')"
+    )
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(
+        command, cwd=built / "notebooks", env=built.environment, capture_output=True, text=True
+    )
+    assert done.stdout == "5.0 4096\n"
+    assert "there is no figure curve; try curves" in done.stderr

@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 from matplotlib.colors import to_hex
 
+from hintsight.errors import InputError
 from hintsight.report import style
 from hintsight.report.figures import Drawing
 from hintsight.report.page import Page
@@ -31,7 +32,7 @@ def three_panels(noise, canvas):
     axes.annotate("here", (rounds[30], rounds[7]))
     axes.fill_between(rounds, rounds**0.2, rounds**0.25, **style.BAND)
     axes.plot(rounds, rounds**0.5, label="bound", **style.BOUND)
-    axes.set_title("A title")
+    axes.set(title="A title that is longer than its panel", xlabel="rounds $T$, " + "and more " * 3)
     axes.legend(handles=axes.lines[1:])
     canvas.legend(
         handles=[line for axes in canvas.axes for line in axes.lines[:-1]] + canvas.axes[0].lines[-1:]
@@ -66,7 +67,7 @@ def test_each_panel_is_lettered_and_comes_alone_with_its_legend_and_caption(file
 
 def test_the_data_names_its_axes(files):
     rows = list(csv.DictReader(io.StringIO(files["csv"])))
-    assert {(row["x_axis"], row["y_axis"]) for row in rows} == {("rounds T", "regret at α")}
+    assert {(row["x_axis"], row["y_axis"]) for row in rows} >= {("rounds T", "regret at α")}
     (last,) = (row for row in rows if (row["series"], row["x"]) == ("bound", "1000000"))
     assert (last["panel"], last["y"]) == ("c", "1000")
 
@@ -80,8 +81,8 @@ def test_at_any_width_nothing_overlaps_or_leaves_the_page(inches, rows):
     canvas = DRAWING.canvas(0.0, Page(width=inches))
     assert canvas.get_figwidth() == inches
     assert len({axes.get_position().y1 for axes in canvas.axes}) == rows
-    legends = [*canvas.legends, canvas.axes[2].get_legend()]
-    boxes = [part.get_tightbbox() for part in (*canvas.axes, *legends)]
+    boxes = [part.get_tightbbox() for part in (*canvas.axes, *canvas.legends)]
+    assert canvas.axes[2].get_legend().get_tightbbox().y1 < canvas.axes[2].xaxis.get_tightbbox().y0
     assert all(canvas.bbox.contains(*box.min) and canvas.bbox.contains(*box.max) for box in boxes)
     assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
 
@@ -105,3 +106,19 @@ def test_a_users_style_reaches_a_figure_that_is_edited_and_saved_later(tmp_path)
     assert page_of(pdf).get_width() == pytest.approx(9 * 72) and b"/Type3" not in pdf
     assert not axes.get_tightbbox().overlaps(canvas.axes[1].get_tightbbox())
     assert dict(matplotlib.rcParams) == before
+    assert "bound" in words(canvas.saved(format="pdf", bbox_inches="tight"))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("font.sise: 9", "no setting font.sise"), ("font.size: big", "big")]
+)
+def test_a_mistake_in_a_style_file_is_named(tmp_path, line, cause):
+    (tmp_path / "mine.mplstyle").write_text(f'axes.edgecolor: "#123456"  # fine\r\n{line}', "utf-8-sig")
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        DRAWING.canvas(0.0, Page(style=str(tmp_path / "mine.mplstyle")))
+
+
+def test_numbers_in_text_are_not_rounded(tmp_path):
+    (tmp_path / "mine.mplstyle").write_text("pdf.fonttype: 3")
+    drawing = Drawing(lambda _, canvas: canvas.subplots().set(xlabel="at 0.1234567 −1"), "name", "")
+    assert "0.1234567" in words(drawing.render(None, Page(style=str(tmp_path / "mine.mplstyle")))["pdf"])

@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib import rcParams
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import LayoutEngine
 from matplotlib.legend import Legend
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from hintsight.report import labels
 from hintsight.report.legends import Key
 from hintsight.report.panels import Panel
 
@@ -23,7 +26,7 @@ DPI = 200
 # In ems of the figure's font. A panel's size includes its labels.
 NARROWEST_PLOT, NARROWEST_PICTURE, LOWEST_PLOT = 12, 6.5, 11
 TITLE, PAD, GAP, BAR = 1.2, 0.25, 0.6, 0.8
-PLOT_ASPECT = 0.75  # of a plot that is alone, and at most of one that was moved to another row
+PLOT_ASPECT = 0.75  # of a plot that is alone, or was moved to another row
 
 
 class Margins(NamedTuple):
@@ -43,6 +46,7 @@ class Slot:
     weight: float
     margins: Margins
     has_bar: bool
+    title: Text
     span: tuple[float, float] = (0, 0)
     legend: Legend | None = None
 
@@ -61,15 +65,19 @@ class PanelLayout(LayoutEngine):
 
     @property
     def em(self) -> float:
-        return self.ruler.points_to_pixels(self.font_size)
+        return self.font_size * self.ruler.dpi / 72
 
     def arrange(self, canvas: Figure, panels: list[Panel], shared: Key, inches: float, aspect: float) -> None:
         """Shows only these panels, and gives the canvas this width and the height that they need."""
         self._show_only(canvas, panels)
         width = inches * canvas.dpi
         self.rows, row_height = self._rows(panels, width, aspect)
-        titled = any(panel.axes.get_title("left") for panel in panels)
-        height = len(self.rows) * (row_height + titled * TITLE * self.em)
+        for row in self.rows:
+            for slot in row:
+                share = slot.weight / sum(other.weight for other in self.rows[0])
+                self._label(slot, len(panels) > 1, share * width - GAP * self.em, row_height)
+        lines = max(len(slot.title.get_text().splitlines()) for slot in itertools.chain(*self.rows))
+        height = len(self.rows) * (row_height + lines * TITLE * self.em)
         canvas.set_size_inches(inches, height / canvas.dpi)
         self.execute(canvas)
         # Pictures keep their shape, and may leave part of their row empty.
@@ -99,6 +107,17 @@ class PanelLayout(LayoutEngine):
             if _ticks(slots) == ticks:
                 break
 
+    def _label(self, slot: Slot, lettered: bool, width: float, height: float) -> None:
+        panel = slot.panel
+        labels.write(
+            slot.title,
+            f"({panel.letter}) {panel.title}".strip() if lettered else panel.title,
+            width,
+            self.ruler,
+        )
+        labels.write(panel.axes.xaxis.label, panel.x_label, width, self.ruler)
+        labels.write(panel.axes.yaxis.label, panel.y_label, height - TITLE * self.em, self.ruler)
+
     def _show_only(self, canvas: Figure, panels: list[Panel]) -> None:
         shown = [axes for panel in panels for axes in (panel.axes, *panel.twins, panel.colour_bar)]
         for axes in canvas.axes:
@@ -125,39 +144,39 @@ class PanelLayout(LayoutEngine):
         usual = Margins(*self.em * np.array([3.5, 2.8, 0.4, TITLE]))
 
         def slot(panel: Panel) -> Slot:
-            return Slot(panel, 1 if wrapped else panel.weight, usual, any(panel is host for host in hosts))
+            has_bar, title = any(panel is host for host in hosts), panel.axes.set_title("", loc="left")
+            return Slot(panel, 1 if wrapped else panel.weight, usual, has_bar, title)
 
         return [list(map(slot, row)) for row in rows], height
 
     def _measure(self, slot: Slot) -> Margins:
         panel = slot.panel
         parts = [panel.axes, *panel.twins, *([panel.colour_bar] if panel.colour_bar and slot.has_bar else [])]
-        outer = Bbox.union(
-            [box for axes in parts if (box := axes.get_tightbbox(self.ruler, for_layout_only=True))]
-        )
+        outer = Bbox.union([self._outline(axes) for axes in parts])
         inner = panel.axes.bbox
         room = inner.x0 - outer.x0, inner.y0 - outer.y0, outer.x1 - inner.x1, outer.y1 - inner.y1
         return Margins(*np.maximum(room, 0) + PAD * self.em)
 
+    def _outline(self, axes: Axes) -> Bbox:
+        """Without its legend, which has a place of its own."""
+        drawn = [
+            artist for artist in axes.get_default_bbox_extra_artists() if artist is not axes.get_legend()
+        ]
+        return axes.get_tightbbox(self.ruler, bbox_extra_artists=drawn, for_layout_only=True) or axes.bbox
+
     def _legend_heights(self) -> list[float]:
         """Above the panels, and then under each row."""
-        groups = [[self.shared], *([slot.legend for slot in row] for row in self.rows)]
-        return [
-            max(
-                (
-                    legend.get_window_extent(self.ruler).height + 2 * PAD * self.em
-                    for legend in group
-                    if legend
-                ),
-                default=0,
-            )
-            for group in groups
-        ]
+
+        def height(legend: Legend | None) -> float:
+            return legend.get_window_extent(self.ruler).height + 2 * PAD * self.em if legend else 0
+
+        return [height(self.shared), *(max(height(slot.legend) for slot in row) for row in self.rows)]
 
     def _place(self, canvas: Figure) -> None:
         width, height = canvas.bbox.size
         above, *below = self._legend_heights()
-        row_height = (height - above - sum(below)) / len(self.rows)
+        top = height - bool(canvas.get_suptitle()) * 2 * self.em
+        row_height = (top - above - sum(below)) / len(self.rows)
         # Panels above one another share their left and right edges.
         columns = [list(filter(None, column)) for column in itertools.zip_longest(*self.rows)]
         lefts = [max(slot.margins.left for slot in column) for column in columns]
@@ -166,8 +185,8 @@ class PanelLayout(LayoutEngine):
         free = width - sum(lefts) - sum(rights) - GAP * self.em * (len(columns) - 1)
         widths = max(free, self.em) * weights / weights.sum()
         if self.shared:
-            self.shared.set_bbox_to_anchor((0.5, 1 - PAD * self.em / height), canvas.transFigure)
-        top = height - above
+            self.shared.set_bbox_to_anchor((0.5, (top - PAD * self.em) / height), canvas.transFigure)
+        top -= above
         for row, legend_height in zip(self.rows, below, strict=True):
             bottom, start = top - row_height, 0.0
             low = bottom + max(slot.margins.bottom for slot in row)
@@ -187,12 +206,12 @@ class PanelLayout(LayoutEngine):
             axes.set_anchor("N")  # so that the letters line up where a picture is lower than its row
             axes.apply_aspect()
         drawn = panel.axes.bbox
+        for label in (slot.title, panel.axes.xaxis.label):
+            labels.slide(label, drawn, slot.span, self.ruler)
         if panel.colour_bar and slot.has_bar:
-            start = box.x1 + GAP * self.em if panel.axes.get_aspect() == "auto" else drawn.x1 + GAP * self.em
+            bar = Bbox.from_bounds(drawn.x1 + GAP * self.em, drawn.y0, BAR * self.em, drawn.height)
             panel.colour_bar.set_box_aspect(None)
-            panel.colour_bar.set_position(
-                Bbox.from_bounds(start, drawn.y0, BAR * self.em, drawn.height).transformed(to_figure)
-            )
+            panel.colour_bar.set_position(bar.transformed(to_figure))
         if slot.legend:
             half = slot.legend.get_window_extent(self.ruler).width / 2
             middle = min(max((box.x0 + box.x1) / 2, slot.span[0] + half), slot.span[1] - half)

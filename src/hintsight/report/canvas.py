@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import matplotlib.style
@@ -49,15 +50,12 @@ class Canvas(Figure):
                 line.set_color(rcParams["text.color"])
         self.panels, self.shared = panels.find(self), Key.take(self.legends)
         for panel in self.panels:
-            letter = f"({panel.letter})" if len(self.panels) > 1 else ""
-            panel.axes.set_title(f"{letter} {panel.title}".strip(), loc="left")
             _thin_ticks(panel)
         self.layout.arrange(self, self.panels, self.shared, self.page.inches(span), aspect)
 
     def single_out(self, panel: panels.Panel) -> None:
         """Leaves this panel alone at a column's width, with all of the legend that it needs."""
-        panel.axes.set_title(panel.title, loc="left")
-        alone = panel.with_key(panel.key.joined(self.shared, [panel.axes, *panel.twins]))
+        alone = replace(panel, key=panel.key.joined(self.shared, [panel.axes, *panel.twins]))
         self.layout.arrange(self, [alone], Key(), self.page.inches("half"), shape(panel))
 
     def saved(self, **options: Any) -> bytes:

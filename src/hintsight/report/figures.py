@@ -46,7 +46,8 @@ class Drawing:
         """The finished figure, or an animation's last frame."""
         canvas = Canvas(page)
         with canvas.styled():
-            for _ in self.draw(results, canvas) or ():
+            frames = self.draw(results, canvas)
+            for _ in frames if self.animated else ():
                 pass
             canvas.finish(self.width, self.aspect)
         return canvas
@@ -88,7 +89,8 @@ class Drawing:
         return content
 
     def _film(self, results: Any, page: Page) -> dict[str, str | bytes]:
-        canvas, images, content = Canvas(page), [], io.BytesIO()
+        canvas, content = Canvas(page), io.BytesIO()
+        images: list[Image.Image] = []
         with canvas.styled():
             for _ in self.draw(results, canvas):
                 if not images:

@@ -1,6 +1,5 @@
 """Legends that fit the room that they are given."""
 
-import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from hintsight.report.text import MATHS
+from hintsight.report.labels import wrapped
 
 
 @dataclass(frozen=True)
@@ -46,26 +45,22 @@ class Key:
     def draw(self, owner: Axes | Figure, room: float, ruler: RendererBase) -> Legend:
         """In as few rows as `room` allows, which is in pixels. The layout then puts it in its place."""
         font = FontProperties(size=rcParams["legend.fontsize"])
-        em = ruler.points_to_pixels(font.get_size_in_points())
+        em = font.get_size_in_points() * owner.figure.dpi / 72
         sample = em * (rcParams["legend.handlelength"] + rcParams["legend.handletextpad"])
         room -= 2 * em * rcParams["legend.borderpad"]
 
         def width(label: str) -> float:
             return Text(text=label, fontproperties=font, figure=owner.figure).get_window_extent(ruler).width
 
-        labels = [_wrapped(label, (room - sample) / max(width(label), 1)) for label in self.samples]
+        labels = [wrapped(label, (room - sample) / max(width(label), 1)) for label in self.samples]
         widths = np.array([sample + width(label) for label in labels])
         columns = _columns(widths, room, em * rcParams["legend.columnspacing"])
         samples, title = list(self.samples.values()), self.title or None
-        legend = owner.legend(
-            samples, labels, title=title, ncols=columns, loc="upper center", borderaxespad=0
-        )
-        legend.set_in_layout(False)
-        return legend
+        return owner.legend(samples, labels, title=title, ncols=columns, loc="upper center", borderaxespad=0)
 
 
 def _names(layers: Iterable[Axes]) -> set[object]:
-    drawn = [artist for axes in layers for artist in (*axes.get_children(), *axes.containers)]
+    drawn: list[Any] = [artist for axes in layers for artist in (*axes.get_children(), *axes.containers)]
     return {name for artist in drawn for name in (artist.get_label(), getattr(artist, "get_gid", str)())}
 
 
@@ -76,14 +71,3 @@ def _columns(widths: np.ndarray, room: float, gap: float) -> int:
         if sum(column.max() + gap for column in np.array_split(widths, count)) - gap <= room:
             return count
     return 1
-
-
-def _wrapped(label: str, share_that_fits: float) -> str:
-    """Broken into lines, but never inside a formula."""
-    if share_that_fits >= 1:
-        return label
-    glued = MATHS.sub(lambda formula: formula[0].replace(" ", "\0"), label)
-    letters = max(8, int(0.9 * share_that_fits * len(label)))
-    breakable = "$" not in label
-    lines = textwrap.fill(glued, letters, break_long_words=breakable, break_on_hyphens=breakable)
-    return lines.replace("\0", " ")

@@ -4,8 +4,9 @@ import itertools
 import re
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -22,6 +23,8 @@ class Panel:
     axes: Axes
     letter: str
     title: str
+    x_label: str
+    y_label: str
     row: int
     weight: float
     key: Key
@@ -32,9 +35,6 @@ class Panel:
     def is_picture(self) -> bool:
         """Without ticks it needs less room."""
         return not (self.axes.axison and len(self.axes.get_yticks()))
-
-    def with_key(self, key: Key) -> "Panel":
-        return replace(self, key=key)
 
 
 def find(canvas: Figure) -> list[Panel]:
@@ -53,7 +53,9 @@ def find(canvas: Figure) -> list[Panel]:
         axes.set_title("")
         key = Key.take([legend for layer in (axes, *twins) if (legend := layer.get_legend())])
         bar = bars.get(axes, only_bar if _coloured(axes) else None)
-        panels.append(Panel(axes, letter, title, row, weight, key, twins, bar))
+        panels.append(
+            Panel(axes, letter, title, axes.get_xlabel(), axes.get_ylabel(), row, weight, key, twins, bar)
+        )
     return panels
 
 
@@ -71,8 +73,8 @@ def _cell(axes: Axes) -> tuple[int, int, float]:
     """Its row, its column and its width in the grid that it was drawn on."""
     if (place := axes.get_subplotspec()) is None:
         return 0, 0, 1.0
-    ratios = list(place.get_gridspec().get_width_ratios() or [])
-    return place.rowspan.start, place.colspan.start, sum(ratios[column] for column in place.colspan)
+    ratios = np.asarray(place.get_gridspec().get_width_ratios())
+    return place.rowspan.start, place.colspan.start, ratios[place.colspan].sum()
 
 
 def caption_alone(caption: str, letter: str) -> str:

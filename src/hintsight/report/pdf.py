@@ -10,17 +10,21 @@ from typing import Any
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-# With the operator that takes it, if that draws a path: move, line or curve.
-LONG_NUMBER = re.compile(rb"(?<![\w.])-?\d+\.\d{3,}(?=([-\d. ]* [mlc]\n)?)")
+TEXT = rb"\((?:\\.|[^\\)])*\)"
+LONG_NUMBER = rb"(?<![\w.])-?\d+\.\d{3,}"
+IN_A_PATH = rb"[-\d. ]* [mlc]\n"  # up to the operator for a move, a line or a curve
+TOKEN = re.compile(rb"%s|(?P<number>%s)(?=(?P<path>%s)?)" % (TEXT, LONG_NUMBER, IN_A_PATH), re.DOTALL)
 
 
 def _rounded(commands: bytes) -> bytes:
     def shorten(match: re.Match[bytes]) -> bytes:
+        if not match["number"]:
+            return match[0]
         # Each marker is placed from the one before, so there the errors add up.
-        decimals = 2 if match[1] else 4
+        decimals = 2 if match["path"] else 4
         return b"%.10g" % (round(float(match[0]), decimals) + 0.0)  # the sum turns -0 into 0
 
-    return LONG_NUMBER.sub(shorten, commands)
+    return TOKEN.sub(shorten, commands)
 
 
 def pages(document: bytes) -> list[bytes]:
@@ -32,7 +36,7 @@ def pages(document: bytes) -> list[bytes]:
     for page in source:
         commands = ContentStream(None, None)
         commands.set_data(_rounded(page["/Contents"].get_data()))
-        used = [name.decode() for name in re.findall(rb"(/\w+)\s+Do\b", commands.get_data())]
+        used = [name.decode() for name in re.findall(rb"(/[\w.-]+)\s+Do\b", commands.get_data())]
         resources[NameObject("/XObject")] = DictionaryObject(
             {NameObject(name): images[name] for name in used}
         )

@@ -21,8 +21,9 @@ def as_csv(panels: list[Panel]) -> str:
     writer.writerow(["panel", "series", "kind", "x", "y", "value", "x_axis", "y_axis", "value_axis"])
     for panel in panels:
         for axes in (panel.axes, *panel.twins):
+            y_label = panel.y_label if axes is panel.axes else axes.get_ylabel()
             colour_name = panel.colour_bar.get_ylabel() if panel.colour_bar else ""
-            names = [_plain(label) for label in (panel.axes.get_xlabel(), axes.get_ylabel(), colour_name)]
+            names = [_plain(label) for label in (panel.x_label, y_label, colour_name)]
             # A picture's axes are the plane's coordinates.
             names[:2] = ["x", "y"] if panel.is_picture else names[:2]
             for number, (artist, kind, points) in enumerate(_shapes(axes), 1):

@@ -77,7 +77,7 @@ def run(
     site.copy(_maths_font(), "maths.ttf")
     for path in (audit, *notebooks, *(path for path in tables if path.endswith((".csv", ".tex")))):
         site.copy_result(path)
-    for file in map(Path, [*figures, *(file for folder in panels for file in Path(folder).glob("*.*"))]):
+    for file in [*map(Path, figures), *(file for folder in panels for file in Path(folder).glob("*.*"))]:
         if file.suffix not in (".json", ".rst"):
             site.copy(file, "figures" / file.relative_to(site.layout.figures))
     drawings = [files.read_json(path) for path in figures if path.endswith(".json")]

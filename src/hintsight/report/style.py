@@ -1,14 +1,17 @@
 """The look of every figure: a venue's sizes, fonts that need no TeX, and lines that survive greyscale."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import seaborn as sns
 from cycler import cycler
-from matplotlib import rc_params_from_file, rcParams
+from matplotlib import RcParams, rcParams
 from matplotlib.axes import Axes
 from tueplots import fontsizes
 
+from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
 from hintsight.report import text
 from hintsight.report.page import Page
@@ -73,8 +76,22 @@ def literal(name: str) -> str:
 
 def for_page(page: Page) -> list[Any]:
     """Styles to apply in turn. Starting from the defaults keeps a user's matplotlibrc out of the bytes."""
-    theirs = rc_params_from_file(page.style, use_default_template=False) if page.style else {}
-    return ["default", _ours(page.venue), theirs, LAYOUT]
+    return ["default", _ours(page.venue), _theirs(page.style) if page.style else {}, LAYOUT]
+
+
+def _theirs(file: str) -> dict[Any, Any]:
+    """Matplotlib's own reader skips a line that it cannot use, and only logs that."""
+    settings = RcParams()
+    for number, line in enumerate(Path(file).read_text("utf-8-sig", "replace").splitlines(), 1):
+        if content := re.sub(r'("[^"]*")|#.*', r"\1", line).strip():  # a hash in quotes starts no comment
+            key, _, value = (part.strip() for part in content.partition(":"))
+            if key not in rcParams:
+                raise InputError(f"{file}, line {number}: Matplotlib has no setting {key}")
+            try:
+                settings[key] = value.removeprefix('"').removesuffix('"')
+            except ValueError as error:
+                raise InputError(f"{file}, line {number}: {error}") from None
+    return {key: value for key, value in dict.items(settings) if key != "backend"}
 
 
 def _ours(venue: str) -> dict[Any, Any]:

@@ -59,9 +59,10 @@ def as_csv(rows: list[Record]) -> str:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     columns = list(rows[0]) if rows else []
-    for values in [columns, *([row.get(key) for key in columns] for row in rows)]:
-        writer.writerow(
-            text.spreadsheet(text.terminal_prose(value)) if isinstance(value, str) else value
-            for value in values
-        )
+    writer.writerow(map(_csv_cell, columns))
+    writer.writerows([_csv_cell(row.get(key)) for key in columns] for row in rows)
     return table.getvalue()
+
+
+def _csv_cell(value: object) -> object:
+    return text.spreadsheet(text.terminal_prose(value)) if isinstance(value, str) else value
