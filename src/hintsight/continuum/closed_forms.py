@@ -57,15 +57,14 @@ def slope_integrals(a: Array) -> tuple[Array, Array]:
 
 def horn_integrals(a: Array) -> tuple[Array, Array]:
     """The same on the horn, whose width at s₁ = x is exp(2 − 2/x)."""
-    nodes, weights = gauss_rule(128)
-    x = (nodes + 1) / 2
-    masses = weights / 2 * np.exp(Horn.log_width(x) - np.minimum(a, FAR_FROM_MOUTH)[..., None] * x)
     # Once the density is far from the mouth, the horn may as well be endless: Bessel functions give that.
     root = np.sqrt(2 * np.maximum(a, FAR_FROM_MOUTH))
     bessel = kve(1, 2 * root)
-    near = a < FAR_FROM_MOUTH
-    log_mass = np.where(near, np.log(masses.sum(axis=-1)), 2 - 2 * root + np.log(4 * bessel / root))
-    mean = np.where(near, masses @ x / masses.sum(axis=-1), 2 / root * kve(2, 2 * root) / bessel)
+    log_mass, mean = 2 - 2 * root + np.log(4 * bessel / root), 2 / root * kve(2, 2 * root) / bessel
+    near, (nodes, weights) = a < FAR_FROM_MOUTH, gauss_rule(128)
+    x = (nodes + 1) / 2
+    masses = weights / 2 * np.exp(Horn.log_width(x) - np.outer(a[near], x))
+    log_mass[near], mean[near] = np.log(masses.sum(axis=1)), masses @ x / masses.sum(axis=1)
     return log_mass - np.log(Horn().volume), mean
 
 

@@ -69,10 +69,12 @@ def final(results: Results) -> Finding:
         checks=[poster, paper, long_enough(horizon)],
         controls=[
             bound_holds("on islands, without ln(1/v)", (run.as_if_convex for run in islands)),
-            bound_holds("on the horn, with the bound of the box around it", [horn]),
+            bound_holds("on the horn, with the bound of the box around it", [results.horn.horn_start]),
         ],
         premises=[
-            play_matches_formula((run.paper, run.formula) for run in funnels),
+            play_matches_formula(
+                [(results.horn.horn_start, horn), *((run.paper, run.formula) for run in funnels)]
+            ),
             beats_trivial(run.poster for run in funnels),
         ],
         rates=[

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from hintsight.audit.curves import RegretCurve, evaluated
+from hintsight.audit.curves import RegretCurve, evaluated, played
 from hintsight.audit.ladders import EVALUATED_HORIZON, across, doublings
 from hintsight.continuum import adversaries, bounds, closed_forms
 from hintsight.continuum.game import Setting, play
@@ -45,6 +45,7 @@ SHAPES: dict[str, Callable[[int], Boxes]] = {"cube": unit_cube, "L shape": l_sha
 ISLAND_SHARES = (0.5, 1e-1, 1e-2, 1e-4, 1e-6, 1e-9, 1e-12)
 ISLAND_RATE, ISLAND_ROUNDS = 0.05, 2000  # long enough to find the smallest island
 MISTUNING = 4
+PLAYED_ON_HORN = 1024  # rounds; they need quadrature, so a formula takes over
 
 
 def _funnel_game(domain: Boxes, hedge: Hedge, rounds: int) -> list[RegretCurve]:
@@ -108,12 +109,15 @@ def horn(horizon: int) -> HornAndBox:
     """ℓ(s) = s₁ favours the horn's tip. The box around it gets the same losses and rates, and lends its bound."""
     around = Setting(box(Horn().lower, Horn().upper), horizon, 1, 1)
     hedge, losses = Hedge(lambda _, rounds: anytime(around, rounds)), adversaries.late_slope(2, horizon)
-    bound = bounds.final_bound(around, rates_of(hedge, around))
-    on_horn, on_box = (
-        play(domain, hedge, losses, loss_bound=1, lipschitz=1).curve(bound)
-        for domain in (Horn(), around.domain)
+    rates = rates_of(hedge, around)
+    bound = bounds.final_bound(around, rates)
+    start = play(Horn(), hedge, losses[:PLAYED_ON_HORN], loss_bound=1, lipschitz=1)
+    _, means = closed_forms.horn_integrals(np.arange(horizon) * rates[:-1])
+    return HornAndBox(
+        horn=played(np.cumsum(means), 0, bound),
+        horn_start=start.curve(bound[:PLAYED_ON_HORN]),
+        box=play(around.domain, hedge, losses, loss_bound=1, lipschitz=1).curve(bound),
     )
-    return HornAndBox(on_horn, on_box)
 
 
 def posters_best_rate(digits: int, pairs: int, rounds: int) -> PostersBestRate:

@@ -124,7 +124,7 @@ def fatness(results: Results, canvas: Figure) -> None:
         axes.set(aspect="equal", xticks=[], yticks=[], title=f"$v = {domain.fatness:.2g}$", frame_on=False)
 
     horn, around = results.horn.horn, results.horn.box
-    regret.loglog(horn.rounds, horn.regret, label="horn", **style.series(0))
+    regret.loglog(horn.rounds, horn.regret, label="horn, from a formula", **style.series(0))
     regret.loglog(around.rounds, around.regret, label="box", **style.series(2))
     regret.loglog(around.rounds, around.bound, label="the box's bound", **style.BOUND)
     regret.set(xlabel="rounds $T$", ylabel="regret")

@@ -40,9 +40,10 @@ class Island(BothForms):
 
 @dataclass(frozen=True)
 class HornAndBox:
-    """Both are held to the box's bound."""
+    """All are held to the box's bound."""
 
-    horn: RegretCurve
+    horn: RegretCurve  # evaluated in every round
+    horn_start: RegretCurve  # played
     box: RegretCurve
 
 

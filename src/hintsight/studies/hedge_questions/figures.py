@@ -49,7 +49,7 @@ def without_logarithm(results: Results, canvas: Figure) -> None:
     "hedge-bandit",
     claims=["hedge-bandit"],
     caption=r"Hedge learns $\ell(s) = s$ from the losses of its own actions alone, and stays under its bound of the "
-    r"order $T^{2/3}$. Each horizon is a game of its own, and the band holds 10% to 90% of the runs.",
+    r"order $T^{2/3}$. Each horizon is a game of its own, and the thin band holds 10% to 90% of the runs.",
     width="half",
     aspect=0.75,
 )

@@ -16,7 +16,7 @@ REGRET_AXES = {"xlabel": "rounds $t$", "ylabel": "regret"}
     caption=r"The other two columns of the poster's table, on $[0, 1]$. (a) Alternating slopes force gradient "
     r"descent's $\sqrt{t}$, and defeat Follow-the-Leader. (b) A loss with two valleys is not convex. Gradient descent "
     r"stays in the wrong one, and Hedge does not. (c) Two assets take turns to fall. Hedge, and EWOO, which plays its "
-    r"mean, have logarithmic regret.",
+    r"mean, have logarithmic regret. The other learners see only gradients, and pay more.",
     aspect=0.33,
 )
 def learners(results: Results, canvas: Figure) -> None:
@@ -88,8 +88,8 @@ def cover(results: Results, canvas: Figure) -> None:
     claims=["dual-averaging"],
     caption=r"Dual averaging on $[0, 1]$, with the entropy or a squared $p$-norm as its regulariser. (a) The densities "
     r"that it plays for one cumulative loss agree with a convex solver's (markers). A $p$-norm cuts the tails off. "
-    r"(b) Against $\ell(s) = s$, the regret grows faster for a larger $p$. (c) Each regulariser takes a steady share "
-    r"of Theorem 3's bound.",
+    r"(b) Against $\ell(s) = s$, the regret grows faster for a larger $p$. (c) Each $p$-norm takes a steady share "
+    r"of Theorem 3's bound, while this fixed loss is easy for the entropy.",
     aspect=0.33,
 )
 def regularisers(results: Results, canvas: Figure) -> None:
@@ -106,10 +106,10 @@ def regularisers(results: Results, canvas: Figure) -> None:
         density.plot(points, update.played, **look)
         # The solver's last digits differ between processors.
         dots, marked = style.series(index, markers=True) | {"linestyle": "none"}, slice(6 * index, None, 24)
-        density.plot(points[marked], update.solved[marked].round(2), gid=f"{label}, solver", **dots)
+        density.plot(points[marked], update.solved[marked].round(3), gid=f"{label}, solver", **dots)
         regret.loglog(game.rounds, game.regret, **look)
         ratio.semilogx(game.rounds, game.regret / game.bound, **look)
-    density.set(xlabel="point $s$", ylabel="density")
+    density.set(xlabel="point $s$", ylabel="density", yscale="log", ylim=(5e-3, 5))
     regret.set(**REGRET_AXES)
     ratio.set(xlabel="rounds $t$", ylabel="regret / bound", ylim=(0, None))
     canvas.legend()
