@@ -36,7 +36,7 @@ losses = api.polynomial(np.column_stack([np.ones(rounds), -np.ones(rounds), tilt
 learners = {
     "gradient descent": api.GradientDescent(line, scale=0.2),
     "Hedge": api.Hedge(),
-    "Hedge on four cells": api.CoverHedge(fineness=1 / 4),
+    "Hedge on two cells": api.CoverHedge(fineness=1 / 2),
 }
 plt.figure(figsize=(5, 2.6))
 for name, learner in learners.items():
@@ -47,7 +47,7 @@ plt.show()
 
 # %% [markdown]
 # Gradient descent sees only the slope under its feet, and stays in the wrong valley. Hedge sees the whole loss,
-# and moves over. So does Hedge on four cells, but it can never do better than the best of their midpoints.
+# and moves over. So does Hedge on two cells, but it can never do better than the better of their midpoints.
 #
 # ## Convex losses
 

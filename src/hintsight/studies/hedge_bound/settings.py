@@ -30,9 +30,9 @@ class Settings(StudySettings):
     seeds: Count = Field(32, description="runs against random slopes")
 
     def jobs(self) -> Iterator[Job]:
-        game, cubes = {"horizon": self.horizon}, sorted({2, *self.dimensions})
+        game: Record = {"horizon": self.horizon}
         for shape, schedule, dimensions in (
-            ("cube", "tuned", cubes),
+            ("cube", "tuned", sorted({2, *self.dimensions})),
             ("cube", "anytime", [2]),
             ("L shape", "tuned", [2]),
             ("L shape", "anytime", [2]),

@@ -11,7 +11,7 @@ from hintsight.audit.ladders import EVALUATED_HORIZON, across, doublings
 from hintsight.continuum import adversaries, bandit, bounds, closed_forms, perturbed_leader, work
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND, STEEPNESS
 from hintsight.continuum.bandit import BanditHedge
-from hintsight.continuum.game import Setting, play
+from hintsight.continuum.game import DensityLearner, Setting, play
 from hintsight.continuum.hedge import Hedge
 from hintsight.continuum.losses.ramps import Ramp, ramps
 from hintsight.continuum.losses.sequences import Losses
@@ -63,7 +63,7 @@ def all_signs() -> Enumerated:
     games = [
         adversaries.cycled_signs(2, np.array(signs)) for signs in product((-1, 1), repeat=ENUMERATED_ROUNDS)
     ]
-    learners = {"Hedge": Hedge(), "Follow-the-Leader": FollowTheLeader()}
+    learners: dict[str, DensityLearner] = {"Hedge": Hedge(), "Follow-the-Leader": FollowTheLeader()}
     means = {
         name: float(np.mean([play(unit_cube(2), learner, losses).regret[-1] for losses in games]))
         for name, learner in learners.items()

@@ -23,9 +23,11 @@ def repeated(
     setting: Setting, learner: Maker, losses: Losses, bound: Array, seed: int, seeds: int
 ) -> tuple[RegretCurve, Array]:
     """The mean regret, held to `bound` at every round, and each run's last regret."""
-    constants = {"loss_bound": setting.loss_bound, "lipschitz": setting.lipschitz}
     rngs = (generator(seed, "questions", setting.horizon, run) for run in range(seeds))
-    outcomes = [play(setting.domain, learner(rng), losses, **constants) for rng in rngs]
+    outcomes = [
+        play(setting.domain, learner(rng), losses, loss_bound=setting.loss_bound, lipschitz=setting.lipschitz)
+        for rng in rngs
+    ]
     regrets = np.array([outcome.regret for outcome in outcomes])
     margin = stdtrit(seeds - 1, (1 + CONFIDENCE) / 2) * regrets.std(axis=0, ddof=1) / math.sqrt(seeds)
     return played(regrets.mean(axis=0), margin + outcomes[0].error, bound), regrets[:, -1]
