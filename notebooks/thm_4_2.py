@@ -23,7 +23,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from hintsight import api
-from hintsight.notebook import show_checks, show_claim, show_figure, show_rates
+from hintsight.notebook import show_checks, show_claim, show_figure, show_rates, show_table
 
 # %%
 q, alpha, rounds = 3, 0.5, 2000
@@ -83,6 +83,14 @@ show_figure("thm-4-2-dependence")
 
 # %%
 show_rates("thm-4.2")
+
+# %% [markdown]
+# The checker, which `hintsight check` runs on your own theorems, then searches for the worst game on each set.
+# The table sets its worst ratio beside the long run's. On the flattest balls the worst comes in the very first
+# rounds, and so says little about long games.
+
+# %%
+show_table("thm-4-2-slack")
 
 # %% [markdown]
 # Every check stays below 1. The controls are games that must pass 1, to show that the checks can fail.

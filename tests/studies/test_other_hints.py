@@ -1,8 +1,9 @@
 import pytest
 
 from hintsight.hints import bounds
+from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.pipeline.catalogue import compute
-from hintsight.studies.other_hints import claims
+from hintsight.studies.other_hints import claims, experiments
 
 SMALL = {"margins": [0.25, 0.5], "errors": [0.5, 0.9], "horizon": 2**14}
 BOUND_OF = {
@@ -27,8 +28,23 @@ def test_a_bound_that_is_too_small_refutes_its_claims(monkeypatch, name):
 
 
 def test_fair_signs_cost_the_mean_length_of_a_random_walk():
-    run = compute("other_hints", **SMALL | {"horizon": 4})["games"].one(kind="fair signs")
-    assert dict(zip(run["rounds"], run["regret"], strict=True)) == pytest.approx({1: 1, 2: 1, 4: 1.5})
+    curve = experiments.fair_signs(4)
+    assert [curve.at(rounds) for rounds in (1, 2, 4)] == pytest.approx([1, 1, 1.5])
+
+
+def test_a_wrong_closed_form_does_not_count(monkeypatch):
+    log_gamma = experiments.gammaln
+    monkeypatch.setattr(experiments, "gammaln", lambda x: log_gamma(x + 0.1))
+    assert claims.no_hints.judge(compute("other_hints", **SMALL)).verdict == "inconclusive"
+
+
+def test_algorithm_one_is_told_only_the_margin_that_the_claim_gives(monkeypatch):
+    told = []
+    monkeypatch.setattr(
+        experiments, "AlgorithmOne", lambda disc, margin: told.append(margin) or AlgorithmOne(disc, margin)
+    )
+    experiments.estimate_ewoo(0.6, 2)
+    assert told == pytest.approx([0.4])
 
 
 @pytest.mark.parametrize("horizon", [1, 40])

@@ -2,77 +2,89 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from hintsight import api
+from hintsight.audit.mirror import Mirror
+from hintsight.audit.slack import long_run_share
 from hintsight.hints import adversaries, baselines, bounds
 from hintsight.numerics.gibbs.ewoo import EWOO
 from hintsight.numerics.gibbs.particles import Particles
 from hintsight.pipeline.catalogue import compute, run_job
-from hintsight.studies.thm_3_3 import claims, experiments, slopes
+from hintsight.studies.thm_3_3 import claims, experiments, factors
+from hintsight.studies.thm_3_3.results import FactorGame, Results
 from hintsight.studies.thm_3_3.settings import Settings
-from hintsight.study import Job, Results
+from hintsight.study import Job
 
 SMALL = {"margins": 0.5, "dimensions": 3, "exponents": 2, "elongations": 1, "seeds": 2}
 
 
 @pytest.fixture(scope="module")
-def results():
-    return compute("thm_3_3", **SMALL)
+def rerun():
+    """Gives the results with these experiments run again, under whatever the test has patched by then."""
+    settings = Settings(**Settings.presets["quick"] | SMALL)
+    kept = {repr(job): run_job("thm_3_3", job) for job in settings.jobs()}
+
+    def results(*again, **changes):
+        return Results(
+            settings.model_copy(update=changes),
+            lambda job: run_job("thm_3_3", job) if job.experiment in again else kept[repr(job)],
+        )
+
+    return results
 
 
-@pytest.fixture
-def rerun(results):
-    """Gives the results with one experiment run again, under whatever the test has patched by then."""
-    kept = {job.experiment: results[job.experiment] for job in results.settings.jobs()}
-    return lambda name: Results(
-        results.settings,
-        lambda job: run_job("thm_3_3", job) if job.experiment == name else kept[job.experiment],
-    )
+def scale_the_bound(monkeypatch, factor):
+    bound = bounds.theorem_3_3
+    monkeypatch.setattr(bounds, "theorem_3_3", lambda *terms: lambda rounds: factor * bound(*terms)(rounds))
 
 
 @pytest.mark.parametrize("claim", [claims.theorem, claims.naive], ids=lambda claim: claim.id)
-def test_the_claims_are_supported_and_attained(results, claim):
-    finding = claim.judge(results)
+def test_the_claims_are_supported_and_attained(rerun, claim):
+    finding = claim.judge(rerun())
     assert (finding.verdict, finding.attained) == ("supported", "yes")
 
 
-def test_the_witness_replays(results):
-    witness = claims.theorem.judge(results).witness
-    (record,) = run_job("thm_3_3", Job(witness.experiment, witness.parameters))
-    assert {name: record[name] for name in witness.numbers} == witness.numbers
+def test_the_witness_is_on_the_user_s_set_and_replays(rerun):
+    witness = claims.theorem.judge(rerun("searched", set="ellipsoid:2,1")).witness
+    (again,) = run_job("thm_3_3", Job(witness.experiment, witness.parameters | {"rounds": witness.rounds}))
+    replayed = api.replay(
+        **witness.rounds, action_set="ellipsoid:2,1", learner="hint", alpha=0.5, loss_bound=1
+    )
+    assert [again["worst_ratio"], replayed.worst_ratio] == pytest.approx([witness.numbers["worst_ratio"]] * 2)
 
 
-def test_the_witness_is_the_worst_game_on_the_disc(results):
-    finding = claims.theorem.judge(results)
-    assert finding.witness.numbers["worst_ratio"] == finding.worst_ratio
-
-
-def test_the_search_finds_a_sequence_that_is_worse_than_the_mirror(monkeypatch):
-    monkeypatch.setattr(experiments, "SEARCHES", {2: False})
-    (found,), (mirror,) = experiments.search(0.5, 144, 2048, 0), experiments.forced([["mirror", 0.5, 2048]])
-    assert found["worst_ratio"] > mirror["worst_ratio"]
+def test_the_narrow_mirror_is_worse_than_the_mirror_in_the_long_run(rerun):
+    results = rerun()
+    narrow, mirror = results.narrow_mirror.curve, results.at_main_margin(results.mirror)
+    assert long_run_share(narrow).low > long_run_share(mirror).high
 
 
 def test_margins_too_close_to_give_an_exponent_contradict_none():
-    games = list(experiments.forced([["fixed hint", 0.99, 128], ["fixed hint", 0.999, 2048]]))
-    results = Results(Settings(horizon=2048), lambda job: games)
-    assert slopes.factor_rate(results, "alpha", False).check.outcome == "undecided"
+    games = [experiments.fixed_hint(0.99, 128), experiments.fixed_hint(0.999, 2048)]
+    scaled = [FactorGame(game.margin, game.curve, 1 - game.margin**2) for game in games]
+    assert factors.exponent("alpha", "", scaled, -1).check.outcome == "undecided"
 
 
 def test_an_inner_learner_that_never_learns_refutes_the_theorem(rerun, monkeypatch):
     monkeypatch.setattr(EWOO, "act", lambda self: np.zeros(2))
-    assert claims.theorem.judge(rerun("forced")).verdict == "refuted"
+    assert claims.theorem.judge(rerun("mirror")).verdict == "refuted"
 
 
 def test_the_search_alone_refutes_a_bound_that_is_too_small(rerun, monkeypatch):
-    bound = bounds.theorem_3_3
-    monkeypatch.setattr(bounds, "theorem_3_3", lambda *game: lambda rounds: bound(*game)(rounds) / 5)
-    finding = claims.theorem.judge(rerun("search"))
+    scale_the_bound(monkeypatch, 1 / 5)
+    finding = claims.theorem.judge(rerun("searched"))
     assert finding.verdict == "refuted"
     assert [check.outcome for check in finding.checks[:2]] == ["holds", "fails"]
 
 
+def test_a_bound_that_is_too_large_is_noticed(rerun, monkeypatch):
+    scale_the_bound(monkeypatch, 1.5)
+    finding = claims.theorem.judge(rerun("mirror", "printed_modulus"))
+    assert (finding.verdict, finding.attained) == ("inconclusive", "no")
+
+
 def test_an_adversary_that_forces_less_does_not_attain_the_rate(rerun, monkeypatch):
-    monkeypatch.setitem(experiments.FORCING, "mirror", adversaries.fixed_hint)
-    finding = claims.theorem.judge(rerun("forced"))
+    monkeypatch.setattr(adversaries, "mirror", adversaries.fixed_hint)
+    finding = claims.theorem.judge(rerun("mirror"))
     assert (finding.verdict, finding.attained) == ("supported", "no")
 
 
@@ -81,26 +93,24 @@ def test_a_sampler_of_the_wrong_density_leaves_the_theorem_undecided(rerun, monk
     monkeypatch.setattr(
         Particles, "__init__", lambda self, *given: start(self, *given[:3], 1.5 * given[3], given[4])
     )
-    assert claims.theorem.judge(rerun("variations")).verdict == "inconclusive"
+    assert claims.theorem.judge(rerun("sampled")).verdict == "inconclusive"
 
 
-def test_a_naive_strategy_that_learns_refutes_its_example(monkeypatch):
+def test_a_naive_strategy_that_learns_refutes_its_example(rerun, monkeypatch):
     monkeypatch.setattr(baselines, "Naive", baselines.FollowTheLeader)
-    assert claims.naive.judge(compute("thm_3_3", **SMALL)).verdict == "refuted"
+    assert claims.naive.judge(rerun("naive_on_example")).verdict == "refuted"
 
 
 def test_the_mirror_s_slope_in_ten_dimensions_is_laplace_s():
-    run, _ = experiments.factors(0.5, [], [10], [], [], 512)
-    rate = slopes.forced_rate(run, "")
+    rate = Mirror(0.5, 0.5, 10).slope_of(experiments.by_dimension(10, 0.5, 2048).curve, "")
     assert rate.theory == pytest.approx(5.144, abs=1e-3)
     assert rate.check.outcome == "holds"
 
 
 def test_the_factor_of_the_radii_is_attained_and_needed():
-    games = list(experiments.factors(0.5, [], [], [], [1, 2], 256))
-    results = Results(Settings(), lambda job: games)
-    for best in (False, True):
-        assert slopes.factor_rate(results, "radii", best).check.outcome == "holds"
+    ours = [experiments.by_elongation(ratio, 0.5, 256) for ratio in (1, 2)]
+    best = [game for ratio in (1, 2) for game in experiments.best_by_elongation(ratio, 0.5, 256)]
+    assert [factors.exponent("radii", "", games, 1).check.outcome for games in (ours, best)] == ["holds"] * 2
 
 
 @pytest.mark.parametrize("horizon", [1, 40])
@@ -115,12 +125,16 @@ def test_a_short_horizon_is_inconclusive(horizon):
 
 @pytest.mark.parametrize("margin", [1e-4, 0.9999])
 def test_an_extreme_margin_does_not_contradict_the_slopes(margin):
-    for run in experiments.forced([[name, margin, 1024] for name in experiments.FORCING]):
-        assert run["worst_ratio"] < 1
-        assert slopes.forced_rate(run, "").check.outcome == "undecided"
+    mirror, fixed = experiments.mirror(margin, 1024), experiments.fixed_hint(margin, 1024)
+    assert max(mirror.curve.worst_ratio, fixed.curve.worst_ratio) < 1
+    share = Mirror(margin, margin).share_of(mirror.curve, "")
+    for rate in (claims.mirror_rate(mirror), claims.fixed_hint_rate(fixed), share):
+        assert rate.check.outcome == "undecided"
 
 
-@pytest.mark.parametrize("setting", [{"horizon": "1e9"}, {"margin": 1}, {"margins": 0}, {"exponents": 1}])
+@pytest.mark.parametrize(
+    "setting", [{"horizon": "1e9"}, {"margin": 1}, {"margins": 0}, {"exponents": 1}, {"dimension": 21}]
+)
 def test_settings_that_cannot_work_are_refused(setting):
     with pytest.raises(ValidationError):
         Settings(**setting)

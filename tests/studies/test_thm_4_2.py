@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from hintsight import api
 from hintsight.hints import adversaries, algorithm_two, baselines, bounds
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_4_2 import claims
@@ -32,7 +34,7 @@ def test_one_leader_for_all_hints_refutes_the_theorem(monkeypatch):
         distinct_hints = 1
 
     monkeypatch.setattr(algorithm_two, "AlgorithmTwo", Merged)
-    assert judged(claims.theorem, evaluations=240).verdict == "refuted"
+    assert judged(claims.theorem, evaluations=1200, exponents=2).verdict == "refuted"
 
 
 def test_a_constant_that_is_too_small_refutes_the_theorem(monkeypatch):
@@ -85,3 +87,13 @@ def test_extreme_settings_contradict_nothing(extreme):
     for finding in (claim.judge(results) for claim in CLAIMS):
         assert finding.verdict != "refuted"
         assert all(rate.check.outcome != "fails" for rate in finding.rates)
+
+
+@pytest.mark.parametrize(("name", "dimension"), [("l1.5", 4), ("ellipsoid:2,1,0.5", 3)])
+def test_the_witness_is_on_the_user_s_set_and_replays(name, dimension):
+    witness = judged(claims.theorem, set=name, dimension=dimension, margin=0.3).witness
+    losses, hints = (np.array(witness.rounds[part]) for part in ("losses", "hints"))
+    assert losses.shape[1] == dimension
+    assert min((losses * hints).sum(axis=1) - 0.3 * np.linalg.norm(losses, axis=1)) > -1e-12
+    replayed = api.replay(losses, hints, name, "hint-set", alpha=0.3, loss_bound=1)
+    assert replayed.worst_ratio == pytest.approx(witness.numbers["worst_ratio"])

@@ -1,11 +1,12 @@
 import pytest
 
 from hintsight.audit.claims import Claim
-from hintsight.hints import bounds, doubling
+from hintsight.hints import bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
+from hintsight.hints.doubling import DoublingAlgorithmOne
 from hintsight.numerics.gibbs.ewoo import EWOO
 from hintsight.pipeline.catalogue import compute, instances
-from hintsight.studies.virtual_loss import claims, experiments
+from hintsight.studies.virtual_loss import claims, experiments, shapes
 
 CLAIMS = instances("virtual_loss", "claims", Claim)
 PLAYED = (claims.proposition, claims.reduction, claims.doubling)
@@ -17,10 +18,11 @@ def verdict(claim, **settings):
 
 
 def test_the_claims_are_supported():
-    results = compute("virtual_loss")
+    results = compute("virtual_loss", horizon=2048, margins=0.5)
     assert {claim.id: claim.judge(results).verdict for claim in CLAIMS} == dict.fromkeys(
         ["prop-2.2", "virtual-curvature", "lemma-3.1", "lemma-3.2", "alpha-doubling"], "supported"
     )
+    assert [claim.judge(results).attained for claim in (claims.proposition, claims.doubling)] == ["yes"] * 2
 
 
 def test_an_inner_learner_that_stays_near_the_centre_refutes_the_proposition(monkeypatch):
@@ -35,9 +37,9 @@ def test_a_constant_one_percent_larger_refutes_lemma_3_1(monkeypatch):
 
 
 def test_a_loss_that_is_not_pushed_has_no_curvature(monkeypatch):
-    monkeypatch.setattr(experiments, "virtual_loss", lambda ball, x, hint, loss: (x * loss).sum(axis=-1))
+    monkeypatch.setattr(shapes, "virtual_loss", lambda ball, x, hint, loss: (x * loss).sum(axis=-1))
     finding = claims.curvature.judge(compute("virtual_loss"))
-    assert [check.outcome for check in finding.checks] == ["fails", "fails"]
+    assert [check.outcome for check in finding.checks] == ["fails"] * 3
 
 
 def test_a_push_that_stops_short_refutes_lemma_3_2(monkeypatch):
@@ -46,9 +48,16 @@ def test_a_push_that_stops_short_refutes_lemma_3_2(monkeypatch):
     assert verdict(claims.reduction, **SHORT) == "refuted"
 
 
-def test_a_guess_that_is_never_lowered_refutes_the_doubling_trick(monkeypatch):
-    monkeypatch.setattr(doubling, "_halvings", lambda margin: 0)
-    assert verdict(claims.doubling, **SHORT | {"horizon": 64}) == "refuted"
+def test_a_guess_that_falls_too_far_refutes_the_doubling_trick(monkeypatch):
+    monkeypatch.setattr(DoublingAlgorithmOne, "_lowered", lambda self, margin: margin / 32)
+    assert verdict(claims.doubling, **SHORT) == "refuted"
+
+
+def test_a_guess_that_is_never_lowered_restarts_too_often_to_count(monkeypatch):
+    monkeypatch.setattr(DoublingAlgorithmOne, "_lowered", lambda self, margin: 0.9)
+    monkeypatch.setattr(experiments, "hasty_doubling", lambda: experiments.doubling(0.5, 2).curve)
+    finding = claims.doubling.judge(compute("virtual_loss", horizon=16, margins=0.5, evaluations=1))
+    assert [premise.outcome for premise in finding.premises] == ["fails"]
 
 
 @pytest.mark.parametrize("horizon", [1, 40])

@@ -44,6 +44,10 @@ class RegretCurve:
         return int(self.rounds[-1])
 
     @property
+    def final_bound(self) -> float:
+        return math.nan if self.bound is None else float(self.bound[-1])
+
+    @property
     def final_ratio(self) -> float:
         """Regret/bound after the last round."""
         return math.nan if self.bound is None else float(ratios(self.regret[-1:], self.bound[-1:])[0])

@@ -27,12 +27,16 @@ def leader_growth(
     return Rate(series, fit, paper_exponent(q), tolerance, decisive, TRANSIENT / margin)
 
 
-def leader_share(curve: RegretCurve, margin: float, series: str, q: float, dimension: int) -> Rate:
+def leader_share(
+    curve: RegretCurve, margin: float, series: str, q: float, dimension: int, staggered: bool = False
+) -> Rate:
     """The share of Theorem 4.2's bound that the curve takes, beside its limit on the L_q ball.
 
     With p = q/(q-1), a pair of rounds costs s^p·(αt)^(1-p), so the limit is s^p/(4·(q·d^(q/2-1))^(p-1)).
-    It is worked out without the bound's code, so a bound that is too generous there cannot match it.
+    If the first loss is halved, each round costs s·(s/(2αt))^(p-1), which is 2^(2-p) times as much.
+    This is worked out without the bound's code, so a bound that is too generous there cannot match it.
     """
     p = q / (q - 1)
     theory = (1 - margin**2) ** (p / 2) / (4 * q ** (p - 1) * dimension ** ((q / 2 - 1) * (p - 1)))
+    theory *= 2 ** (2 - p) if staggered else 1
     return Rate(series, long_run_share(curve), theory, SHARE_TOLERANCE * theory, True, TRANSIENT / margin)

@@ -1,32 +1,38 @@
 """How Lemma 4.1 and the net of hints are judged."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
-from hintsight.audit.checks import at_least, at_most
-from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim, stays_within_bound, table, worst_ratio
-from hintsight.studies.thm_4_2.leader import leader_growth
-from hintsight.study import Record, Records, Results
+from hintsight.audit.checks import at_least, at_most, bound_holds, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
+from hintsight.audit.leader import TRANSIENT, leader_growth, leader_share
+from hintsight.audit.slack import long_run_share
+from hintsight.checker.evidence import unbroken, witness
+from hintsight.studies.lemma_4_1.results import LeaderGame, Results
+from hintsight.study import Record
 
-CONTROLS = ("naive", "printed modulus")
-TOO_SMALL = 20  # the search must break the bound divided by this
 ROUNDING = 1e-9
 EXPONENT_TOLERANCE = 0.005
-LEADER = ("hintsight.hints.baselines.FollowTheLeader", "hintsight.hints.bounds.LeaderBound")
+LEADER = ("hintsight.hints.baselines.FollowTheLeader", "hintsight.hints.bounds.lemma_4_1_terms")
 
 
-def leader_games(results: Results) -> Records:
-    return Records(run for run in results["leader"] if run["kind"] not in CONTROLS)
-
-
-def corollary_ratio(runs: Records) -> float | None:
-    return max((run["corollary_ratio"] for run in runs if run["corollary_ratio"] is not None), default=None)
+def sequences(results: Results) -> dict[str, list[LeaderGame]]:
+    return {
+        "alternating losses": results.alternating,
+        "varying and zero norms": results.uneven_norms,
+        "partial sums only": results.partial_sums,
+        "the checker's worst": [search.worst_game for search in results.searched],
+    }
 
 
 @claim(
     "lemma-4.1",
     work=HINT_PAPER,
     location="Lemma 4.1",
-    title="Follow-the-Leader under one hint",
+    covers=["Lemma 4.1"],
+    title="Under one hint, Follow-the-Leader has small regret on a curved set",
     statement=r"Follow-the-Leader has regret at most $(\frac{\|v\|_K R^q}{2C})^{1/(q-1)} \sum_t "
     r"(\frac{\|c_t\|_2^q}{\sum_{\tau \leq t} c_\tau \cdot v})^{1/(q-1)}$. With margin $\alpha$, this is "
     r"$O(\ln T)$ for $q = 2$ and $O(T^{(q-2)/(q-1)})$ above, with the lemma's constants.",
@@ -38,44 +44,63 @@ def corollary_ratio(runs: Records) -> float | None:
     code=[*LEADER, "hintsight.hints.bounds.lemma_4_1_with_margin"],
 )
 def lemma(results: Results) -> Finding:
-    games = leader_games(results)
-    worst = max(games.where(kind="search"), key=lambda run: run["worst_ratio"])
-    with_margin = corollary_ratio(games) or 0.0
+    settings, answers = results.settings, [search.answer for search in results.searched]
+    games = [*results.alternating, *results.uneven_norms, *results.partial_sums]
+    held = [
+        bound_holds("forcing and random games", (game.curve for game in games)),
+        unbroken("games searched for", answers),
+    ]
+    corollaries = [
+        bound_holds("the corollaries", (game.corollary for game in games if game.corollary)),
+        unbroken("the corollaries, games searched for", results.searched_with_margin),
+    ]
+    worst, worst_ratio = int(np.argmax([a.worst_ratio for a in answers])), max(check.value for check in held)
+    forced = dict(zip(settings.exponents, results.alternating, strict=True))
+    exponents = [
+        leader_growth(game.curve, settings.margin, f"p = {p:g}", game.q, EXPONENT_TOLERANCE, decisive=True)
+        for p, game in forced.items()
+    ]
+    # With the hint on an axis, the corollaries are Theorem 4.2 for one hint.
+    shares = [
+        leader_share(game.corollary, settings.margin, f"corollary, p = {p:g}", p, settings.dimension)
+        for p, game in forced.items()
+        if p >= 2 and game.corollary
+    ]
     return Finding(
-        checks=[
-            *(stays_within_bound(kind, runs) for kind, runs in games.by("kind").items()),
-            at_most("regret/bound of the corollaries", with_margin, 1),
-        ],
+        checks=[*held, *corollaries, long_enough(results.alternating[0].curve.horizon)],
         controls=[
-            stays_within_bound("the naive strategy", results["leader"].where(kind="naive")),
-            at_most(f"search against the bound divided by {TOO_SMALL}", TOO_SMALL * worst["worst_ratio"], 1),
+            unbroken("the naive strategy", results.naive),
+            unbroken("the printed modulus", results.printed_modulus.answer),
         ],
-        constants={"G": 1, "alpha": worst["margin"]},
-        evidence={"games": len(games), "corollary_ratio": with_margin, "slack": 1 / worst_ratio(games)},
-        worst_ratio=worst_ratio(games),
-        witness=Witness(
-            f"The worst periodic sequence that the search found, at p = {worst['p']:g}.",
-            "replay",
-            {"p": worst["p"], "sequence": worst["sequence"]},
-            {"worst_ratio": worst["worst_ratio"]},
-        ),
+        rates=[*exponents, *shares],
+        constants={"G": 1, "alpha": settings.margin, "d": settings.dimension},
+        evidence={
+            "games": len(games) + sum(sum(answer.searched.values()) for answer in answers),
+            "corollary_ratio": max(check.value for check in corollaries),
+            "slack": 1 / worst_ratio,
+            "long_run_ratio": max(long_run_share(game.curve).estimate for game in results.alternating),
+        },
+        worst_ratio=worst_ratio,
+        witness=witness(answers[worst], "search", **settings.searches()[worst]),
     )
 
 
 @table(
     "leader-sequences",
-    caption="The worst ratios that Follow-the-Leader reaches in Lemma 4.1, by kind of sequence.",
+    caption="The largest share of each bound in Lemma 4.1 that Follow-the-Leader takes, by kind of game.",
 )
-def sequences(results: Results) -> list[Record]:
+def sequence_table(results: Results) -> list[Record]:
     return [
         {
             "Sequence": kind,
-            "Games": len(runs),
-            "Regret/lemma": worst_ratio(runs),
-            "Regret/corollary": corollary_ratio(runs),
-            "Step/equation (4)": runs.column("worst_step").max(),
+            "Games": len(games),
+            "Regret/lemma": max(game.curve.worst_ratio for game in games),
+            "Regret/corollary": max(
+                (game.corollary.worst_ratio for game in games if game.corollary), default=None
+            ),
+            "Step/equation (4)": max(game.worst_step for game in games),
         }
-        for kind, runs in leader_games(results).by("kind").items()
+        for kind, games in sequences(results).items()
     ]
 
 
@@ -83,22 +108,26 @@ def sequences(results: Results) -> list[Record]:
     "leader-steps",
     work=HINT_PAPER,
     location="Proof of Lemma 4.1",
-    title="The two steps of Lemma 4.1's proof",
+    covers=["Equation (4)"],
+    title="The leader's regret is at most the sum of its moves, and each move is small",
     statement=r"Follow-the-Leader's regret is at most $\sum_t c_t \cdot (x_t - x_{t+1})$, and by equation (4) each of "
     r"these summands is at most the lemma's term for that round.",
     assumptions=["those of Lemma 4.1"],
     code=LEADER,
 )
 def steps(results: Results) -> Finding:
-    games, printed = leader_games(results), results["leader"].one(kind="printed modulus")
-    worst_step = games.column("worst_step").max()
+    games = [game for kind in sequences(results).values() for game in kind]
+    worst_step, printed = (
+        max(game.worst_step for game in games),
+        results.printed_modulus.worst_game.worst_step,
+    )
     return Finding(
         checks=[
-            at_most("regret less the sum of the steps", games.column("steps_excess").max(), ROUNDING),
+            at_most("regret less the sum of the steps", max(game.steps_excess for game in games), ROUNDING),
             at_most("step/equation (4)", worst_step, 1),
         ],
-        controls=[at_most("step/equation (4) with the printed modulus", printed["worst_step"], 1)],
-        evidence={"worst_step": worst_step, "printed_modulus_step": printed["worst_step"]},
+        controls=[at_most("step/equation (4) with the printed modulus", printed, 1)],
+        evidence={"worst_step": worst_step, "printed_modulus_step": printed},
     )
 
 
@@ -106,33 +135,57 @@ def steps(results: Results) -> Finding:
     "hint-net",
     work=HINT_PAPER,
     location="After Theorem 4.2",
-    title="A net extends Theorem 4.2 to any hints",
+    title="Rounding the hints to a net extends Theorem 4.2 to any hints",
     statement=r"Moving each hint to an $\alpha/2$-net of the sphere leaves a margin of $\alpha/2$, so Theorem 4.2 "
     r"holds for any hints, with $|V|$ the net's size, which is exponential in $d$.",
     assumptions=[
         "those of Theorem 4.2, without a finite set of hints",
         "the net is ours: a grid on the cube's faces",
     ],
-    code=["hintsight.hints.algorithm_two.AlgorithmTwo", "hintsight.hints.algorithm_two.net_cells"],
+    code=["hintsight.hints.algorithm_two.AlgorithmTwo", "hintsight.hints.net.net_cells"],
 )
 def net(results: Results) -> Finding:
-    runs, margin = results["net"], results.settings.margin
-    sizes, forced = runs.where(kind="size"), runs.where(kind="net")
-    netted = [*forced, *runs.where(kind="net, benign")]
-    dimensions = sizes.column("dimension")
-    factors = (sizes.column("least_size")[1:] / sizes.column("least_size")[:-1]) ** (1 / np.diff(dimensions))
-    least_factor = factors.min() if len(factors) else np.nan
+    settings, sizes, attacked = results.settings, results.net_sizes, results.every_cell
+    margin, games = settings.margin, [*results.touring, attacked]
+    held = [
+        bound_holds("hints all round the circle", (game.curve for game in results.touring)),
+        bound_holds("each cell against its own best action", [attacked.curve]),
+        unbroken("games searched for", results.searched_with_net),
+    ]
+    least_sizes = np.array([size.least_size for size in sizes])
+    factors = (least_sizes[1:] / least_sizes[:-1]) ** (1 / np.diff(settings.dimensions))
+    # A cap of angle θ holds a share of the sphere that shrinks by sin θ or more with each dimension.
+    limit = 1 / math.sin(2 * math.asin(margin / 4))
+    exponents = [
+        leader_growth(game.curve, margin, f"q = {game.q:g}", game.q, EXPONENT_TOLERANCE, True)
+        for game in results.touring
+    ]
+    # Only the hints within arccos α of the first axis come with full losses, and their cells share them.
+    transient = TRANSIENT * attacked.cells / (margin * math.acos(margin))
     return Finding(
         checks=[
-            stays_within_bound("with the net", netted),
-            at_least("margin left by the net", sizes.column("net_margin").min(), margin / 2),
-            at_least("growth a dimension of the smallest possible net", least_factor, 1 / margin),
+            *held,
+            at_least("margin left by the net", min(size.margin_left for size in sizes), margin / 2),
+            at_least(
+                "growth with each dimension of the least size of a net", min(factors, default=math.nan), limit
+            ),
         ],
-        controls=[stays_within_bound("without the net, on the disc", runs.where(kind="no net", q=2))],
-        premises=[at_most("distance to the net", sizes.column("distance").max(), margin / 2)],
-        rates=[leader_growth(run, f"q = {run['q']:g}", run["q"], EXPONENT_TOLERANCE, True) for run in forced],
+        controls=[bound_holds("without the net, on the disc", [results.without_net])],
+        premises=[
+            at_most("distance to the net", max(size.distance for size in sizes), margin / 2),
+            at_most("cells never visited", max(game.cells - game.cells_visited for game in games), 0),
+        ],
+        rates=[replace(rate, transient=transient) for rate in exponents],
         constants={"G": 1, "alpha": margin},
-        evidence={"growth_per_dimension": least_factor, "largest_dimension": dimensions[-1]}
-        | {"size": sizes[-1]["size"], "least_size": sizes[-1]["least_size"]},
-        worst_ratio=worst_ratio(netted),
+        evidence={
+            "cells": attacked.cells,
+            "cells_visited": min(game.cells_visited for game in games),
+            "every_cell_ratio": attacked.curve.worst_ratio,
+            "growth_per_dimension": limit,
+            "largest_dimension": sizes[-1].dimension,
+            "size": sizes[-1].size,
+            "least_size": sizes[-1].least_size,
+        },
+        worst_ratio=max(check.value for check in held),
+        witness=witness(results.searched_with_net, "searched_with_net", **settings.net_search()),
     )

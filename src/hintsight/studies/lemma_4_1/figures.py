@@ -4,29 +4,37 @@ from matplotlib.figure import Figure
 
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.study import Results
+from hintsight.studies.lemma_4_1.results import Results
 
 
 @figure(
     "hint-net",
     claims=["hint-net"],
-    caption=r"Left: Algorithm 2 on the disc against hints that never repeat, with an $\alpha/2$-net and without. "
-    r"Right: the size of our net, and the size below which no net can go, since each point covers only a cap of the "
-    r"sphere. Nothing is random, so there are no bands.",
+    caption=r"Rounding the hints to an $\alpha/2$-net lets Algorithm 2 use any hints, at a cost exponential in the "
+    r"dimension. (a) On the disc, hints that never repeat give it linear regret without the net, and logarithmic "
+    r"regret with it. That stays so if every cell of the net is attacked, and is compared with its own best action. "
+    r"(b) Our net grows exponentially, and so must any, since a point covers only a small cap of the sphere.",
+    aspect=0.38,
 )
 def net(results: Results, canvas: Figure) -> None:
     regret, size = canvas.subplots(1, 2)
-    runs = results["net"]
-    for index, kind in ((0, "net"), (3, "no net")):
-        run = runs.one(kind=kind, q=2)
-        regret.loglog(run["rounds"], run["regret"], label=kind, **style.series(index))
-    regret.loglog(run["rounds"], run["bound"], label="bound with the net", **style.BOUND)
-    regret.set(xlabel="rounds $T$", ylabel="regret")
-    sizes = runs.where(kind="size")
-    for index, (key, label) in enumerate({"size": "our net", "least_size": "any net, at least"}.items()):
-        size.semilogy(
-            sizes.column("dimension"), sizes.column(key), label=label, **style.series(index, markers=True)
-        )
-    size.set(xlabel="dimension $d$", ylabel="hints in the net")
-    regret.legend(loc="upper left")
+    on_disc = next(game.curve for game in results.touring if game.q == 2)
+    curves = {
+        "with the net": on_disc,
+        "without it": results.without_net,
+        "every cell attacked": results.every_cell.curve,
+    }
+    for index, (label, curve) in enumerate(curves.items()):
+        regret.plot(curve.rounds, curve.regret, label=label, **style.series(index))
+    regret.plot(on_disc.rounds, on_disc.bound, label="bound with the net", **style.BOUND)
+    regret.set(xscale="log", yscale="log", xlabel="rounds $T$", ylabel="regret", ylim=(0.5, None))
+
+    sizes = {
+        "our net": [net.size for net in results.net_sizes],
+        "no net is smaller": [net.least_size for net in results.net_sizes],
+    }
+    for index, (label, values) in enumerate(sizes.items()):
+        size.semilogy(results.settings.dimensions, values, label=label, **style.series(index, markers=True))
+    size.set(xlabel="dimension $d$", ylabel="points in the net")
+    regret.legend()
     size.legend()

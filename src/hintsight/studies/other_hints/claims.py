@@ -6,29 +6,40 @@ from dataclasses import replace
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import Rate, at_least, long_enough, near
-from hintsight.audit.claims import HINT_PAPER, Finding, claim, growth, stays_within_bound, worst_ratio
+from hintsight.audit.checks import Rate, at_least, at_most, bound_holds, growth, long_enough, near
+from hintsight.audit.claims import HINT_PAPER, Finding, claim
+from hintsight.audit.curves import RegretCurve
+from hintsight.audit.leader import TRANSIENT, leader_growth
+from hintsight.audit.mirror import Mirror
+from hintsight.checker.evidence import unbroken
 from hintsight.numerics.arrays import Array
-from hintsight.studies.thm_4_2.leader import TRANSIENT, leader_growth
-from hintsight.study import Records, Results
+from hintsight.studies.other_hints.results import Results, TwoGames
 
 EXPONENT_TOLERANCE = 0.01
 DEPENDENCE_TOLERANCE = 0.05
 SAMPLED_MARGIN_TOLERANCE = 1e-3
+ROUNDING = 1e-9
 ALGORITHMS = ("hintsight.hints.algorithm_one.AlgorithmOne", "hintsight.hints.algorithm_two.AlgorithmTwo")
 
 
-def dependence(name: str, values: Array, runs: Records, scales: Array, theory: float, time: float) -> Rate:
-    """How the runs' growth over `scales` depends on a parameter. `time` is their slowest time scale."""
-    fit = rates.growth_dependence(name, values, runs[0]["rounds"], runs.column("regret") / scales[:, None])
+def dependence(
+    name: str, values: Array, curves: list[RegretCurve], scales: Array, theory: float, time: float
+) -> Rate:
+    """How the curves' growth over `scales` depends on a parameter. `time` is their slowest time scale."""
+    regrets = np.array([curve.regret for curve in curves]) / scales[:, None]
+    fit = rates.growth_dependence(name, values, curves[0].rounds, regrets)
     return Rate("regret of the last doubling", fit, theory, DEPENDENCE_TOLERANCE, True, TRANSIENT * time)
+
+
+def all_curves(games: list[TwoGames]) -> list[RegretCurve]:
+    return [curve for two in games for curve in (two.one_sign, two.both_signs)]
 
 
 @claim(
     "hazan-megiddo",
     work=HINT_PAPER,
     location="Section 1.1",
-    title="Knowing one coordinate is a hint",
+    title="Knowing one coordinate of the loss gives logarithmic regret",
     statement=r"On the Euclidean ball, if the first coordinate of the loss is known and $|c_{t1}| \geq \alpha$, the "
     r"hints $\pm e_1$ give regret $O(\log T / \alpha)$.",
     assumptions=[
@@ -38,26 +49,23 @@ def dependence(name: str, values: Array, runs: Records, scales: Array, theory: f
     code=ALGORITHMS,
 )
 def known_coordinate(results: Results) -> Finding:
-    first, second = (results["games"].where(kind=f"coordinate, Algorithm {number}") for number in (1, 2))
-    forced = second.where(signs="one")
-    margins = forced.column("margin")
+    margins, forced = np.array(results.settings.margins), [two.one_sign for two in results.coordinate_leaders]
+    held = [
+        bound_holds("Algorithm 1", all_curves(results.coordinate_ewoo)),
+        bound_holds("Algorithm 2", all_curves(results.coordinate_leaders)),
+    ]
+    in_rounds = [
+        leader_growth(curve, margin, f"α = {margin:g}", 2, EXPONENT_TOLERANCE, decisive=True)
+        for margin, curve in zip(margins, forced, strict=True)
+    ]
     # 1 - α² is the adversary's room to vary the loss, which is no part of the claimed rate.
     in_margin = dependence("alpha", margins, forced, 1 - margins**2, -1, 1 / margins.min())
     return Finding(
-        checks=[
-            stays_within_bound("Algorithm 1", first),
-            stays_within_bound("Algorithm 2", second),
-            long_enough(results.settings.horizon),
-        ],
-        controls=[
-            stays_within_bound("the coordinate ignored", results["games"].where(kind="coordinate, ignored"))
-        ],
-        rates=[
-            *(leader_growth(run, f"α = {run['margin']:g}", 2, EXPONENT_TOLERANCE, True) for run in forced),
-            in_margin,
-        ],
+        checks=[*held, long_enough(results.settings.horizon)],
+        controls=[bound_holds("the coordinate ignored", [results.coordinate_ignored])],
+        rates=[*in_rounds, in_margin],
         evidence={"exponent_in_alpha": in_margin.fit.estimate},
-        worst_ratio=worst_ratio(first + second),
+        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -65,36 +73,52 @@ def known_coordinate(results: Results) -> Finding:
     "relative-error",
     work=HINT_PAPER,
     location="Section 1.1",
-    title="An estimate with a relative error is a hint",
+    covers=["Figure 1"],
+    title="An estimate of the loss with a relative error below 1 gives logarithmic regret",
     statement=r"If $\|c_t - c'_t\|_2 \leq \sigma \|c_t\|_2$ with $\sigma < 1$, the direction of $c'_t$ is a hint, and "
     r"gives regret $O(\log T / (1 - \sigma))$ on a strongly convex set.",
-    assumptions=[r"the constants are those of Theorems 3.3 and 4.2 with $\alpha = 1 - \sigma$"],
+    assumptions=[
+        r"Algorithm 1 is told $\alpha = 1 - \sigma$, and the constants are those of Theorems 3.3 and 4.2 for it",
+        r"the hint's true margin is $\sqrt{1 - \sigma^2}$, so the rate in $\sigma$ is loose: Algorithm 2, which is "
+        r"told no margin, pays only $\log T / \sqrt{1 - \sigma}$",
+    ],
     code=ALGORITHMS,
-    erratum=r"True but loose: the hint's margin is $\sqrt{1 - \sigma^2}$, so the same theorems give "
-    r"$O(\log T / \sqrt{1 - \sigma})$.",
 )
 def relative_error(results: Results) -> Finding:
-    games = results["games"]
-    first, second = (games.where(kind=f"estimate, Algorithm {number}") for number in (1, 2))
-    errors, margins = second.column("sigma"), games.where(kind="estimate's margin").column("least_margin")
+    errors, leaders = np.array(results.settings.errors), results.estimate_leader
+    margins, sampled = (
+        np.sqrt(1 - errors**2),
+        np.array([found.least_margin for found in results.estimate_margins]),
+    )
+    held = [bound_holds("Algorithm 1", results.estimate_ewoo), bound_holds("Algorithm 2", leaders)]
+    in_rounds = [
+        leader_growth(curve, margin, f"Algorithm 2, σ = {error:g}", 2, EXPONENT_TOLERANCE)
+        for error, margin, curve in zip(errors, margins, leaders, strict=True)
+    ]
+    told_too_little = [
+        Mirror(margin, rate=1 - error).slope_of(curve, f"Algorithm 1, σ = {error:g}")
+        for error, margin, curve in zip(errors, margins, results.estimate_ewoo, strict=True)
+    ]
     scales = errors**2 / np.sqrt(1 + errors)  # the factors that stay bounded as σ nears 1
-    in_error = dependence("one_minus_sigma", 1 - errors, second, scales, -1, 1 / margins.min())
-    gap = np.abs(margins - np.sqrt(1 - errors**2)).max()
+    in_error = dependence("one_minus_sigma", 1 - errors, leaders, scales, -1, 1 / margins.min())
     return Finding(
         checks=[
-            at_least("least margin less 1 − σ", (margins - 1 + errors).min(), 0),
-            stays_within_bound("Algorithm 1", first),
-            stays_within_bound("Algorithm 2", second),
+            at_least("least margin less 1 − σ", (sampled - 1 + errors).min(), 0),
+            *held,
             long_enough(results.settings.horizon),
         ],
-        controls=[stays_within_bound("the estimate ignored", games.where(kind="estimate, ignored"))],
-        premises=[near("sampled least margin less √(1 − σ²)", gap, 0, SAMPLED_MARGIN_TOLERANCE)],
-        rates=[
-            *(leader_growth(run, f"σ = {run['sigma']:g}", 2, EXPONENT_TOLERANCE) for run in second),
-            in_error,
+        controls=[bound_holds("the estimate ignored", [results.estimate_ignored])],
+        premises=[
+            near(
+                "sampled least margin less √(1 − σ²)",
+                abs(sampled - margins).max(),
+                0,
+                SAMPLED_MARGIN_TOLERANCE,
+            )
         ],
+        rates=[*in_rounds, *told_too_little, in_error],
         evidence={"exponent_in_one_minus_sigma": in_error.fit.estimate},
-        worst_ratio=worst_ratio(first + second),
+        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -102,7 +126,7 @@ def relative_error(results: Results) -> Finding:
     "optimistic-descent",
     work=HINT_PAPER,
     location="Section 1.1",
-    title="What an estimate gives optimistic gradient descent",
+    title=r"With the same estimate, optimistic gradient descent has regret $\sigma \sqrt{T}$",
     statement=r"With an estimate within $\sigma$ of each loss, Rakhlin and Sridharan's optimistic gradient descent has "
     r"regret $O(\sigma \sqrt{T})$.",
     assumptions=[
@@ -111,28 +135,29 @@ def relative_error(results: Results) -> Finding:
     code=["hintsight.hints.baselines.GradientDescent"],
 )
 def optimistic(results: Results) -> Finding:
-    games = results["games"]
-    forced = games.where(kind="optimistic")
-    bounded = forced + games.where(kind="optimistic, both signs")
-    errors = forced.column("sigma")
+    errors, forced = np.array(results.settings.errors), [two.one_sign for two in results.optimistic]
+    held = [
+        bound_holds("alternating losses", all_curves(results.optimistic)),
+        unbroken("games searched for", results.optimistic_searched),
+    ]
     # For about 1/σ² rounds each step crosses the whole disc.
     in_error = dependence("sigma", errors, forced, np.ones(len(errors)), 1, 1 / errors.min() ** 2)
     in_rounds = [
-        replace(growth(run, f"σ = {error:g}", 0.5, EXPONENT_TOLERANCE, True), transient=TRANSIENT / error**2)
-        for error, run in zip(errors, forced, strict=True)
+        replace(
+            growth(curve, f"σ = {error:g}", 0.5, EXPONENT_TOLERANCE, True), transient=TRANSIENT / error**2
+        )
+        for error, curve in zip(errors, forced, strict=True)
     ]
-    directional = games.where(kind="estimate, Algorithm 2").column("regret")[:, -1]
+    pairs = zip(forced, results.estimate_leader, strict=True)
     return Finding(
-        checks=[stays_within_bound("optimistic descent", bounded), long_enough(results.settings.horizon)],
-        controls=[
-            stays_within_bound("the same steps without the estimate", games.where(kind="not optimistic"))
-        ],
+        checks=[*held, long_enough(results.settings.horizon)],
+        controls=[bound_holds("the same steps without the estimate", [results.not_optimistic])],
         rates=[*in_rounds, in_error],
         evidence={
-            "horizon": forced[0]["horizon"],
-            "least_advantage": (forced.column("regret")[:, -1] / directional).min(),
+            "horizon": results.settings.horizon,
+            "least_advantage": min(descent.regret[-1] / leader.regret[-1] for descent, leader in pairs),
         },
-        worst_ratio=worst_ratio(bounded),
+        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -148,20 +173,22 @@ def optimistic(results: Results) -> Finding:
     code=["hintsight.hints.baselines.GradientDescent", "hintsight.hints.bounds.gradient_descent"],
 )
 def no_hints(results: Results) -> Finding:
-    descent, leader, fair = (
-        results["games"].one(kind=kind) for kind in ("no hint, descent", "no hint, leader", "fair signs")
+    fair, lower = (
+        results.fair_signs,
+        growth(results.fair_signs, "any learner, evaluated", 0.5, EXPONENT_TOLERANCE),
     )
-    lower = growth(fair, "any learner, evaluated", 0.5, EXPONENT_TOLERANCE)
+    held = [
+        bound_holds("gradient descent", [results.descent]),
+        unbroken("games searched for", results.descent_searched),
+    ]
+    gap = max(abs(mean.at(t) - fair.at(t)) for mean in results.fair_signs_played for t in mean.rounds)
     return Finding(
-        checks=[
-            stays_within_bound("gradient descent", [descent]),
-            lower.check,
-            long_enough(results.settings.horizon),
-        ],
-        controls=[stays_within_bound("Follow-the-Leader", [leader])],
-        rates=[lower, growth(descent, "gradient descent", 0.5, EXPONENT_TOLERANCE, decisive=True)],
-        evidence={"lower_constant": fair["regret"][-1] / math.sqrt(fair["rounds"][-1])},
-        worst_ratio=descent["worst_ratio"],
+        checks=[*held, lower.check, long_enough(results.settings.horizon)],
+        controls=[bound_holds("Follow-the-Leader", [results.leader])],
+        premises=[at_most("closed form against the mean of every game of signs", gap, ROUNDING)],
+        rates=[lower, growth(results.descent, "gradient descent", 0.5, EXPONENT_TOLERANCE, decisive=True)],
+        evidence={"lower_constant": fair.regret[-1] / math.sqrt(fair.horizon)},
+        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -169,6 +196,7 @@ def no_hints(results: Results) -> Finding:
     "ewoo-runtime",
     work=HINT_PAPER,
     location="Proposition 2.2",
+    covers=["Proposition 2.2"],
     title="EWOO runs in polynomial time",
     statement=r"The algorithm of Proposition 2.2 has a runtime polynomial in $d$.",
 )
@@ -183,7 +211,7 @@ def runtime(results: Results) -> Finding:
     "hint-appendices",
     work=HINT_PAPER,
     location="Appendices A to D",
-    title="The appendices",
+    title="The appendices extend the theorems and hold deferred proofs",
     statement="The appendices hold related work, the doubling trick, extensions of Theorem 4.2, and deferred proofs.",
 )
 def appendices(results: Results) -> Finding:
@@ -197,7 +225,7 @@ def appendices(results: Results) -> Finding:
     "uniformly-convex-losses",
     work=HINT_PAPER,
     location="Section 6",
-    title="Uniformly convex losses have the same rate",
+    title="Uniformly convex losses have the rate of Theorem 4.2 without hints",
     statement=r"Sridharan and Tewari obtain $O(T^{(q-2)/(q-1)})$ for $(C, q)$-uniformly convex losses.",
 )
 def convex_losses(results: Results) -> Finding:

@@ -1,5 +1,6 @@
-"""The games behind Section 1's comparisons, all on the disc."""
+"""The games behind Section 1's comparisons, all on the disc. results.py has the question that each answers."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -7,30 +8,21 @@ import numpy as np
 from scipy.special import gammaln
 
 from hintsight.audit.checkpoints import checkpoints
+from hintsight.audit.curves import RegretCurve, evaluated
+from hintsight.checker.answer import Answer
+from hintsight.checker.linear import check
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, algorithm_two, baselines, bounds
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds, guarantees
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.hints.game import integrated_game, play
+from hintsight.hints.game import play
 from hintsight.hints.players import Adversary
 from hintsight.numerics import seeds
-from hintsight.study import Record
+from hintsight.studies.other_hints.results import Estimates, TwoGames
 
 DISC = LpBall(2)
-INTEGRATED_SHARE = 256  # Algorithm 1 is about this much slower than the others
 ESTIMATES = 10**5
-
-
-def games(margins: list[float], errors: list[float], horizon: int, seed: int) -> Iterator[Record]:
-    for margin in margins:
-        yield from ({"margin": margin} | run for run in _known_coordinate(margin, horizon))
-    for error in errors:
-        yield from ({"sigma": error} | run for run in _estimates(error, horizon, seed))
-    yield from _no_hints(horizon)
-
-
-def _algorithm_one(adversary: Adversary, promised_margin: float, horizon: int) -> Record:
-    rounds, bound = max(horizon // INTEGRATED_SHARE, 1), bounds.theorem_3_3(DISC, promised_margin)
-    return integrated_game(DISC, AlgorithmOne(DISC, adversary.margin), adversary, rounds, bound)
+SEARCH_HORIZON, SEARCH_BUDGET = 128, 5000
+ENUMERATED_ROUNDS = 8
 
 
 def _both_signs(margin: float) -> Adversary:
@@ -40,56 +32,113 @@ def _both_signs(margin: float) -> Adversary:
     return adversaries.periodic(hints, margin * hints + spread, margin)
 
 
-def _known_coordinate(margin: float, horizon: int) -> Iterator[Record]:
+def _two_adversaries(margin: float) -> tuple[Adversary, Adversary]:
+    return adversaries.fixed_hint(margin), _both_signs(margin)
+
+
+def coordinate_leaders(margin: float, horizon: int) -> TwoGames:
     bound = bounds.theorem_4_2(DISC, margin, hint_count=2)
-    for signs, adversary in {"one": adversaries.fixed_hint(margin), "both": _both_signs(margin)}.items():
-        outcome = play(DISC, algorithm_two.AlgorithmTwo(DISC), adversary, horizon, bound)
-        yield {"kind": "coordinate, Algorithm 2", "signs": signs} | outcome.record()
-        yield {"kind": "coordinate, Algorithm 1", "signs": signs} | _algorithm_one(adversary, margin, horizon)
-    flipping = adversaries.periodic([[1, 0], [-1, 0]], [[1, 0], [-1, 0]], margin)
-    outcome = play(DISC, baselines.GradientDescent(DISC), flipping, horizon, bound)
-    yield {"kind": "coordinate, ignored"} | outcome.record()
-
-
-def _estimates(error: float, horizon: int, seed: int) -> Iterator[Record]:
-    """The loss (√(1-σ²), ±σ) has the estimate (√(1-σ²), 0), which points as far from it as any can."""
-    offsets = adversaries.unit(seeds.generator(seed, "estimates").standard_normal((ESTIMATES, 3)))
-    directions = adversaries.unit(np.array([1, 0, 0]) + error * offsets)
-    yield {"kind": "estimate's margin", "least_margin": directions[:, 0].min()}
-
-    margin = math.sqrt(1 - error**2)
-    alternating, bound = adversaries.fixed_hint(margin), bounds.theorem_3_3(DISC, 1 - error)
-    yield {"kind": "estimate, Algorithm 1"} | _algorithm_one(adversaries.mirror(margin), 1 - error, horizon)
-    outcome = play(
-        DISC, algorithm_two.AlgorithmTwo(DISC), alternating, horizon, bounds.theorem_4_2(DISC, 1 - error)
+    return TwoGames(
+        *(
+            play(DISC, algorithm_two.AlgorithmTwo(DISC), adversary, horizon, bound)
+            for adversary in _two_adversaries(margin)
+        )
     )
-    yield {"kind": "estimate, Algorithm 2", "margin": margin} | outcome.record()
-    for kind, adversary, learner in (
-        ("optimistic", alternating, baselines.GradientDescent(DISC, error, guess_length=margin)),
-        (
-            "optimistic, both signs",
-            _both_signs(margin),
-            baselines.GradientDescent(DISC, error, guess_length=margin),
-        ),
-        ("not optimistic", _both_signs(margin), baselines.GradientDescent(DISC, error)),
-    ):
-        outcome = play(DISC, learner, adversary, horizon, bounds.gradient_descent(DISC, error))
-        yield {"kind": kind} | outcome.record()
-    outcome = play(DISC, baselines.GradientDescent(DISC), _both_signs(margin), horizon, bound)
-    yield {"kind": "estimate, ignored"} | outcome.record()
 
 
-def _no_hints(horizon: int) -> Iterator[Record]:
+def coordinate_ewoo(margin: float, horizon: int) -> TwoGames:
+    bound = bounds.theorem_3_3(DISC, margin)
+    return TwoGames(
+        *(
+            play(DISC, AlgorithmOne(DISC, margin), adversary, horizon, bound)
+            for adversary in _two_adversaries(margin)
+        )
+    )
+
+
+def coordinate_ignored(margin: float, horizon: int) -> RegretCurve:
+    flipping = adversaries.periodic([[1, 0], [-1, 0]], [[1, 0], [-1, 0]], margin)
+    return play(DISC, baselines.GradientDescent(DISC), flipping, horizon, bounds.theorem_4_2(DISC, margin, 2))
+
+
+def estimate_margins(error: float, seed: int) -> Estimates:
+    offsets = adversaries.unit(seeds.generator(seed, "estimates").standard_normal((ESTIMATES, 3)))
+    return Estimates(adversaries.unit(np.array([1, 0, 0]) + error * offsets)[:, 0].min())
+
+
+def _true_margin(error: float) -> float:
+    """The loss (√(1-σ²), ±σ) has the estimate (√(1-σ²), 0), which points as far from it as any can."""
+    return math.sqrt(1 - error**2)
+
+
+def estimate_leader(error: float, horizon: int) -> RegretCurve:
+    adversary, bound = adversaries.fixed_hint(_true_margin(error)), bounds.theorem_4_2(DISC, 1 - error)
+    return play(DISC, algorithm_two.AlgorithmTwo(DISC), adversary, horizon, bound)
+
+
+def estimate_ewoo(error: float, horizon: int) -> RegretCurve:
+    adversary, bound = adversaries.mirror(_true_margin(error)), bounds.theorem_3_3(DISC, 1 - error)
+    return play(DISC, AlgorithmOne(DISC, 1 - error), adversary, horizon, bound)
+
+
+def estimate_ignored(error: float, horizon: int) -> RegretCurve:
+    adversary, bound = _both_signs(_true_margin(error)), bounds.theorem_3_3(DISC, 1 - error)
+    return play(DISC, baselines.GradientDescent(DISC), adversary, horizon, bound)
+
+
+def optimistic(error: float, horizon: int) -> TwoGames:
+    margin, bound = _true_margin(error), bounds.gradient_descent(DISC, error)
+    return TwoGames(
+        *(
+            play(DISC, baselines.GradientDescent(DISC, error, guess_length=margin), adversary, horizon, bound)
+            for adversary in _two_adversaries(margin)
+        )
+    )
+
+
+def optimistic_searched(error: float, seed: int) -> Answer:
+    """The estimate is α·hint, and the bound's σ is the farthest that any loss of the search can be from it."""
+    effort = {"horizon": SEARCH_HORIZON, "budget": SEARCH_BUDGET, "seed": seed, "cores": 1}
+    return check("optimistic", guarantees.optimistic_descent, DISC, alpha=_true_margin(error), **effort)
+
+
+def not_optimistic(error: float, horizon: int) -> RegretCurve:
+    adversary, bound = _both_signs(_true_margin(error)), bounds.gradient_descent(DISC, error)
+    return play(DISC, baselines.GradientDescent(DISC, error), adversary, horizon, bound)
+
+
+def _signs(signs: tuple[int, ...]) -> Adversary:
+    """Repeats the losses ±e₁, under a hint that says nothing about them."""
+    return adversaries.periodic([0, 1], np.outer(signs, [1.0, 0.0]), margin=0)
+
+
+def descent(horizon: int) -> RegretCurve:
+    return play(
+        DISC, baselines.GradientDescent(DISC), _signs((1, -1)), horizon, bounds.gradient_descent(DISC)
+    )
+
+
+def descent_searched(seed: int) -> Answer:
+    effort = {"horizon": SEARCH_HORIZON, "budget": SEARCH_BUDGET, "seed": seed, "cores": 1}
+    return check("ogd", guarantees.gradient_descent, DISC, wrong_hints=True, **effort)
+
+
+def leader(horizon: int) -> RegretCurve:
+    return play(
+        DISC, baselines.FollowTheLeader(DISC), _signs((1, -1)), horizon, bounds.gradient_descent(DISC)
+    )
+
+
+def fair_signs(horizon: int) -> RegretCurve:
     """Against fair signs ±e₁ every learner expects to lose nothing, so its regret is E|Σ signs|."""
-    rounds = checkpoints(horizon)
+    rounds = checkpoints(max(horizon, ENUMERATED_ROUNDS))
     half = np.ceil(rounds / 2)
-    walk = 2 * half * np.exp(gammaln(half + 0.5) - gammaln(half + 1)) / math.sqrt(math.pi)
-    yield {"kind": "fair signs", "rounds": rounds, "regret": walk}
-    flipping = adversaries.periodic([0, 1], [[1, 0], [-1, 0]], 0)
-    for kind, learner in {
-        "descent": baselines.GradientDescent(DISC),
-        "leader": baselines.FollowTheLeader(DISC),
-    }.items():
-        yield {"kind": f"no hint, {kind}"} | play(
-            DISC, learner, flipping, horizon, bounds.gradient_descent(DISC)
-        ).record()
+    return evaluated(rounds, 2 * half * np.exp(gammaln(half + 0.5) - gammaln(half + 1)) / math.sqrt(math.pi))
+
+
+def fair_signs_played() -> Iterator[RegretCurve]:
+    """The mean regret over every sequence of signs, which has no sampling error."""
+    for learner in (baselines.GradientDescent, baselines.FollowTheLeader):
+        sequences = itertools.product((1, -1), repeat=ENUMERATED_ROUNDS)
+        curves = [play(DISC, learner(DISC), _signs(signs), ENUMERATED_ROUNDS) for signs in sequences]
+        yield evaluated(curves[0].rounds, np.mean([curve.regret for curve in curves], axis=0))

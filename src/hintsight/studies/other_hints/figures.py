@@ -10,7 +10,7 @@ from matplotlib.patches import Circle, Wedge
 from hintsight.audit import rates
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.study import Results
+from hintsight.studies.other_hints.results import Results
 
 REACH = 1.75  # how far the cone of hints is drawn
 
@@ -18,40 +18,34 @@ REACH = 1.75  # how far the cone of hints is drawn
 @figure(
     "notions-of-hint",
     claims=["relative-error", "optimistic-descent", "hazan-megiddo"],
-    caption=r"Left: estimates within $\sigma \|c\|$ of the loss $c$ (disc) point into the cone of hints with margin "
-    r"$\sqrt{1-\sigma^2}$ (shaded), well inside the paper's $1 - \sigma$ (dotted); this redraws its Figure 1. Middle: "
-    r"the same estimates, used as a place by optimistic descent and as a direction by Algorithm 2. Right: the slope in "
-    r"$\ln T$, and its bound with either margin. The games are deterministic, so there are no bands.",
-    aspect=0.34,
+    caption=r"An estimate of the loss is worth more as a direction than as a place. (a) Estimates within "
+    r"$\sigma \|c\|$ of the loss $c$ fill the circle. Their directions $v$ fill the shaded cone, which is narrower "
+    r"than the dotted one that the paper's margin $1 - \sigma$ allows. This redraws its Figure 1. (b) With the same "
+    r"estimates, optimistic gradient descent pays $\sqrt{T}$, and Algorithm 2 only $\ln T$. (c) As $\sigma$ nears "
+    r"1, Algorithm 2's slope follows the bound for the true margin $\sqrt{1 - \sigma^2}$, not the paper's.",
+    aspect=0.33,
 )
 def notions(results: Results, canvas: Figure) -> None:
     geometry, regret, slope = canvas.subplots(1, 3, width_ratios=[0.8, 1, 1])
-    games = results["games"]
-    directional = games.where(kind="estimate, Algorithm 2")
-    errors = directional.column("sigma")
-    shown = errors[np.argmin(np.abs(errors - 0.5))]
-    _draw_geometry(geometry, shown, games.one(kind="estimate's margin", sigma=shown)["least_margin"])
+    errors, leaders = np.array(results.settings.errors), results.estimate_leader
+    shown = int(np.argmin(np.abs(errors - 0.5)))
+    _draw_geometry(geometry, errors[shown], results.estimate_margins[shown].least_margin)
 
-    for index, (kind, label) in enumerate(
-        {"estimate, Algorithm 2": "as a direction", "optimistic": "as a place"}.items()
-    ):
-        run = games.one(kind=kind, sigma=shown)
-        regret.loglog(run["rounds"], run["regret"], label=label, **style.series(index))
-    regret.set(xlabel="rounds $T$", ylabel=rf"regret at $\sigma = {shown:g}$")
+    curves = {"Algorithm 2": leaders[shown], "optimistic descent": results.optimistic[shown].one_sign}
+    for index, (label, curve) in enumerate(curves.items()):
+        regret.loglog(curve.rounds, curve.regret, label=label, **style.series(index))
+    regret.set(xlabel="rounds $T$", ylabel=rf"regret at $\sigma = {errors[shown]:g}$")
     regret.legend()
 
-    bound = np.array([run["bound"][0] for run in directional])  # at T = 1, the factor of 1 + ln T
-    slope.loglog(1 - errors, bound, label=r"$1 - \sigma$", **style.GUIDE)
+    claimed = np.array([curve.final_bound / (1 + math.log(curve.horizon)) for curve in leaders])
+    measured = [rates.log_slope(curve.rounds, curve.regret).estimate for curve in leaders]
+    slope.loglog(1 - errors, claimed, label="paper's bound", **style.GUIDE)
     slope.loglog(
-        1 - errors,
-        bound * np.sqrt((1 - errors) / (1 + errors)),
-        label=r"$\sqrt{1 - \sigma^2}$",
-        **style.BOUND,
+        1 - errors, claimed * np.sqrt((1 - errors) / (1 + errors)), label="true margin's bound", **style.BOUND
     )
-    measured = [rates.log_slope(run["rounds"], run["regret"]).estimate for run in directional]
-    slope.loglog(1 - errors, measured, label="measured", **style.series(0, markers=True))
+    slope.loglog(1 - errors, measured, label="Algorithm 2", **style.series(0, markers=True))
     slope.set(xlabel=r"$1 - \sigma$", ylabel=r"slope in $\ln T$")
-    slope.legend(loc="lower left")
+    slope.legend()
 
 
 def _draw_geometry(axes: Axes, error: float, margin: float) -> None:

@@ -2,40 +2,50 @@
 
 import math
 
+import numpy as np
+
 from hintsight.audit import rates
-from hintsight.audit.checks import Check, Rate, at_most, long_enough
-from hintsight.audit.claims import (
-    HINT_PAPER,
-    Finding,
-    Witness,
-    claim,
-    growth,
-    stays_within_bound,
-    table,
-    worst_ratio,
-)
-from hintsight.numerics.arrays import Array
-from hintsight.studies.thm_3_3.slopes import FACTORS, factor_rate, forced_rate, slope
-from hintsight.study import Record, Records, Results
+from hintsight.audit.checks import Check, Rate, at_most, bound_holds, growth, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
+from hintsight.audit.curves import RegretCurve
+from hintsight.audit.leader import leader_slope
+from hintsight.audit.mirror import SLOPE_TOLERANCE, Mirror, fitted_slope
+from hintsight.checker.evidence import unbroken, witness
+from hintsight.studies.thm_3_3.factors import factors
+from hintsight.studies.thm_3_3.results import NARROW_SHARE, Game, Results, Sampled
+from hintsight.study import Record
 
 STANDARD_ERRORS = 6  # estimated from 16 islands, so they have Student's tails
-TOO_SMALL = 5  # the search must break the bound divided by this
 NAIVE_SLOPE = (math.sqrt(5) - 1) / 2
 ANSWERS = {"holds": "yes", "fails": "no", "undecided": "undecided"}
 
 
-def sampler_gaps(results: Results) -> Array:
-    """The sampled regret less the exact one, in units of their errors."""
-    runs = results["variations"].where(kind="sampled")
-    gaps = runs.column("regret")[:, -1] - runs.column("exact")
-    return gaps / (runs.column("error") + runs.column("exact_error"))
+def mirror_rate(game: Game) -> Rate:
+    return Mirror(game.margin, game.margin).slope_of(
+        game.curve, f"mirror, α = {game.margin:g}", decisive=True
+    )
+
+
+def fixed_hint_rate(game: Game) -> Rate:
+    """Under one hint EWOO ends by paying what Follow-the-Leader does."""
+    series, theory = f"fixed hint, α = {game.margin:g}", leader_slope(game.margin)
+    transient = Mirror(game.margin, game.margin).transient
+    return Rate(series, fitted_slope(game.curve), theory, SLOPE_TOLERANCE * theory, transient=transient)
+
+
+def sampler_gap(game: Sampled) -> float:
+    """Between the sampled regret and the exact one, in units of their errors."""
+    return abs(game.sampled.regret[-1] - game.exact.regret[-1]) / (
+        game.sampled.error[-1] + game.exact.error[-1]
+    )
 
 
 @claim(
     "thm-3.3",
     work=HINT_PAPER,
     location="Theorem 3.3",
-    title="Algorithm 1 on strongly convex sets",
+    covers=["Theorem 3.3", "Algorithm 1"],
+    title="On a strongly convex set, Algorithm 1 has logarithmic regret",
     statement=r"Algorithm 1 has regret at most $\frac{d G R^2}{8 \alpha C r} (1 + \ln(T+1))$.",
     assumptions=[
         r"$K$ is symmetric and $(C, 2)$-uniformly convex, with $B_r \subseteq K \subseteq B_R$",
@@ -50,80 +60,86 @@ def sampler_gaps(results: Results) -> Array:
     headline=True,
 )
 def theorem(results: Results) -> Finding:
-    forced, varied, factors, searched = (results[k] for k in ("forced", "variations", "factors", "search"))
-    played = Records(run for run in (*forced, *varied, *factors, *searched) if "beta" in run)
-    main = forced.one(adversary="mirror", margin=results.settings.margin)
-    margin, horizon, main_rate = main["margin"], int(main["rounds"][-1]), forced_rate(main, "")
-    worst = max((*forced, *searched), key=lambda run: run["worst_ratio"])
-    on_disc = [
-        forced_rate(run, f"{run['adversary']}, α = {run['margin']:g}", run["adversary"] == "mirror")
-        for run in forced
+    margin, horizon = results.settings.margin, results.settings.horizon
+    forced = [game.curve for game in (*results.mirror, *results.fixed_hint, results.narrow_mirror)]
+    random = [run.with_hints for run in results.random_losses]
+    varied = [game.curve for game in (*results.by_dimension, *results.by_curvature, *results.by_elongation)]
+    varied += [*results.other_sets, *(game.sampled for game in results.sampled)]
+    held = [
+        bound_holds("mirrors and fixed hint", forced),
+        unbroken("games searched for", results.searched),
+        bound_holds("other sets and losses", varied + random),
     ]
-    mirrors = forced.where(adversary="mirror")
-    by_dimension = factors.where(factor="d", best=False)
-    in_dimension = [forced_rate(run, f"mirror, d = {run['d']}") for run in by_dimension]
-    exponents = {(name, best): factor_rate(results, name, best) for name in FACTORS for best in (False, True)}
-    benign, no_hint = varied.where(kind="benign"), varied.one(kind="no hint")
-    benign_slope = rates.linear_slope(benign[0]["rounds"], benign.column("regret"))
-    sampler_gap = abs(sampler_gaps(results)).max()
+    worst_ratio, largest_gap = max(check.value for check in held), max(map(sampler_gap, results.sampled))
+
+    main = results.at_main_margin(results.mirror)
+    slopes = {game.margin: mirror_rate(game) for game in results.mirror}
+    shares = {
+        game.margin: Mirror(game.margin, game.margin).share_of(game.curve, f"mirror, α = {game.margin:g}")
+        for game in results.mirror
+    }
+    narrow = Mirror(margin, margin, hint_share=NARROW_SHARE).share_of(
+        results.narrow_mirror.curve, f"narrow mirror, α = {margin:g}"
+    )
+    in_dimension = [
+        Mirror(margin, margin, int(game.value)).slope_of(game.curve, f"mirror, d = {game.value:g}")
+        for game in results.by_dimension
+    ]
+    dependences, largest_dimension = factors(results), results.settings.dimensions[-1]
+    random_slope = rates.linear_slope(random[0].rounds, np.array([curve.regret for curve in random]))
     return Finding(
-        checks=[
-            stays_within_bound("mirror and fixed hint", forced),
-            stays_within_bound("adversaries searched for", searched),
-            stays_within_bound("all runs", played),
-            long_enough(horizon),
-        ],
+        checks=[*held, long_enough(horizon)],
         controls=[
-            stays_within_bound("naive strategy on its example", varied.where(kind="example, naive")),
-            at_most(f"search against the bound divided by {TOO_SMALL}", TOO_SMALL * worst_ratio(searched), 1),
+            bound_holds("naive strategy on its example", [results.naive_on_example]),
+            bound_holds("learner and bound with the printed modulus", [results.printed_modulus]),
         ],
-        premises=[at_most("sampler against exact integrals, in errors", sampler_gap, STANDARD_ERRORS)],
+        premises=[at_most("sampler against exact integrals, in errors", largest_gap, STANDARD_ERRORS)],
         rates=[
-            *on_disc,
+            *slopes.values(),
+            *shares.values(),
+            narrow,
+            *map(fixed_hint_rate, results.fixed_hint),
             *in_dimension,
-            *exponents.values(),
-            growth(no_hint, "mirror, gradient descent", 0.5, 0.01),
-            Rate("benign", benign_slope),
+            *(rate for factor in dependences for rate in (factor.algorithm_one, factor.best)),
+            growth(results.descent_on_mirror, "mirror, gradient descent", 0.5, 0.01),
+            Rate("random losses", random_slope),
         ],
-        constants={"G": 1, "alpha": margin, "d": 2, "C": 1 / 8, "r": 1, "R": 1, "beta": main["beta"]},
+        constants={"G": 1, "alpha": margin, "d": 2, "C": 1 / 8, "r": 1, "R": 1, "beta": margin},
         evidence={
             "horizon": horizon,
-            "mirror_regret": main["regret"][-1],
-            "mirror_slope": main_rate.fit.estimate,
-            "mirror_slope_theory": main_rate.theory,
-            "bound_slope": 2 / main["beta"],
-            "bound_over_trivial": main["bound"][-1] / (2 * horizon),
+            "mirror_regret": main.regret[-1],
+            "mirror_ratio": main.worst_ratio,
+            "mirror_slope": slopes[margin].fit.estimate,
+            "mirror_slope_theory": slopes[margin].theory,
+            "bound_slope": 2 / margin,
+            "bound_over_trivial": main.final_bound / (2 * horizon),
             "largest_slope_gap_percent": max(
-                100 * abs(rate.fit.estimate / rate.theory - 1) for rate in on_disc if rate.decisive
+                100 * abs(rate.fit.estimate / rate.theory - 1) for rate in slopes.values()
             ),
-            "largest_share_of_bound_slope": max(slope(run).estimate * run["beta"] / 2 for run in mirrors),
-            "no_hint_regret": no_hint["regret"][-1],
-            "benign_runs": len(benign),
-            "benign_regret_per_round": benign_slope.estimate,
-            "search_ratio": worst_ratio(searched),
-            "mirror_ratio": main["worst_ratio"],
-            "slack": 1 / worst_ratio(played),
-            "largest_dimension": by_dimension[-1]["d"],
+            "long_run_ratio": narrow.fit.estimate,
+            "largest_share_of_bound_slope": max(rate.fit.estimate for rate in (*shares.values(), narrow)),
+            "search_ratio": results.searched.worst_ratio,
+            "slack": 1 / worst_ratio,
+            "no_hint_regret": results.descent_on_mirror.regret[-1],
+            "benign_runs": len(random),
+            "benign_regret_per_round": random_slope.estimate,
+            "largest_dimension": largest_dimension,
             "slope_at_largest_dimension": in_dimension[-1].fit.estimate,
-            "bound_slope_at_largest_dimension": by_dimension[-1]["d"] / main["beta"],
-            "dimension_free_slope": slope(factors.where(factor="d", best=True)[-1]).estimate,
+            "bound_slope_at_largest_dimension": largest_dimension / margin,
+            "dimension_free_slope": fitted_slope(results.best_by_dimension[-1].curve).estimate,
             "largest_relative_error": max(
-                run["error"] / max(abs(run["regret"][-1]), 1) for run in (*forced, *benign, *searched)
+                curve.error[-1] / max(abs(curve.regret[-1]), 1) for curve in forced + random
             ),
-            "largest_sampler_gap": sampler_gap,
+            "largest_sampler_gap": largest_gap,
         }
+        | {f"exponent_in_{factor.name}": factor.algorithm_one.fit.estimate for factor in dependences}
         | {
-            f"{'minimax_' * best}exponent_in_{name}": rate.fit.estimate
-            for (name, best), rate in exponents.items()
-            if (name, best) != ("d", True)
+            f"minimax_exponent_in_{factor.name}": factor.best.fit.estimate
+            for factor in dependences
+            if factor.name != "d"
         },
-        worst_ratio=worst_ratio(played),
-        witness=Witness(
-            f"The worst periodic sequence on the disc: the {worst.get('adversary', 'one that the search found')}.",
-            "replay",
-            worst["case"],
-            {name: worst[name] for name in ("worst_ratio", "worst_round")},
-        ),
+        worst_ratio=worst_ratio,
+        witness=witness(results.searched, "searched", **results.settings.main_search()),
     )
 
 
@@ -135,26 +151,25 @@ def theorem(results: Results) -> Finding:
     statement=r"On the disc, with $c_t = (1, 1/2)$ and $v_t = (0, 1)$, playing $-v_t$ has regret "
     r"$\frac{\sqrt{5}-1}{2} T$.",
     code=["hintsight.hints.baselines.Naive"],
-    erratum=r"Damage in our copy, not an error: it gives the best action's loss as $-T/2$, for $-\sqrt{5} T/2$.",
     headline=True,
 )
 def naive(results: Results) -> Finding:
-    run, learning = (results["variations"].one(kind=kind) for kind in ("example, naive", "example"))
+    game, learning = results.naive_on_example, results.learning_on_example
 
-    def linear(name: str, game: Record) -> Check:
-        gap = abs(game["regret"] / game["rounds"] - NAIVE_SLOPE).max()
+    def linear(name: str, curve: RegretCurve) -> Check:
+        gap = abs(curve.regret / curve.rounds - NAIVE_SLOPE).max()
         return at_most(f"gap between regret/T and (√5-1)/2, {name}", gap, 1e-9)
 
-    fit = rates.linear_slope(run["rounds"], run["regret"])
+    fit = rates.linear_slope(game.rounds, game.regret)
     return Finding(
-        checks=[linear("naive strategy", run), long_enough(run["rounds"][-1])],
+        checks=[linear("naive strategy", game), long_enough(game.horizon)],
         controls=[linear("Algorithm 1", learning)],
         rates=[Rate("naive strategy", fit, NAIVE_SLOPE, 1e-9, decisive=True)],
         evidence={
-            "regret_per_round": run["regret"][-1] / run["rounds"][-1],
-            "regret_over_bound": run["worst_ratio"],
-            "algorithm_one_regret": learning["regret"][-1],
-            "algorithm_one_rounds": learning["rounds"][-1],
+            "regret_per_round": game.regret[-1] / game.horizon,
+            "regret_over_bound": game.worst_ratio,
+            "algorithm_one_regret": learning.regret[-1],
+            "algorithm_one_rounds": learning.horizon,
         },
     )
 
@@ -167,16 +182,17 @@ def naive(results: Results) -> Finding:
 )
 def factor_table(results: Results) -> list[Record]:
     rows = []
-    for name, (symbol, power) in FACTORS.items():
-        ours, best = (factor_rate(results, name, best) for best in (False, True))
+    for factor in factors(results):
+        ours, best = factor.algorithm_one, factor.best
+        needed = best.within(factor.power - best.tolerance, factor.power + best.tolerance)
         rows.append(
             {
-                "factor": f"${symbol}$",
-                "bound": power,
+                "factor": f"${factor.symbol}$",
+                "bound": factor.power,
                 "Algorithm 1": ours.fit.estimate,
                 "best learner": best.fit.estimate,
                 "attained by Algorithm 1": ANSWERS[ours.check.outcome],
-                "needed by any": ANSWERS[best.within(power - best.tolerance, power + best.tolerance).outcome],
+                "needed by any": ANSWERS[needed.outcome],
             }
         )
     return rows
@@ -189,12 +205,12 @@ def factor_table(results: Results) -> list[Record]:
 def sampler(results: Results) -> list[Record]:
     return [
         {
-            "adversary": run["adversary"],
-            "$d$": run["d"],
-            "$T$": run["rounds"][-1],
-            "exact": run["exact"],
-            "sampled": run["regret"][-1],
-            "standard error": run["error"],
+            "adversary": game.adversary,
+            "$d$": game.dimension,
+            "$T$": game.exact.horizon,
+            "exact": game.exact.regret[-1],
+            "sampled": game.sampled.regret[-1],
+            "standard error": game.sampled.error[-1],
         }
-        for run in results["variations"].where(kind="sampled")
+        for game in results.sampled
     ]

@@ -1,86 +1,111 @@
 """What to draw for Theorem 3.3."""
 
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from hintsight.audit.mirror import Mirror
+from hintsight.numerics.arrays import Array
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.studies.thm_3_3.slopes import factor_runs, factor_slopes, mirror_slope
-from hintsight.study import Results
+from hintsight.studies.thm_3_3.factors import by_margin, slopes
+from hintsight.studies.thm_3_3.results import FactorGame, Results
 
 
 @figure(
     "thm-3-3-rates",
     claims=["thm-3.3", "naive-linear"],
-    caption=r"Algorithm 1 on the disc. Left: the regret against the mirror adversary. Middle: "
-    r"both adversaries at the main $\alpha$, beside the bound of Theorem 3.3 and what the mirror does to the naive "
-    r"strategy and to gradient descent without hints. Right: random losses and hints; lines are "
-    r"means, and bands hold 10% to 90% of runs.",
-    aspect=0.38,
+    caption=r"On the disc, Algorithm 1 has logarithmic regret. (a) Against the mirror adversary its regret becomes "
+    r"a straight line in $\ln T$, which is steeper for a smaller margin $\alpha$. (b) It stays below the bound of "
+    r"Theorem 3.3, which learners that only follow the hint, or ignore it, both pass against the mirror. "
+    r"(c) Against random losses its regret is negative, so they test no bound. Lines are means, and bands hold 10% "
+    r"to 90% of runs.",
+    aspect=0.33,
 )
 def growth(results: Results, canvas: Figure) -> None:
-    by_margin, compared, benign = canvas.subplots(1, 3)
-    forced, varied = results["forced"], results["variations"]
-    for index, run in enumerate(sorted(forced.where(adversary="mirror"), key=lambda run: run["margin"])):
-        look = style.series(index) | {"label": rf"$\alpha = {run['margin']:g}$"}
-        by_margin.semilogx(run["rounds"], run["regret"], **look)
-    by_margin.set(ylabel="regret")
+    margins, compared, random = canvas.subplots(1, 3)
+    for index, game in enumerate(results.mirror):
+        look = style.series(index) | {"label": rf"$\alpha = {game.margin:g}$"}
+        margins.semilogx(game.curve.rounds, game.curve.regret, **look)
+    margins.set(ylabel="regret")
 
-    mirror, fixed = forced.where(margin=results.settings.margin)
-    others = {"naive": varied.one(kind="naive"), "no hint": varied.one(kind="no hint")}
-    for index, (label, run) in enumerate(({"mirror": mirror, "fixed hint": fixed} | others).items()):
-        even = run["rounds"] % 2 == 0  # at these the adversary has finished its pair
-        compared.loglog(run["rounds"][even], run["regret"][even], label=label, **style.series(index))
-    compared.loglog(mirror["rounds"], mirror["bound"], label="bound", **style.BOUND)
-    compared.set(ylabel="regret", ylim=(0.1, 3e6))
+    mirror = results.at_main_margin(results.mirror)
+    learners = {
+        "Algorithm 1": mirror,
+        "gradient descent": results.descent_on_mirror,
+        "following the hint": results.naive_on_mirror,
+    }
+    for index, (label, curve) in enumerate(learners.items()):
+        even = curve.rounds % 2 == 0  # at these the adversary has finished its pair
+        compared.loglog(curve.rounds[even], curve.regret[even], label=label, **style.series(index))
+    compared.loglog(mirror.rounds, mirror.bound, label="Theorem 3.3", **style.BOUND)
+    compared.set(ylabel=rf"regret at $\alpha = {results.settings.margin:g}$")
 
-    for index, (kind, label) in enumerate({"benign": "Algorithm 1", "benign, no hint": "no hint"}.items()):
-        runs = varied.where(kind=kind)
-        style.runs(benign, runs[0]["rounds"], runs.column("regret") / runs[0]["rounds"], label, index)
-    benign.set(xscale="log", ylabel="regret / $T$")
-    for axes in canvas.axes:
+    runs = {
+        "Algorithm 1": [run.with_hints for run in results.random_losses],
+        "gradient descent": [run.without_hints for run in results.random_losses],
+    }
+    for index, (label, curves) in enumerate(runs.items()):
+        per_round = np.array([curve.regret / curve.rounds for curve in curves])
+        style.runs(random, curves[0].rounds, per_round, label, index)
+    random.set(xscale="log", ylabel="regret / $T$")
+    for axes in (margins, compared, random):
         axes.set(xlabel="rounds $T$")
-        axes.legend(loc="upper right" if axes is benign else "upper left")
+        axes.legend()
 
 
 @figure(
     "thm-3-3-factors",
     claims=["thm-3.3"],
-    caption=r"The regret's slope in $\ln T$ against each factor of the bound. First panel: the mirror on the Euclidean "
-    r"ball, turned through every axis for surrogate descent. The others: one hint with $c = (\alpha, \pm s)$, on "
-    r"the disc, on the diagonal of $L_p$ balls, and on the short axis of ellipses. Theory is the limit for "
-    r"Algorithm 1. The games are deterministic, so there are no bands.",
-    aspect=0.34,
+    caption=r"Algorithm 1 pays every factor of Theorem 3.3's bound, and any learner must pay all but $d$. Each panel "
+    r"has the regret's slope in $\ln T$, with $s^2 = 1 - \alpha^2$. (a) Against the mirror, its slope grows with the "
+    r"dimension, while that of surrogate descent does not. (b) Under one hint on the disc, its slope and the best "
+    r"possible learner's both grow as $1/\alpha$. (c) On $L_p$ balls both grow as $1/C$. (d) On ellipses both grow "
+    r"as $R^2/r$.",
+    aspect=0.56,
 )
 def factors(results: Results, canvas: Figure) -> None:
-    margin = results.settings.margin
-    labels = {
-        "d": ("dimension $d$", "slope"),
-        "alpha": (r"margin $\alpha$", "slope / $s^2$"),
-        "C": ("$8C = p - 1$", "slope / $s^2 r$"),
-        "radii": ("$R^2 / r$", "slope / $s^2$"),
+    (dimension, margin), (curvature, elongation) = canvas.subplots(2, 2)
+    alpha = results.settings.margin
+
+    dimensions = _values(results.by_dimension)
+    dimension.loglog(dimensions, dimensions / alpha, label="Theorem 3.3", **style.BOUND)
+    _slopes(dimension, results.by_dimension, np.array([Mirror(alpha, alpha, d).slope for d in dimensions]))
+    best = slopes(results.best_by_dimension)
+    dimension.plot(dimensions, best, label="surrogate descent", **style.series(2, markers=True))
+    dimension.set(xlabel="dimension $d$", ylabel="slope")
+
+    games = by_margin(results)
+    _slopes(margin, games, 1 / (2 * _values(games)))
+    margin.set(xlabel=r"margin $\alpha$", ylabel="slope / $s^2$")
+    _slopes(curvature, results.by_curvature, 1 / (16 * alpha * _values(results.by_curvature)))
+    curvature.set(xlabel="curvature $C = (p - 1)/8$", ylabel="slope / $s^2 r$")
+    curvature.xaxis.set_major_formatter(StrMethodFormatter("{x:.2g}"))
+    _slopes(elongation, results.by_elongation, _values(results.by_elongation) / (2 * alpha))
+    elongation.set(xlabel="elongation $R^2 / r$", ylabel="slope / $s^2$")
+
+    exact = {
+        margin: results.best_by_margin,
+        curvature: results.best_by_curvature,
+        elongation: results.best_by_elongation,
     }
-    for axes, (name, (across, up)) in zip(canvas.subplots(1, len(labels)), labels.items(), strict=True):
-        (values, ours), (best_values, best) = (
-            factor_slopes(factor_runs(results, name, best)) for best in (False, True)
+    for axes, games in exact.items():
+        axes.plot(
+            _values(games), slopes(games), label="best possible learner", **style.series(1, markers=True)
         )
-        if name == "C":
-            values, best_values = 8 * values, 8 * best_values
-        if name == "d":
-            axes.loglog(values, values / margin, label="bound", **style.BOUND)
-            theory, label, index = [mirror_slope(margin, d, margin) for d in values], "surrogate descent", 2
-        else:
-            flatness = {"alpha": margin / values, "C": 1 / values, "radii": values}[name]
-            theory, label, index = list(flatness / (2 * margin)), "minimax", 1
-        axes.loglog(values, theory, label="theory", **style.GUIDE)
-        axes.loglog(
-            values, ours, label="Algorithm 1", **style.series(0, markers=True) | {"linestyle": "none"}
-        )
-        axes.loglog(best_values, best, label=label, **style.series(index, markers=True))
-        axes.set(xlabel=across, ylabel=up)
-        style.sweep(axes, values)
-        axes.yaxis.set_major_locator(LogLocator(subs=[1] if name == "d" else [1, 2, 5]))
-        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-        axes.yaxis.set_minor_formatter(NullFormatter())
-    entries = {str(line.get_label()): line for axes in canvas.axes for line in axes.lines}
-    canvas.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=5)
+        axes.yaxis.set_major_locator(LogLocator(subs=[1, 2, 5]))
+    canvas.legend()
+
+
+def _values(games: list[FactorGame]) -> Array:
+    return np.array([game.value for game in games])
+
+
+def _slopes(axes: Axes, games: list[FactorGame], limits: Array) -> None:
+    values, points = _values(games), style.series(0, markers=True) | {"linestyle": "none"}
+    axes.loglog(values, slopes(games), label="Algorithm 1", zorder=3, **points)
+    axes.loglog(values, limits, label="its limit, in theory", **style.GUIDE)
+    style.sweep(axes, values)
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.yaxis.set_minor_formatter(NullFormatter())

@@ -6,10 +6,13 @@ import numpy as np
 
 from hintsight.audit import rates
 from hintsight.audit.checks import Rate, at_least, at_most, bound_holds, growth, long_enough
-from hintsight.audit.claims import HINT_PAPER, Finding, Witness, claim
+from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
 from hintsight.audit.leader import TRANSIENT, leader_growth, leader_share
+from hintsight.audit.search_settings import ball_power
+from hintsight.checker.evidence import unbroken, witness
 from hintsight.numerics.arrays import Array
 from hintsight.studies.thm_4_2.results import Game, LeaderGame, Results
+from hintsight.study import Record
 
 EXPONENT_TOLERANCE = 0.005
 DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
@@ -21,8 +24,14 @@ def forced_rate(game: Game | LeaderGame, results: Results, decisive: bool = True
     return leader_growth(game.curve, results.settings.margin, series, game.q, EXPONENT_TOLERANCE, decisive)
 
 
-def forced_share(game: Game, results: Results) -> Rate:
-    return leader_share(game.curve, game.margin, f"q = {game.q:g}", game.q, results.settings.dimension)
+def long_run_shares(results: Results) -> dict[float, Rate]:
+    dimension = results.settings.dimension
+    return {
+        game.q: leader_share(
+            game.curve, game.margin, f"q = {game.q:g}, first loss halved", game.q, dimension, True
+        )
+        for game in results.staggered
+    }
 
 
 def without_spread(game: Game) -> Array:
@@ -63,16 +72,16 @@ def hint_dependence(games: list[Game]) -> Rate:
 )
 def theorem(results: Results) -> Finding:
     settings, forced, random = results.settings, results.alternating, results.random_losses
-    varied = [*results.by_margin, *results.by_hint_count, results.diagonal]
+    varied = [*results.staggered, *results.by_margin, *results.by_hint_count, results.diagonal]
     varied += [run.with_hints for run in random]
-    worst = max(results.searched, key=lambda search: search.game.curve.worst_ratio)
+    worst = int(np.argmax([answer.worst_ratio for answer in results.searched]))
     alternating = bound_holds("alternating losses", (game.curve for game in forced))
-    searched = bound_holds("adversaries searched for", [worst.game.curve])
+    searched = unbroken("games searched for", results.searched)
     others = bound_holds("other margins, hints and losses", (game.curve for game in varied))
     worst_ratio = max(check.value for check in (alternating, searched, others))
 
     exponents = {game.q: forced_rate(game, results) for game in forced}
-    shares = {game.q: forced_share(game, results) for game in forced}
+    shares = long_run_shares(results)
     in_margin, in_hints = margin_dependence(results.by_margin), hint_dependence(results.by_hint_count)
     random_regrets = np.array([run.with_hints.curve.regret for run in random])
     random_slope = rates.linear_slope(random[0].with_hints.curve.rounds, random_regrets)
@@ -83,7 +92,7 @@ def theorem(results: Results) -> Finding:
     return Finding(
         checks=[alternating, searched, others, long_enough(settings.horizon)],
         controls=[
-            bound_holds("one leader for two hints", [results.one_leader]),
+            unbroken("one leader for two hints", results.one_leader),
             bound_holds("the bound without its factor |V|", [results.hints_not_counted]),
         ],
         premises=[
@@ -108,9 +117,11 @@ def theorem(results: Results) -> Finding:
             "horizon": settings.horizon,
             "largest_exponent_gap": max(abs(rate.fit.estimate - rate.theory) for rate in exponents.values()),
             "largest_bound_over_trivial": max(
-                game.curve.bound[-1] / (2 * game.outer_radius * settings.horizon) for game in forced
+                game.curve.final_bound / (2 * game.outer_radius * settings.horizon) for game in forced
             ),
             "alternating_ratio": alternating.value,
+            "search_ratio": searched.value,
+            "worst_round": results.searched[worst].worst_round,
             "slack": 1 / worst_ratio,
             "long_run_ratio": max(rate.fit.estimate for rate in shares.values()),
             "exponent_in_alpha": in_margin.fit.estimate,
@@ -120,13 +131,30 @@ def theorem(results: Results) -> Finding:
         | {f"exponent_q{q:g}": rate.fit.estimate for q, rate in exponents.items()}
         | {f"long_run_ratio_q{q:g}": rate.fit.estimate for q, rate in shares.items()},
         worst_ratio=worst_ratio,
-        witness=Witness(
-            f"The worst periodic sequence that the search found, at q = {worst.game.q:g}.",
-            "replay",
-            worst.case,
-            {"worst_ratio": worst.game.curve.worst_ratio, "worst_round": worst.game.curve.worst_round},
-        ),
+        witness=witness(results.searched[worst], "searched", **settings.searches()[worst]),
     )
+
+
+@table(
+    "thm-4-2-slack",
+    "How much of Theorem 4.2's bound the regret takes on each set: at its worst in any game, and in the long run "
+    "under alternating losses of which the first is halved.",
+)
+def slack(results: Results) -> list[Record]:
+    shares, rows = long_run_shares(results), []
+    for search, answer in zip(results.settings.searches(), results.searched, strict=True):
+        q = ball_power(search["action_set"])
+        forced = [game.curve for game in (*results.alternating, *results.staggered) if game.q == q]
+        worst = max([answer.curve, *forced], key=lambda curve: curve.worst_ratio)
+        rows.append(
+            {
+                "Set": f"$L_{{{q:g}}}$ ball" if q else "ellipsoid",
+                "Worst ratio": worst.worst_ratio,
+                "In round": worst.worst_round,
+                "In the long run": shares[q].fit.estimate if q in shares else None,
+            }
+        )
+    return rows
 
 
 @claim(

@@ -2,22 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
+from hintsight.checker.linear import check
 from hintsight.geometry.action_sets import LpBall
-from hintsight.hints import adversaries, algorithm_two, baselines, bounds
-from hintsight.hints import search as searching
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds, guarantees
 from hintsight.hints.game import play
 from hintsight.hints.players import Adversary
-from hintsight.numerics import seeds as streams
-from hintsight.studies.thm_4_2.results import Game, LeaderGame, RandomRun, Search
-from hintsight.study import Record
+from hintsight.numerics.arrays import Array
+from hintsight.studies.thm_4_2.results import Game, LeaderGame, RandomRun
 
 CROSSING = 3.0  # the q at which the rate is √T, and on whose ball one thing at a time is varied
 TOWARDS_CUBE = (8.0, 32.0, 128.0, math.inf)
-SEARCH_HORIZON, SEARCH_PERIOD = 256, 4
+SEARCH_HORIZON = 256
 
 
 def _algorithm_two(ball: LpBall, adversary: Adversary, horizon: int, hint_count: int = 1) -> Game:
@@ -32,20 +33,20 @@ def alternating(q: float, margin: float, dimension: int, horizon: int) -> Game:
     return _algorithm_two(LpBall(q, dimension), adversaries.fixed_hint(margin, dimension), horizon)
 
 
-def searched(q: float, margin: float, evaluations: int, seed: int) -> Iterator[Search]:
-    for hint_count in (1, 2):
+def staggered(q: float, margin: float, dimension: int, horizon: int) -> Game:
+    """The same with the first loss halved. The leader then leans the wrong way in every round, not every second."""
 
-        def ratio(adversary: Adversary, hint_count: int = hint_count) -> float:
-            return _algorithm_two(LpBall(q), adversary, SEARCH_HORIZON, hint_count).curve.worst_ratio
+    def blocks(size: int) -> Iterator[tuple[Array, Array]]:
+        alternating = adversaries.fixed_hint(margin, dimension).blocks(size)
+        hints, losses = next(alternating)
+        yield hints, np.vstack([losses[:1] / 2, losses[1:]])
+        yield from alternating
 
-        rng = streams.generator(seed, "search", "thm-4.2", f"{q:g}", hint_count)
-        sequence = searching.worst_sequence(ratio, margin, hint_count, SEARCH_PERIOD, evaluations, rng)
-        game = _algorithm_two(LpBall(q), searching.adversary(**sequence), SEARCH_HORIZON, hint_count)
-        yield Search({"q": q, "hint_count": hint_count, "sequence": sequence}, game)
+    return _algorithm_two(LpBall(q, dimension), Adversary(blocks, margin), horizon)
 
 
-def replay(q: float, hint_count: int, sequence: Record) -> RegretCurve:
-    return _algorithm_two(LpBall(q), searching.adversary(**sequence), SEARCH_HORIZON, hint_count).curve
+def searched(learner: str = "hint-set", **search: Any) -> Answer:
+    return check(learner, guarantees.theorem_4_2, hints=2, horizon=SEARCH_HORIZON, cores=1, **search)
 
 
 def by_margin(margin: float, dimension: int, horizon: int) -> Game:
@@ -78,11 +79,9 @@ def random_losses(margin: float, dimension: int, horizon: int, seed: int, seeds:
         )
 
 
-def one_leader(margin: float, dimension: int, horizon: int) -> RegretCurve:
-    """Two opposite hints, each of which is its round's loss."""
-    ball, opposite = LpBall(2, dimension), adversaries.planar([0, math.pi], dimension)
-    adversary, bound = adversaries.periodic(opposite, opposite, margin), bounds.theorem_4_2(ball, margin, 2)
-    return play(ball, baselines.FollowTheLeader(ball), adversary, horizon, bound)
+def one_leader(seed: int) -> Answer:
+    """The same search must find that Follow-the-Leader fails under two hints. It ends when it has."""
+    return searched("ftl", action_set="l2", budget=40_000, seed=seed)
 
 
 def hints_not_counted() -> RegretCurve:

@@ -15,15 +15,17 @@ from hintsight.studies.thm_4_2.results import Results
     claims=["thm-4.2", "beats-square-root", "ftl-cube"],
     caption=r"Algorithm 2 has exactly the rate of Theorem 4.2, here against alternating losses on $L_q$ balls. "
     r"(a) The flatter the ball, the faster the regret grows. (b) Its ratio to the bound levels off, so the bound is "
-    r"loose by a constant factor only. (c) The fitted exponents lie on the paper's $(q-2)/(q-1)$, which passes the "
+    r"loose by a constant factor only. Here the first loss is halved, which hurts the learner more. "
+    r"(c) The fitted exponents lie on the paper's $(q-2)/(q-1)$, which passes the "
     r"$1/2$ of learning without hints at $q = 3$.",
     aspect=0.33,
 )
 def growth(results: Results, canvas: Figure) -> None:
     regret, ratio, exponent = canvas.subplots(1, 3)
-    for index, game in enumerate(results.alternating):
-        curve, look = game.curve, style.series(index) | {"label": f"$q = {game.q:g}$"}
-        regret.loglog(curve.rounds, curve.regret, **look)
+    for index, (game, staggered) in enumerate(zip(results.alternating, results.staggered, strict=True)):
+        look = style.series(index) | {"label": f"$q = {game.q:g}$"}
+        regret.loglog(game.curve.rounds, game.curve.regret, **look)
+        curve = staggered.curve
         ratio.semilogx(curve.rounds, curve.regret / curve.bound, **look)
     regret.set(xlabel="rounds $T$", ylabel="regret")
     ratio.set(xlabel="rounds $T$", ylabel="regret / bound", ylim=(0, None))
@@ -53,7 +55,7 @@ def dependence(results: Results, canvas: Figure) -> None:
     measured = style.series(0, markers=True)
 
     games, margins = results.by_margin, np.array(results.settings.margins)
-    in_margin.loglog(margins, [game.curve.bound[-1] for game in games], label="bound", **style.BOUND)
+    in_margin.loglog(margins, [game.curve.final_bound for game in games], label="bound", **style.BOUND)
     in_margin.loglog(
         margins, [without_spread(game)[-1] for game in games], label="regret / $s^{3/2}$", **measured
     )
@@ -61,7 +63,7 @@ def dependence(results: Results, canvas: Figure) -> None:
     style.sweep(in_margin, margins)
 
     games, counts = results.by_hint_count, np.array(results.settings.hint_counts)
-    in_hints.loglog(counts, [game.curve.bound[-1] for game in games], label="bound", **style.BOUND)
+    in_hints.loglog(counts, [game.curve.final_bound for game in games], label="bound", **style.BOUND)
     in_hints.loglog(counts, [game.curve.regret[-1] for game in games], label="regret", **measured)
     in_hints.set(xlabel="distinct hints $|V|$", ylabel="final regret")
     style.sweep(in_hints, counts)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
 from hintsight.studies.thm_4_2.settings import Settings
 from hintsight.study import StudyResults
 
@@ -37,21 +38,16 @@ class LeaderGame:
     curve: RegretCurve
 
 
-@dataclass(frozen=True)
-class Search:
-    case: dict
-    game: Game
-
-
 class Results(StudyResults[Settings]):
     alternating: list[Game]  # Do alternating losses force the theorem's rate, for each q?
-    searched: list[Search]  # Can a search break the bound?
+    staggered: list[Game]  # How much of the bound can be forced in the long run?
+    searched: list[Answer]  # Can the checker break the bound, on each set?
     by_margin: list[Game]  # How does the regret depend on α?
     by_hint_count: list[Game]  # And on |V|?
     diagonal: Game  # What is left of the rate where the ball is round?
     no_hint: RegretCurve  # What does gradient descent pay on the same losses?
     random_losses: list[RandomRun]  # What happens when nobody is against the learner?
-    one_leader: RegretCurve  # Control: does one leader for all hints break the bound?
+    one_leader: Answer  # Control: does one leader for all hints break the bound?
     hints_not_counted: RegretCurve  # Control: is the bound false without its factor |V|?
     towards_cube: list[LeaderGame]  # What becomes of Follow-the-Leader as q grows?
     descent_on_cube: RegretCurve  # Control: does a learner that copes with the cube show another rate?

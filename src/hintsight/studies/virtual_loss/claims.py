@@ -2,16 +2,14 @@
 
 import math
 
-import numpy as np
-
-from hintsight.audit.checks import Check, at_least, at_most, long_enough
-from hintsight.audit.claims import HINT_PAPER, Finding, claim, stays_within_bound, worst_ratio
-from hintsight.studies.thm_3_3.slopes import forced_rate
-from hintsight.study import Results
+from hintsight.audit.checks import Check, at_least, at_most, bound_holds, long_enough
+from hintsight.audit.claims import HINT_PAPER, Finding, claim
+from hintsight.audit.mirror import Mirror
+from hintsight.checker.evidence import unbroken, witness
+from hintsight.studies.virtual_loss.results import Path, Results
 
 # A round's allowance for rounding. Both lemmas can hold with equality, which no bracket can decide.
 ROUNDING = 1e-7
-PRINTED_MODULUS = 8  # the paper's (p-1)ε² over the true (p-1)ε²/8
 VALID_HINTS = r"$\|v_t\|_2 = 1$, $\|c_t\|_2 \leq G$ and $c_t \cdot v_t \geq \alpha \|c_t\|_2$"
 
 
@@ -29,19 +27,26 @@ def disc_ratio(margin: float) -> float:
     "prop-2.2",
     work=HINT_PAPER,
     location="Proposition 2.2",
-    title="EWOO on the virtual losses",
+    covers=["Proposition 2.2"],
+    title="EWOO has logarithmic regret on exp-concave losses",
     statement=r"On $\beta$-exp-concave losses, EWOO has regret at most $\frac{d}{\beta} (1 + \ln(T+1))$.",
     assumptions=[r"the losses are the virtual ones, with $\beta$ from Lemma 3.1"],
     code=["hintsight.numerics.gibbs.ewoo.EWOO", "hintsight.hints.virtual_regret.best_virtual_losses"],
 )
 def proposition(results: Results) -> Finding:
-    paths = results["games"].where(kind="path")
-    overconfident = results["games"].where(kind="overconfident")
+    paths, margin = results.paths(), results.settings.margin
+    held, forced = (
+        bound_holds("virtual losses", (path.virtual for path in paths)),
+        results.mirror_path.virtual,
+    )
+    mirror, series = Mirror(margin, margin), f"mirror, α = {margin:g}"
+    share = mirror.share_of(forced, series)
     return Finding(
-        checks=[stays_within_bound("virtual losses", paths), long_enough(results.settings.horizon)],
-        controls=[stays_within_bound("virtual losses, β far too large", overconfident)],
-        evidence={"paths": len(paths), "rounds": paths[0]["rounds"][-1]},
-        worst_ratio=worst_ratio(paths),
+        checks=[held, long_enough(results.settings.horizon)],
+        controls=[bound_holds("virtual losses, β far too large", [results.overconfident.virtual])],
+        rates=[mirror.slope_of(forced, series, decisive=True), share],
+        evidence={"paths": len(paths), "rounds": forced.horizon, "long_run_ratio": share.fit.estimate},
+        worst_ratio=held.value,
     )
 
 
@@ -49,25 +54,26 @@ def proposition(results: Results) -> Finding:
     "virtual-curvature",
     work=HINT_PAPER,
     location="Before Lemma 3.1, and Section 6",
+    covers=["Equation (2)", "Equation (3)", "Figure 2", "Figure 3"],
     title="The virtual loss is curved across the hint only",
     statement=r"On a $(C, q)$-uniformly convex set, the virtual loss is constant along the hint, and uniformly convex "
     r"of power $q$ across it: at a midpoint it is at least $\alpha \|c\|_2 r C (\|x^\perp - y^\perp\|_2 / R)^q$ below "
-    "its mean at the ends.",
+    "its mean at the ends. Equation (3) promises more, from the distance between the pushed ends.",
     assumptions=[VALID_HINTS, "the paper states no constant; this one follows from its proof of Lemma 3.1"],
     code=["hintsight.hints.virtual_regret.virtual_loss"],
 )
 def curvature(results: Results) -> Finding:
-    runs = results["shapes"].where(kind="curvature")
-    least, on_cube = (
-        min(run["least_ratio"] for run in runs if (run["p"] == math.inf) == flat) for flat in (False, True)
-    )
+    found = results.curvatures
+    least, on_cube = (min(curved.across_ratio for curved in kind) for kind in (found, results.cube))
+    by_equation = min(curved.pushed_ratio for curved in found)
     return Finding(
         checks=[
             at_least("midpoint's gap over the promised one", least, 1),
-            at_most("change along the hint", runs.column("shift").max(), ROUNDING),
+            at_least("midpoint's gap over equation (3)'s", by_equation, 1),
+            at_most("change along the hint", max(curved.shift for curved in found), ROUNDING),
         ],
-        controls=[at_least("the same gap on the cube, over the L₈ ball's", on_cube, 1)],
-        evidence={"least_ratio": least},
+        controls=[at_least("the same gap on the cube, over the $L_8$ ball's", on_cube, 1)],
+        evidence={"least_ratio": least, "equation_3_ratio": by_equation},
     )
 
 
@@ -75,32 +81,36 @@ def curvature(results: Results) -> Finding:
     "lemma-3.1",
     work=HINT_PAPER,
     location="Lemma 3.1",
-    title="The virtual loss is exp-concave",
+    covers=["Lemma 3.1"],
+    title="On a strongly convex set, the virtual loss is exp-concave",
     statement=r"On a $(C, 2)$-uniformly convex set, the virtual loss is $\frac{8 \alpha C r}{G R^2}$-exp-concave.",
-    assumptions=[VALID_HINTS, r"$C = (p-1)/8$ on the $L_p$ ball, not the printed $p - 1$"],
+    assumptions=[
+        VALID_HINTS,
+        r"$C = (p-1)/8$ on the $L_p$ ball, which does not meet the lemma's hypothesis with the printed $C = p - 1$",
+    ],
     code=["hintsight.hints.virtual_regret.largest_exp_concavity", "hintsight.hints.bounds.exp_concavity"],
 )
 def exp_concave(results: Results) -> Finding:
-    found = results["shapes"].where(kind="parameter")
-    disc, ratios = found.where(set="disc"), found.column("ratio")
-    deficit = results["shapes"].where(kind="midpoints").column("deficit").max()
+    found = results.true_parameters
+    on_disc = [parameter for parameter in found if parameter.set == "disc"]
+    least = min(parameter.ratio for parameter in found)
+    error = least - min((parameter.true - parameter.error) / parameter.claimed for parameter in found)
     # On the disc the claimed parameter is α.
-    closed_form = np.array([run["margin"] * disc_ratio(run["margin"]) for run in disc])
-    measured = disc.column("parameter")
-    ratio, error = ratios.min(), ratios.min() - (ratios - found.column("error")).min()
+    gap = max(abs(disc.true / (disc.margin * disc_ratio(disc.margin)) - 1) for disc in on_disc)
+    deficit = max(pairs.deficit for pairs in results.midpoints)
     return Finding(
         checks=[
-            at_least("true over claimed parameter", ratio, 1, error),
+            at_least("true over claimed parameter", least, 1, error),
             at_most("midpoint's deficit in up to 20 dimensions", deficit, ROUNDING),
         ],
         controls=[
-            at_least(
-                "true over claimed, printed modulus", ratio / PRINTED_MODULUS, 1, error / PRINTED_MODULUS
+            at_most(
+                "midpoint's deficit with the printed modulus", results.printed_midpoints.deficit, ROUNDING
             )
         ],
-        premises=[at_most("gap to the disc's closed form", abs(measured / closed_form - 1).max(), 1e-4)],
-        evidence={"smallest_ratio": ratio, "largest_ratio": ratios.max()}
-        | {f"disc_ratio_alpha{run['margin']:g}": run["ratio"] for run in disc},
+        premises=[at_most("gap to the disc's closed form", gap, 1e-4)],
+        evidence={"smallest_ratio": least, "largest_ratio": max(parameter.ratio for parameter in found)}
+        | {f"disc_ratio_alpha{disc.margin:g}": disc.ratio for disc in on_disc},
     )
 
 
@@ -108,34 +118,29 @@ def exp_concave(results: Results) -> Finding:
     "lemma-3.2",
     work=HINT_PAPER,
     location="Lemma 3.2, equation (1)",
-    title="Real regret is at most virtual regret",
+    covers=["Lemma 3.2", "Equation (1)"],
+    title="Real regret is at most the regret on the virtual losses",
     statement=r"Pushing $\hat{x}_t$ along $-v_t$ attains its virtual loss, and the regret of Algorithm 1 is at most "
     "that of its inner learner on the virtual losses.",
     assumptions=[VALID_HINTS],
     code=["hintsight.hints.algorithm_one.AlgorithmOne", "hintsight.hints.virtual_regret.best_virtual_losses"],
 )
 def reduction(results: Results) -> Finding:
-    paths = results["games"].where(kind="path")
-    bracket = paths.column("bracket").max()
-
-    def both(suffix: str, note: str) -> list[Check]:
+    def both(paths: list[Path], note: str = "") -> list[Check]:
+        excess, bracket = max(path.excess for path in paths), max(path.bracket for path in paths)
         return [
-            at_most(f"loss less virtual loss{note}", paths.column(f"push_gap{suffix}").max(), ROUNDING),
-            at_most(
-                f"real less virtual regret, a round{note}",
-                paths.column(f"excess{suffix}").max(),
-                ROUNDING,
-                bracket,
-            ),
+            at_most(f"loss less virtual loss{note}", max(path.push_gap for path in paths), ROUNDING),
+            at_most(f"real less virtual regret, a round{note}", excess, ROUNDING, bracket),
         ]
 
+    paths = results.paths()
     return Finding(
-        checks=[*both("", ""), long_enough(results.settings.horizon)],
-        controls=both("_unpushed", ", without the push"),
+        checks=[*both(paths), long_enough(results.settings.horizon)],
+        controls=both([results.unpushed], ", without the push"),
         evidence={
             "paths": len(paths),
-            "bracket_per_round": bracket,
-            "largest_slack": max((run["virtual_regret"] - run["regret"]).max() for run in paths),
+            "bracket_per_round": max(path.bracket for path in paths),
+            "largest_slack": max((path.virtual.regret - path.real.regret).max() for path in paths),
         },
     )
 
@@ -144,32 +149,36 @@ def reduction(results: Results) -> Finding:
     "alpha-doubling",
     work=HINT_PAPER,
     location="After Theorem 3.3",
-    title=r"$\alpha$ need not be known",
+    title=r"A doubling trick keeps the logarithm when $\alpha$ is not known",
     statement=r"A doubling trick gives Theorem 3.3's rate without knowing $\alpha$. Our copy lacks the appendix, so "
     r"the scheme and its bound are ours: $(2^{K+1} - 1) B_1 + 2GRK$, where $K = \lceil \log_2(1/\alpha) \rceil$ and "
     r"$B_1$ is the theorem's bound at $\alpha = 1$.",
     assumptions=["those of Theorem 3.3", "$G$ is known"],
-    code=["hintsight.hints.doubling.DoublingAlgorithmOne", "hintsight.hints.doubling.doubling_bound"],
+    code=["hintsight.hints.doubling.DoublingAlgorithmOne", "hintsight.hints.bounds.doubling"],
 )
 def doubling(results: Results) -> Finding:
-    runs = results["games"].where(kind="doubling")
-    allowed = np.ceil(-np.log2(runs.column("margin")))
+    games = [*results.doubling, results.staircase]
+    held = [
+        bound_holds("the mirror and the staircase", (game.curve for game in games)),
+        unbroken("games searched for", results.doubling_searched),
+    ]
+    extra_restarts = max(game.restarts - math.ceil(-math.log2(game.margin)) for game in games)
     return Finding(
-        checks=[
-            stays_within_bound("the doubling trick", runs),
-            at_most("restarts less K", (runs.column("restarts") - allowed).max(), 0),
-            long_enough(results.settings.horizon),
-        ],
-        controls=[stays_within_bound("restarts without halving", results["games"].where(kind="no halving"))],
+        checks=[*held, long_enough(results.settings.horizon)],
+        controls=[bound_holds("the guess divided by 16 in place of 2", [results.hasty_doubling])],
+        premises=[at_most("restarts less K", extra_restarts, 0)],
         rates=[
-            forced_rate(run, f"mirror, α = {run['margin']:g}")
-            for run in runs.where(adversary="mirror")
-            if run["margin"] < 1
+            Mirror(game.margin, game.guess).slope_of(
+                game.curve, f"mirror, α = {game.margin:g}", decisive=True
+            )
+            for game in results.doubling
+            if game.margin < 1
         ],
         evidence={
-            "restarts": runs.one(adversary="staircase")["restarts"],
-            "smallest_margin": runs.column("margin").min(),
-            "largest_ratio_to_known_margin": runs.column("known_ratio").max(),
+            "restarts": results.staircase.restarts,
+            "smallest_margin": results.staircase.margin,
+            "largest_ratio_to_known_margin": max(game.known_margin_ratio for game in games),
         },
-        worst_ratio=worst_ratio(runs),
+        worst_ratio=max(check.value for check in held),
+        witness=witness(results.doubling_searched, "doubling_searched", **results.settings.doubling_search()),
     )

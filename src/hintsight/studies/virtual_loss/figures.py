@@ -7,9 +7,7 @@ from matplotlib.figure import Figure
 from hintsight.numerics.arrays import Array
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.study import Record, Results
-
-SET_NAMES = {"l1.5": "$L_{1.5}$", "l1.1": "$L_{1.1}$"}
+from hintsight.studies.virtual_loss.results import Construction, Results
 
 
 def _arrow(axes: Axes, start: Array, end: Array, colour: object = "black") -> None:
@@ -29,8 +27,8 @@ def _point(axes: Axes, point: Array, name: str, offset: tuple[float, float], ind
     axes.annotate(name, (point[0], point[1]), offset, textcoords="offset points", ha="center", va="center")
 
 
-def _set(axes: Axes, shape: Record) -> None:
-    axes.fill(*shape["rim"].T, facecolor="0.95", edgecolor="0.3", gid="action set")
+def _set(axes: Axes, shape: Construction) -> None:
+    axes.fill(*shape.rim.T, facecolor="0.95", edgecolor="0.3", gid="action set")
     axes.set(aspect="equal", xlim=(-1.3, 1.3), ylim=(-1.35, 1.1))
     axes.set_axis_off()
 
@@ -38,22 +36,22 @@ def _set(axes: Axes, shape: Record) -> None:
 @figure(
     "virtual-loss",
     claims=["lemma-3.1", "lemma-3.2"],
-    caption=r"The paper's Figures 2 and 3, computed. Left: $\hat{c}(x)$ is the loss $c \cdot w$ of the point $w$ that "
-    r"$x$ reaches along $-v$. Middle: the midpoint $z$ of $x$ and $y$ is pushed further than the midpoint of "
-    r"$w_x$ and $w_y$, by $\delta$, since the set is curved. Right: so the virtual loss is convex across the hint, "
-    r"and straight where the set is flat.",
+    caption=r"Pushing along the hint gives a linear loss the curvature of the set, as in the paper's Figures 2 and 3. "
+    r"(a) The virtual loss $\hat{c}(x)$ is the loss $c \cdot w$ of the point $w$ that $x$ reaches along $-v$. "
+    r"(b) The midpoint $z$ of $x$ and $y$ is pushed past the midpoint of $w_x$ and $w_y$, by $\delta$, since the set "
+    r"is curved. (c) So the virtual loss is convex across the hint, and straight where the set is flat.",
     aspect=0.3,
 )
 def construction(results: Results, canvas: Figure) -> None:
     pushing, midpoint, curves = canvas.subplots(1, 3)
-    shapes = results["shapes"].where(kind="construction")
+    shapes = results.constructions
     disc = shapes[0]
-    points, pushed = disc["points"], disc["pushed"]
+    points, pushed = disc.points, disc.pushed
     _set(pushing, disc)
-    for name in ("hint", "loss"):
-        _arrow(pushing, np.zeros(2), 0.6 * disc[name])
-        pushing.text(*0.72 * disc[name], "$v$" if name == "hint" else "$c$", ha="center", va="center")
-    level = pushed[0] + np.outer([-0.75, 0.62], [disc["loss"][1], -disc["loss"][0]])
+    for name, vector in {"$v$": disc.hint, "$c$": disc.loss}.items():
+        _arrow(pushing, np.zeros(2), 0.6 * vector)
+        pushing.text(*0.72 * vector, name, ha="center", va="center")
+    level = pushed[0] + np.outer([-0.75, 0.62], [disc.loss[1], -disc.loss[0]])
     pushing.plot(*level.T, gid="equal loss", **style.GUIDE)
     pushing.text(*level[1] + [0.06, 0], r"loss $= \hat{c}(x)$", va="center")
     _arrow(pushing, points[0], pushed[0], style.COLOURS[0])
@@ -74,77 +72,77 @@ def construction(results: Results, canvas: Figure) -> None:
     midpoint.text(*(middle + pushed[2]) / 2 + [0.06, 0], r"$\delta$", va="center")
 
     for index, shape in enumerate(shapes):
-        curves.plot(
-            shape["across"], shape["virtual"], label=f"$L_{{{shape['p']:g}}}$ ball", **style.series(index)
-        )
+        curves.plot(shape.across, shape.virtual, label=f"$L_{{{shape.p:g}}}$ ball", **style.series(index))
     curves.set(xlabel="$x$, across the hint", ylabel=r"$\hat{c}(x)$")
-    curves.legend(loc="upper left")
+    curves.legend()
 
 
 @figure(
     "ewoo-density",
     claims=["prop-2.2"],
-    caption=r"EWOO's density on the disc against the mirror adversary, relative to its peak; the cross is its mean. It "
-    r"piles up at the rim, where it narrows as $1/\sqrt{t}$ along the rim and as $1/t$ across it. The last panel is a "
-    r"close-up in polar coordinates.",
+    caption=r"Against the mirror adversary, EWOO's density piles up at the rim of the disc. The cross is its mean, "
+    r"which Algorithm 1 pushes. (a) After two rounds it is still wide. (b) It then moves towards the best action. "
+    r"(c) It narrows as $1/\sqrt{t}$ along the rim, and as $1/t$ across it. (d) Much later, only a close-up in "
+    r"polar coordinates shows it.",
     aspect=0.27,
 )
 def density(results: Results, canvas: Figure) -> None:
-    *whole, close = results["shapes"].where(kind="portrait")
+    *whole, close = results.portraits
     *discs, zoom = canvas.subplots(1, len(whole) + 1)
     cells = {"vmin": 0, "vmax": 1, "rasterized": True, "gid": "density"}
     cross = {"marker": "x", "color": style.COLOURS[5], "markersize": 4, "markeredgewidth": 1, "gid": "mean"}
     for axes, portrait in zip(discs, whole, strict=True):
-        radii, angles = 1 - portrait["depths"][:, None], portrait["angles"]
-        axes.pcolormesh(radii * np.sin(angles), -radii * np.cos(angles), portrait["density"], **cells)
+        radii, angles = 1 - portrait.depths[:, None], portrait.angles
+        axes.pcolormesh(radii * np.sin(angles), -radii * np.cos(angles), portrait.density, **cells)
         axes.plot(np.sin(angles), np.cos(angles), color="0.3", linewidth=0.6, gid="rim")
-        axes.plot(*portrait["mean"], **cross)
-        axes.set(aspect="equal", xticks=[], yticks=[], xlabel=f"$t = {portrait['round']}$", frame_on=False)
-        axes.set(xlim=(-1.04, 1.04), ylim=(-1.04, 1.04))
-    mesh = zoom.pcolormesh(close["angles"], close["depths"], close["density"], **cells)
-    zoom.plot(np.arctan2(close["mean"][0], -close["mean"][1]), 1 - np.hypot(*close["mean"]), **cross)
-    zoom.set(xlabel=f"angle, $t = {close['round']}$", ylabel="depth")
+        axes.plot(*portrait.mean, **cross)
+        axes.set(aspect="equal", xlim=(-1.04, 1.04), ylim=(-1.04, 1.04), title=f"$t = {portrait.round}$")
+        axes.set_axis_off()
+    mesh = zoom.pcolormesh(close.angles, close.depths, close.density, **cells)
+    zoom.plot(np.arctan2(close.mean[0], -close.mean[1]), 1 - np.hypot(*close.mean), **cross)
+    zoom.set(xlabel="angle", ylabel="depth", title=f"$t = {close.round}$")
     canvas.colorbar(mesh, label="density / peak")
 
 
 @figure(
     "virtual-audit",
     claims=["prop-2.2", "lemma-3.1", "lemma-3.2", "alpha-doubling"],
-    caption=r"Left: the true exp-concavity over Lemma 3.1's. Middle: real regret (lines) and virtual regret (markers) "
-    r"on the disc, beside Proposition 2.2's bound; each is one game. Right: "
-    r"the doubling trick over its bound, at the smallest $\alpha$; the staircase forces every restart.",
-    aspect=0.38,
+    caption=r"Each step in the proof of Theorem 3.3 holds, and so does the doubling trick. (a) The virtual loss is "
+    r"more exp-concave than Lemma 3.1 claims, though on the disc barely so for a small margin. (b) Real regret "
+    r"(lines) never exceeds virtual regret (circles), which stays below the bound of Proposition 2.2. (c) Without "
+    r"knowing $\alpha$ the regret stays well below our bound, also when an adversary forces every restart.",
+    aspect=0.33,
 )
 def audit(results: Results, canvas: Figure) -> None:
-    parameter, regrets, doubling = canvas.subplots(1, 3)
-    for index, (name, runs) in enumerate(results["shapes"].where(kind="parameter").by("set").items()):
-        look = style.series(index, markers=True) | {"label": SET_NAMES.get(name, name)}
+    exp_concavity, regrets, doubling = canvas.subplots(1, 3)
+    margins, found = np.array(results.settings.margins), results.true_parameters
+    for index, name in enumerate(dict.fromkeys(parameter.set for parameter in found)):
+        look = style.series(index, markers=True) | {"label": name}
         if name == "disc":  # the ellipse lies on top of it
             look |= {"markersize": 6, "markerfacecolor": "none"}
-        parameter.plot(runs.column("margin"), runs.column("ratio"), **look)
-    parameter.axhline(1, gid="claimed", **style.BOUND)
-    parameter.set(xlabel=r"margin $\alpha$", ylabel=r"true / claimed $\beta$", ylim=(0.5, None))
-    style.sweep(parameter, results.settings.margins)
-    parameter.legend(ncols=2, loc="upper left", columnspacing=0.6, handlelength=1.4)
+        exp_concavity.plot(margins, [parameter.ratio for parameter in found if parameter.set == name], **look)
+    exp_concavity.axhline(1, gid="claimed", **style.BOUND)
+    exp_concavity.set(xlabel=r"margin $\alpha$", ylabel=r"true / claimed $\beta$", ylim=(0, None))
+    style.sweep(exp_concavity, margins)
 
-    paths = results["games"].where(kind="path")
-    regrets.semilogx(paths[0]["rounds"], paths[0]["bound"], label="bound", **style.BOUND)
-    for index, run in enumerate(paths[:3]):
-        regrets.plot(run["rounds"], run["regret"], label=run["adversary"], **style.series(index))
-        look = style.series(index, markers=True) | {
-            "linestyle": "none",
-            "markerfacecolor": "none",
-            "markevery": 2,
-        }
-        regrets.plot(run["rounds"], run["virtual_regret"], gid=f"{run['adversary']}, virtual", **look)
-    regrets.set(xlabel="rounds $T$", ylabel="regret", ylim=(None, 2 * paths[0]["bound"][-1]))
-    regrets.legend(loc="upper left")
+    paths = {
+        "mirror": results.mirror_path,
+        "fixed hint": results.fixed_hint_path,
+        "random": results.random_path[0],
+    }
+    for index, (label, path) in enumerate(paths.items()):
+        regrets.semilogx(path.real.rounds, path.real.regret, label=label, **style.series(index))
+        circles = {"color": style.COLOURS[index], "markerfacecolor": "none", "markevery": 2}
+        regrets.plot(path.virtual.rounds, path.virtual.regret, "o", gid=f"{label}, virtual", **circles)
+    forced = results.mirror_path.virtual
+    regrets.plot(forced.rounds, forced.bound, label="bound", **style.BOUND)
+    regrets.set(xlabel="rounds $T$", ylabel="regret")
 
-    for index, run in enumerate(results["games"].where(kind="doubling", margin=results.settings.margins[0])):
-        doubling.plot(
-            run["rounds"], run["regret"] / run["bound"], label=run["adversary"], **style.series(index)
-        )
-    doubling.set(xlabel="rounds $T$", ylabel="regret / bound")
-    doubling.margins(y=0.3)
-    doubling.set_ylim(bottom=0)
-    doubling.legend(loc="upper left")
+    games = {"mirror": results.doubling[0].curve, "every restart forced": results.staircase.curve}
+    for index, (label, curve) in enumerate(games.items()):
+        doubling.plot(curve.rounds, curve.regret / curve.bound, label=label, **style.series(index))
+    doubling.set(
+        xlabel="rounds $T$", ylabel="regret / bound", ylim=(0, None), title=rf"$\alpha = {margins[0]:g}$"
+    )
+    for axes in (exp_concavity, regrets, doubling):
+        axes.legend()
