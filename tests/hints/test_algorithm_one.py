@@ -10,8 +10,8 @@ from hintsight.errors import InputError
 from hintsight.geometry.action_sets import Ellipsoid, LpBall, Polytope
 from hintsight.hints import adversaries
 from hintsight.hints.algorithm_one import AlgorithmOne
-from hintsight.hints.bounds import exp_concavity
-from hintsight.hints.doubling import DoublingAlgorithmOne, doubling_bound
+from hintsight.hints.bounds import doubling, exp_concavity
+from hintsight.hints.doubling import DoublingAlgorithmOne
 from hintsight.hints.game import play
 from hintsight.hints.virtual_loss import VirtualHistory, VirtualLoss
 from hintsight.hints.virtual_regret import virtual_loss
@@ -69,6 +69,22 @@ def test_random_hints_in_the_plane_agree_with_a_fine_grid(action_set, seed):
     assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
 
 
+@pytest.mark.parametrize("p", [2, 1.5])
+def test_without_hints_it_is_ewoo_on_the_real_losses(p):
+    ball, losses = LpBall(p), adversaries.planar([0.3, 1, 2, 0.3])
+    learner, (points, measure) = AlgorithmOne(ball, 0.5), polar_grid(ball, 40, 200)
+    play(ball, learner, adversaries.recorded(0 * losses, losses, -1), 4)
+    weights = softmax(np.log(measure) - exp_concavity(ball, 0.5) * points @ losses.sum(axis=0))
+    assert learner.act([0, 0]) == pytest.approx(weights @ points, abs=1e-6)
+
+
+@pytest.mark.parametrize(("p", "seed"), [(1.2, 1), (1.5, 2), (1.8, 3)])
+def test_the_error_on_an_lp_ball_covers_the_gap_to_a_finer_mesh(p, seed):
+    game = LpBall(p), adversaries.benign(0.5, 2, (0, seed)), 40
+    (coarse, error), (fine, smaller) = (regret_and_error(*game, coarseness=size) for size in (100, 3))
+    assert abs(coarse - fine) + smaller < error
+
+
 def test_under_a_wrong_hint_the_virtual_loss_is_still_the_least_on_the_chord():
     disc, (hints, losses) = LpBall(2), next(adversaries.mirror(0.5).blocks(3))
     adversary = adversaries.periodic(hints * [[1], [1], [-1]], losses, -1)
@@ -96,13 +112,15 @@ def test_random_hints_on_an_lp_ball_agree_with_a_fine_grid():
     assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
 
 
-@pytest.mark.parametrize("p", [1.001, 1.5])
-@pytest.mark.parametrize("angle", [0, 1e-9, 0.3, np.pi / 2, 4])
+@pytest.mark.parametrize("p", [1.001, 1.05, 1.5])
+@pytest.mark.parametrize("angle", [0, 1e-9, 0.3, np.pi / 2, 2.35, 4])
 def test_the_table_of_a_virtual_loss_agrees_with_the_push(p, angle):
     ball, (hint, loss) = LpBall(p), adversaries.planar([angle, angle + 1])
     points = polar_grid(ball, 30, 12)[0]
     tabulated = VirtualLoss(ball, hint[None], loss[None])(points)
-    assert 0 < abs(tabulated - ball.push(points, hint) @ loss).max() < 1e-11
+    assert (
+        0 < abs(tabulated - ball.push(points, hint) @ loss).max() < 1e-8
+    )  # a twentieth of the quadrature's tolerance
 
 
 def test_random_hints_in_three_dimensions_agree_with_a_fine_grid():
@@ -207,13 +225,14 @@ def test_a_broken_planar_promise_is_refused():
 @pytest.mark.parametrize(("margin", "guess"), [(1, 1), (0.5, 0.5), (0.49, 0.25), (0.1, 0.0625)])
 def test_doubling_settles_on_the_largest_valid_guess(margin, guess):
     disc, learner = LpBall(2), DoublingAlgorithmOne(LpBall(2))
-    outcome = play(disc, learner, adversaries.mirror(margin), 200, doubling_bound(disc, margin))
+    outcome = play(disc, learner, adversaries.mirror(margin), 200, doubling(disc, margin))
     assert (learner.guess, learner.restarts) == (guess, guess < 1)
     assert outcome.worst_ratio < 1
     halvings = -np.log2(guess)
     assert outcome.bound[-1] == pytest.approx((2 / guess - 1) * 2 * (1 + np.log(201)) + 2 * halvings)
 
 
-def test_doubling_names_a_hint_without_a_margin():
-    with pytest.raises(InputError, match="positive margin"):
-        play(LpBall(2), DoublingAlgorithmOne(LpBall(2)), adversaries.periodic([1, 0], [0, 1], -1), 2)
+def test_a_wrong_hint_does_not_move_the_guess():
+    learner = DoublingAlgorithmOne(LpBall(2))
+    play(LpBall(2), learner, adversaries.periodic([1, 0], [[0, 1], [-1, 0], [0.6, 0.8]], -1), 6)
+    assert (learner.guess, learner.restarts) == (0.5, 1)

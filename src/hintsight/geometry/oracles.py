@@ -174,10 +174,11 @@ def gauge(body: Body, point: Array) -> float:
 
 
 @round_kernel
-def reach(body: Body, point: Array, hint: Array, beyond: float) -> float:
+def reach(body: Body, point: Array, hint: Array, beyond: float, enough: float) -> float:
     """The longest step from `point` along -hint that stays in the set. `beyond` is a step that leaves it.
 
-    The gauge is convex along the line, so Newton's method from outside never overshoots.
+    The gauge is convex along the line, so Newton's method from outside never overshoots. It stops early
+    once a correction is no more than `enough` of the step.
     """
     step = beyond
     for _ in range(200):
@@ -187,8 +188,8 @@ def reach(body: Body, point: Array, hint: Array, beyond: float) -> float:
         shorter = step - (value - 1) / slope
         if shorter <= 0:
             return 0.0
-        if shorter == step:
-            break
+        if step - shorter <= enough * step:
+            return shorter
         step = shorter
     return step
 
@@ -208,4 +209,4 @@ def gauge_each(body: Body, points: Array, out: Array) -> None:
 @round_kernel
 def reach_each(body: Body, points: Array, hint: Array, beyond: float, out: Array) -> None:
     for k in range(len(points)):
-        out[k] = reach(body, points[k], hint, beyond)
+        out[k] = reach(body, points[k], hint, beyond, 0.0)

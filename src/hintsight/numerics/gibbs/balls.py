@@ -8,7 +8,7 @@ from hintsight.numerics.gibbs.particles import Embedding
 
 
 def _norm(points: Array, p: float) -> Array:
-    return np.linalg.norm(points, p, axis=1)
+    return (np.abs(points) ** p @ np.ones(points.shape[1])) ** (1 / p)  # NumPy is slow to sum short rows
 
 
 def _angle(unit: Array, span: float, p: float) -> tuple[Array, Array]:

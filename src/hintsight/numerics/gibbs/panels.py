@@ -49,6 +49,16 @@ class Assessment(NamedTuple):
         return np.exp(np.minimum(self.log_error - self.log_partition, 50))
 
 
+class CreasedAssessment(Assessment):
+    """Creases give the panels errors of both signs, which add up like the steps of a random walk."""
+
+    @property
+    def errors(self) -> Array:
+        """Each panel's share of the root of the sum of squares."""
+        errors = super().errors
+        return errors**2 / (np.linalg.norm(errors) or 1)
+
+
 class Judgement(Protocol):
     """A named tuple of arrays with a row a panel, which gives each one's share of the error and where to cut it."""
 
@@ -73,12 +83,15 @@ class Mesher:
     rule: LobattoRule
     smooth: bool
     max_nodes: int
+    creased: bool = False  # F is smooth but for many weak creases
     # The rule's own error estimates are multiplied by this; see `calibrate`.
     credit: float = 1.0
 
     def locate(self, chart: Array, positions: Array) -> tuple[Array, Array]:
         """The points and log Jacobians of rows of `positions`, each in its own chart."""
         positions = positions.clip(INSET, 1 - INSET)
+        if len(self.charts) == 1:
+            return self.charts[0](positions)
         pieces = [self.charts[index](positions[chart == index]) for index in np.unique(chart)]
         order = np.argsort(np.argsort(chart, kind="stable"), kind="stable")
         points, log_jacobians = zip(*pieces, strict=True)
@@ -127,7 +140,8 @@ class Mesher:
         blind = log_capacity > top + 2
         axis[blind] = overshoots[blind].argmax(axis=1)
         log_error[blind] = log_capacity[blind]
-        return Assessment(top + np.log(density @ self.rule.weights), log_capacity, log_error, axis)
+        kind = CreasedAssessment if self.creased else Assessment
+        return kind(top + np.log(density @ self.rule.weights), log_capacity, log_error, axis)
 
     def calibrate(self, panels: Panels, rate: float) -> None:
         """Measures how pessimistic the rule's estimates are, by integrating again on other nodes.
@@ -137,10 +151,14 @@ class Mesher:
         self.credit = 1.0
         other = replace(self, rule=lobatto_rule(self.rule.dimension, self.rule.order + 3))
         first = self.assess(panels, rate)
-        second = other.assess(other.panels(panels.chart, panels.corner, panels.width), rate)
-        gaps = np.exp(second.log_mass - first.log_partition) - np.exp(first.log_mass - first.log_partition)
+        errors = first.errors
+        # The errors' squares count where there are creases, and those of the better half hardly matter.
+        rows = errors >= (np.median(errors) if self.creased else 0)
+        again = other.panels(panels.chart[rows], panels.corner[rows], panels.width[rows])
+        shares = np.exp(again.log_jacobian - rate * again.values - first.log_partition) @ other.rule.weights
+        gaps = shares - np.exp(first.log_mass[rows] - first.log_partition)
         measured = abs(gaps.sum()) + 3 * np.linalg.norm(gaps)
-        self.credit = float(np.clip(measured / (first.errors.sum() + 1e-300), 1e-3, 1e2))
+        self.credit = float(np.clip(measured / (errors[rows].sum() + 1e-300), 1e-3, 1e2))
 
     def refine(
         self,

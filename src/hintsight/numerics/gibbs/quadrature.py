@@ -1,47 +1,65 @@
 """Integration against a density ∝ exp(−η·F) that follows the density as F grows and η changes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import kernel
+from hintsight.numerics.compiled import kernel, round_kernel
 from hintsight.numerics.gibbs.lobatto import SMOOTH_ORDER, lobatto_rule
 from hintsight.numerics.gibbs.panels import Chart, Mesher, Panels, Potential
 
-ROUGH_ORDER = 8
+ROUGH_ORDER, CREASED_ORDER = 8, {**SMOOTH_ORDER, 2: 20}
+WIDEST_SCORE = 600  # beyond it exp is slow, or overflows
 
 
-@kernel()
-def _advance(
-    values: Array, carry: Array, loss: Array, rate: float, log_measure: Array, alarm: Array, weights: Array
-) -> tuple[float, bool]:
-    """Adds `loss` to `values` and fills `weights`. Returns ln Z, and whether a node passed its alarm."""
-    top = -np.inf
+class Pace(NamedTuple):
+    """How eagerly the mesh follows the density. Each new node replays the history."""
+
+    aim: float  # a refinement ends at the tolerance over this, which makes the next one rare
+    checks: int  # the error is assessed whenever the rounds have grown by one part in this many
+    calibration: int  # the rounds grow by this factor from one calibration to the next
+    fresh_start: int  # and by this one from one coarsening to the next
+
+
+USUAL = Pace(aim=8, checks=16, calibration=2, fresh_start=4)
+# Along creases the nodes are many, and grow almost as fast as the error falls.
+CREASED = Pace(aim=3, checks=3, calibration=4, fresh_start=8)
+
+
+@round_kernel
+def _add_and_score(
+    values: Array, carry: Array, loss: Array, rate: float, log_measure: Array, shift: float, scores: Array
+) -> None:
     for i in range(len(values)):
         # Kahan's sum: a periodic sequence would otherwise repeat the same rounding error T times.
         step = loss[i] - carry[i]
         total = values[i] + step
         carry[i] = (total - values[i]) - step
         values[i] = total
-        weights[i] = log_measure[i] - rate * total
     for i in range(len(values)):
-        if weights[i] > top:
-            top = weights[i]
-    mass, excess = 0.0, -np.inf
-    for i in range(len(values)):
-        score = weights[i] - top
-        if score - alarm[i] > excess:
-            excess = score - alarm[i]
-        weights[i] = 0.0 if score < -40 else np.exp(score)
+        score = log_measure[i] - rate * values[i] - shift
+        scores[i] = (
+            -WIDEST_SCORE if score < -WIDEST_SCORE else WIDEST_SCORE if score > WIDEST_SCORE else score
+        )
+
+
+@kernel(_nrt=False, fastmath={"reassoc"})
+def _normalise(weights: Array, alarm: Array) -> tuple[float, bool]:
+    """Returns the weights' former sum, and whether one has passed its alarm."""
+    mass, alarms = 0.0, 0
+    for i in range(len(weights)):
         mass += weights[i]
     scale = 1 / mass
-    for i in range(len(values)):
+    for i in range(len(weights)):
         weights[i] *= scale
-    return top + np.log(mass), excess > np.log(mass)
+        alarms += weights[i] > alarm[i]
+    return mass, alarms > 0
 
 
 class Quadrature:
@@ -50,8 +68,8 @@ class Quadrature:
     `potential` gives the current F at any points; it is called only for new nodes. `tolerance` is the
     relative error allowed in the normaliser Z. Pass `smooth=False` if F has kinks. F must be convex: then
     no peak can hide between the nodes.
-    `calibrated` checks the error estimate against a second rule whenever the rounds double, and scales it
-    down to match: that saves most nodes where F is smooth but for weak creases.
+    `calibrated` checks the error estimate against a second rule as the rounds grow, and scales it down to
+    match: that saves most nodes where F is smooth but for weak creases.
 
     Attributes:
         points, values, log_measure, weights: the nodes, F there, their log prior mass, their probability.
@@ -63,7 +81,7 @@ class Quadrature:
         version: grows whenever the nodes change.
     """
 
-    log_partition: float
+    log_partition = 0.0
 
     def __init__(
         self,
@@ -78,8 +96,10 @@ class Quadrature:
     ) -> None:
         if dimension not in SMOOTH_ORDER:
             raise InputError(f"quadrature works in 1 to 3 dimensions, not {dimension}")
-        self.rule = lobatto_rule(dimension, SMOOTH_ORDER[dimension] if smooth or calibrated else ROUGH_ORDER)
-        self.mesher = Mesher(charts, potential, self.rule, smooth, max_nodes)
+        creased = calibrated and not smooth
+        order = SMOOTH_ORDER[dimension] if smooth else CREASED_ORDER[dimension] if creased else ROUGH_ORDER
+        self.rule, self.pace = lobatto_rule(dimension, order), CREASED if creased else USUAL
+        self.mesher = Mesher(charts, potential, self.rule, smooth, max_nodes, creased)
         self.rate, self.tolerance, self.calibrated = float(rate), tolerance, calibrated
         self.rounds = self.version = 0
         self._next_calibration = 1 if calibrated else np.inf
@@ -109,13 +129,10 @@ class Quadrature:
         if not np.isfinite(self.values).all():
             raise InputError(f"the loss of round {self.rounds} is not finite on the whole domain")
         rounding = 4 * np.finfo(float).eps * abs(self.rate * self.values.min())
-        # Aiming below the tolerance makes changes rare, and each one replays the history.
-        # Along creases the nodes grow almost as fast as the error falls, so there we aim less far.
-        aim = 4 if self.calibrated and not self.mesher.smooth else 8
-        trigger, target = max(self.tolerance, 2 * rounding), max(self.tolerance / aim, rounding)
+        trigger, target = max(self.tolerance, 2 * rounding), max(self.tolerance / self.pace.aim, rounding)
         assess = partial(self.mesher.assess, rate=self.rate)
         if self.rounds >= self._next_calibration:
-            self._next_calibration = 2 * self.rounds
+            self._next_calibration = self.pace.calibration * self.rounds
             self.mesher.calibrate(self.panels, self.rate)
         panels, found = self.panels, None
         while found is None:
@@ -127,8 +144,9 @@ class Quadrature:
                 self.mesher.calibrate(panels, self.rate)
                 found = None
 
-        outgrown = len(panels.chart) > 2 * self._lean_size + 8 or self.rounds > 4 * self._lean_round + 32
-        if outgrown or self.tolerance > 3 * self._lean_tolerance:
+        outgrown = len(panels.chart) > 2 * self._lean_size + 8 or self.tolerance > 3 * self._lean_tolerance
+        overdue = self.rounds > self.pace.fresh_start * self._lean_round + 32
+        if overdue or (outgrown and not self.mesher.creased):
             # Coarsen by starting afresh, unless that loses mass which the old panels had found.
             mesher = replace(self.mesher, max_nodes=panels.values.size)
             fresh, refound = mesher.refine(self.mesher.roots(), assess, target, target)
@@ -146,8 +164,9 @@ class Quadrature:
         # Check again when a node's weight has doubled, or a negligible panel could begin to matter.
         headroom = np.log(self.tolerance / len(panels.chart)) + self.log_partition - found.log_capacity
         log_weights = self.log_measure - self.rate * self.values - self.log_partition
-        self._alarm = log_weights + np.maximum(headroom, np.log(2)).repeat(len(self.rule.nodes))
-        self._next_check = self.rounds + 1 + self.rounds // 16
+        log_alarm = log_weights + np.maximum(headroom, np.log(2)).repeat(len(self.rule.nodes))
+        self._alarm = np.exp(log_alarm.clip(30 - WIDEST_SCORE, 0))
+        self._next_check = self.rounds + 1 + self.rounds // self.pace.checks
 
     def _adopt(self, panels: Panels) -> None:
         self.panels = panels
@@ -160,7 +179,14 @@ class Quadrature:
         self._weigh(np.zeros(len(self.values)))
 
     def _weigh(self, loss: Array) -> bool:
-        self.log_partition, alarmed = _advance(
-            self.values, self._carry, loss, self.rate, self.log_measure, self._alarm, self.weights
-        )
-        return alarmed or not np.isfinite(self.log_partition)
+        """Adds `loss` to F, and says whether a node has passed its alarm."""
+        # The last ln Z keeps the exponentials in range, unless it is far off: then the largest score does.
+        shift, weights = self.log_partition, self.weights
+        for _ in range(2):
+            _add_and_score(self.values, self._carry, loss, self.rate, self.log_measure, shift, weights)
+            mass, alarmed = _normalise(np.exp(weights, out=weights), self._alarm)
+            if 1e-9 < mass < 1e9:
+                break
+            shift, loss = float(np.max(self.log_measure - self.rate * self.values)), np.zeros(len(loss))
+        self.log_partition = shift + math.log(mass)
+        return alarmed or not math.isfinite(self.log_partition)
