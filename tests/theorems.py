@@ -158,6 +158,10 @@ def root_of_squares(game):
     return np.sqrt(np.cumsum(norms(game) ** 2))
 
 
+def tuned(game):
+    return (game.horizon + game.rounds) / 2 / game.horizon**0.5
+
+
 @dataclass(frozen=True)
 class Theorem:
     learner: type
@@ -166,7 +170,7 @@ class Theorem:
     options: dict = field(default_factory=dict)
 
 
-ONE_HINT = {"hints": 1}
+ONE_HINT, WRONG_HINTS = {"hints": 1}, {"wrong_hints": True}
 TRIANGLE = Polytope([[1.0, 0.2], [-0.6, 0.9], [-0.3, -1.1]])
 TILTED = Ellipsoid([[2.0, 0.3], [1.0, -0.6]])
 
@@ -181,7 +185,7 @@ TRUE = {
     "adaptive steps are free of scale": Theorem(AdaptiveDescent, lambda game: 8**0.5 * root_of_squares(game)),
     "tuned descent, which is tight": Theorem(
         TunedDescent,
-        lambda game: (game.horizon + game.rounds) / 2 / game.horizon**0.5,
+        tuned,
         options={"dimension": 3},
     ),
     "the trivial bound, which is met exactly": Theorem(
@@ -196,28 +200,40 @@ TRUE = {
 FALSE = {
     "no |V|": Theorem(LeaderForEachHint, lambda game: 4 * logarithm(game), options={"hints": 16}),
     "no α": Theorem(Leader, lambda game: 4 * (1 + np.log(game.rounds)), options={"hints": 1, "alpha": 0.05}),
-    "no d": Theorem(Descent, lambda game: 4 * root(game), "linf", {"dimension": 10}),
-    "a flat spot": Theorem(Leader, lambda game: 4 * logarithm(game), "l3", ONE_HINT),
+    "no d": Theorem(Descent, lambda game: 3 * root(game), "linf", {"dimension": 10}),
+    "a flat spot": Theorem(Leader, lambda game: 4 * logarithm(game), "l4", ONE_HINT),
     "an edge off the axes": Theorem(Leader, lambda game: 8 * root(game), TRIANGLE, ONE_HINT),
-    "an ellipsoid is no disc": Theorem(Leader, lambda game: 4 * logarithm(game), TILTED, ONE_HINT),
+    "an ellipsoid is no disc": Theorem(Leader, lambda game: 2 * logarithm(game), TILTED, ONE_HINT),
     "a step that is not free of scale": Theorem(Descent, lambda game: 8**0.5 * root_of_squares(game)),
-    "a step that a tiny loss blows up": Theorem(FirstLossDescent, lambda game: 8 * root(game)),
-    "a step that goes stale": Theorem(StaleDescent, lambda game: 12 * root(game)),
     "restarts": Theorem(RestartingSurrogate, lambda game: 2 * logarithm(game)),
-    "a forgetful average": Theorem(WindowLeader, lambda game: 1.2 * logarithm(game), options=ONE_HINT),
+    "a forgetful average": Theorem(WindowLeader, lambda game: 0.7 * logarithm(game), options=ONE_HINT),
     "a hint that jumps late": Theorem(SettledSurrogate, lambda game: 2 * logarithm(game)),
     "the last coordinate": Theorem(
         ForgetsLastCoordinate, lambda game: 8 * root(game), options={"dimension": 12}
     ),
-    "wrong hints at a constant price": Theorem(
+    "wrong hints come cheap": Theorem(
         Surrogate,
         lambda game: 2 * logarithm(game) + wrong_so_far(game, game.margin) ** 0.5,
-        options={"wrong_hints": True},
+        options=WRONG_HINTS,
     ),
+}
+
+# These take more than a small budget. Those that are off by 5% divide a bound that is tight, or the highest
+# ratio that any search has reached, by 1.05.
+BARELY_FALSE = {
+    "a step that a tiny loss blows up": Theorem(FirstLossDescent, lambda game: 12 * root(game)),
+    "a step that goes stale": Theorem(StaleDescent, lambda game: 12 * root(game)),
     "weak hints count as right": Theorem(
-        Surrogate,
-        lambda game: 2 * logarithm(game) + 4 * wrong_so_far(game, 1e-9),
-        options={"wrong_hints": True},
+        Surrogate, lambda game: 2 * logarithm(game) + 4 * wrong_so_far(game, 1e-9), options=WRONG_HINTS
     ),
-    "a random learner's constant": Theorem(PerturbedLeader, lambda game: 1.1 * root(game), "l1"),
+    "a random learner's constant": Theorem(PerturbedLeader, lambda game: 1.05 * root(game), "l1"),
+    "5% in the first rounds": Theorem(Surrogate, lambda game: 0.7198 / 1.05 * logarithm(game)),
+    "5% with a narrow cone": Theorem(
+        Surrogate, lambda game: 1.072 / 1.05 * logarithm(game), options={"alpha": 0.9}
+    ),
+    "5% in the last rounds": Theorem(Descent, lambda game: 2.606 / 1.05 * root(game)),
+    "5% with one hint": Theorem(
+        Descent, lambda game: 1.26 / 1.05 * root(game), options={"hints": 1, "alpha": 0.3}
+    ),
+    "5% off a tight bound": Theorem(TunedDescent, lambda game: tuned(game) / 1.05, options={"dimension": 3}),
 }

@@ -8,6 +8,7 @@ from hintsight.audit.curves import RegretCurve
 from hintsight.numerics.arrays import Array
 
 Verdict = Literal["supported", "refuted", "inconclusive"]
+SAME_RATE = 0.1  # lower-order terms can part two exponents by this much
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,10 @@ class Growth:
         words = f"the regret grows {regret}, and the bound {bound}"
         if self.crossing < math.inf:
             words += (
-                f". At these rates the bound would fail by round {self.crossing:,.0f}: try a longer horizon"
+                f". If that lasts, the bound will fail by round {self.crossing:,.0f}: try a longer horizon"
             )
+        elif self.regret > SAME_RATE + (0 if math.isnan(self.bound) else self.bound):
+            words += ". If that lasts, the bound cannot hold for ever"
         return words
 
 

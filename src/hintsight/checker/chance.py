@@ -27,7 +27,7 @@ def reseeded(start: Callable[[], Learner], rng: np.random.Generator) -> Learner:
         np.random.default_rng = default_rng
     for generator in _generators(learner, DEPTH):
         if isinstance(generator, np.random.Generator):
-            generator.bit_generator.state = type(generator.bit_generator)(seed()).state  # type: ignore[call-arg]
+            generator.bit_generator.state = type(generator.bit_generator)(seed()).state
         else:
             generator.seed(seed())
     return learner

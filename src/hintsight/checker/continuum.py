@@ -28,9 +28,11 @@ from hintsight.user.parameters import Parameters, label, sweep
 from hintsight.user.terminal import PATIENCE, progress_bar
 
 BUDGET = 500_000  # in rounds of a plain NumPy learner
-GAME_WORK, INTEGRAL_WORK = 300, 6  # the latter for a round that has no closed form, to the power of n
+GAME_WORK = 300
+INTEGRAL_WORK = 25  # times n², for a round that has no closed form
 FEWEST_GAMES, SEARCH_RUNS = 4, 6
 ROUNDING = 1e-9
+DOMAINS = {"Boxes": "a union of boxes", "Ball": "a ball", "Simplex": "a simplex"}
 
 
 @dataclass(frozen=True)
@@ -63,24 +65,24 @@ def check(
     """Searches for losses on which the learner's regret exceeds `bound(game)`, or else the learner's own bound.
 
     The losses lie in [0, `loss_bound`], have slopes up to `lipschitz`, and are `convex` if the theorem needs it.
-    `learner` is an object, or a class, which is given the arguments of `Setting` that it names.
+    `learner` is an object, a class or a function. These are given the `domain`, `horizon`,
+    `loss_bound`, `lipschitz`, `setting` and `rng` that they name.
     """
     horizon = whole_number(horizon, "the horizon", LONGEST_HORIZON)
     setting = Setting(domain, horizon, positive(loss_bound, "loss_bound"), positive(lipschitz, "lipschitz"))
     budget = BUDGET if budget is None else positive(budget, "the budget")
     if not (bound is None or callable(bound)):
         raise InputError(f"the bound must be a function bound(game), not {bound!r}")
-    shapes = schemes.CONVEX_SHAPES if convex else (*schemes.OTHER_SHAPES, *schemes.CONVEX_SHAPES)
     trial = _Trial(learner, bound, setting, seeds.generator(seed, "check", "continuum"))
     with chance.global_streams_kept(), progress_bar(f"check {_name(learner)}", PATIENCE) as progress:
-        for scheme in trial.candidates(shapes):
+        for scheme in trial.candidates(schemes.shapes_for(domain, convex)):
             trial.play(scheme)
             progress(min(trial.work / budget, 1))
             if trial.broken or (trial.work >= budget and len(trial.played) >= FEWEST_GAMES):
                 break
         kind = "convex losses" if convex else "losses"
         return trial.answer(
-            f"{_name(learner)} on a {type(domain).__name__} in dimension {domain.dimension}, "
+            f"{_name(learner)} on {DOMAINS.get(type(domain).__name__, 'a domain')} in dimension {domain.dimension}, "
             f"with {kind} in [0, {loss_bound:g}] and slopes up to {lipschitz:g}"
         )
 
@@ -106,6 +108,7 @@ def _new(learner: Any, setting: Setting) -> Any:
         if not isinstance(learner, type) and (hasattr(learner, "act") or hasattr(learner, "densities")):
             return copy.deepcopy(learner, {id(setting.domain): setting.domain})
         named, known = inspect.signature(learner).parameters, vars(setting) | {"setting": setting}
+        known["rng"] = np.random.default_rng()  # which `chance.reseeded` seeds
         first = next((name for name, each in named.items() if each.default is each.empty), "domain")
         fixed = getattr(learner, "keywords", {})
         told = {
@@ -149,8 +152,8 @@ class _Trial:
     def play(self, scheme: Scheme) -> None:
         losses = scheme.losses(self.setting)
         if self.random is None:
-            start = losses[:64]
-            self.random = not np.array_equal(*(self._score(start, 1).regret for _ in range(2)))
+            first, second = (self._score(losses[:64], 1).regret for _ in range(2))
+            self.random = not np.array_equal(first, second)
         self.played.append((scheme, self._score(losses, SEARCH_RUNS if self.random else 1)))
 
     def answer(self, setting: str) -> Answer:
@@ -165,17 +168,11 @@ class _Trial:
                 losses, shown = losses[:rounds], shorter
         witness = shown.case(scheme.in_words(shown.worst_round), losses)
         searched = dict(Counter(scheme.shape for scheme, _ in self.played))
-        horizon = self.setting.horizon
-        steady = [
-            score
-            for scheme, score in self.played
-            if not horizon / 16 < scheme.switch < 0.97 * horizon and scheme.hold <= 2
-        ]
+        steady = [score for other, score in self.played if other.is_steady(self.setting.horizon)]
+        steady = steady or [self._score(replace(scheme, switch=0).losses(self.setting), 1)]
         answer = worst.answer(witness, _name(self.learner), setting, searched, runs)
         late = worst.long_run_ratio if self.random else max(score.long_run_ratio for _, score in self.played)
-        return replace(
-            answer, long_run_ratio=late, growth=growth.growth(max(steady, key=growth.gain, default=None))
-        )
+        return replace(answer, long_run_ratio=late, growth=growth.growth(max(steady, key=growth.gain)))
 
     def _score(self, losses: Losses, runs: int) -> Score:
         setting = replace(self.setting, horizon=len(losses))
@@ -211,5 +208,5 @@ class _Trial:
             exact = plain_hedge and not np.isnan(total.closed_form(domain, losses[-1:]).value).any()
         else:
             exact = True
-        self.work += GAME_WORK + len(losses) * (1 if exact else INTEGRAL_WORK ** min(domain.dimension, 3))
+        self.work += GAME_WORK + len(losses) * (1 if exact else INTEGRAL_WORK * min(domain.dimension, 3) ** 2)
         return outcome

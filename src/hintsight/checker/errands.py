@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hintsight.checker import families, moves
-from hintsight.checker.lookahead import Beam
+from hintsight.checker.lookahead import Beam, Menu
 from hintsight.checker.plans import Plan, spelled_out
 from hintsight.checker.records import Records
 from hintsight.checker.referee import Game, Referee
@@ -15,7 +15,7 @@ from hintsight.numerics.arrays import Array
 
 PATIENCE = 120  # changes in a row that gain nothing, after which a climb starts elsewhere
 PHASE_PRICE = 0.002
-BEAM_OVERRUN = 3  # of an errand's allowance, so that even a long game can be played to its end
+OVERRUN = 3  # of an errand's allowance, so that a beam or a list of plans can be played to its end
 
 
 @dataclass
@@ -36,22 +36,22 @@ class Errand:
             if self.goes_on:
                 self._play(plan, "forcing")
 
-    def switch(self, era: int) -> None:
-        for plan in families.switches(self.referee.rules, self.dice.frames[0]):
-            if self.goes_on:
-                self._play(moves.stretched(plan, self.records.eras[era][-1], self.dice), plan.kind)
-        self.explore(era)
+    def switch_late(self, era: int) -> None:
+        self._switch(era, 0.9)
+
+    def switch_early(self, era: int) -> None:
+        self._switch(era, 0.4)
 
     def explore(self, era: int) -> None:
-        """New plans, with equal work on this era and on all the earlier ones."""
-        spent = [0.0] * (era + 1)
+        """New plans: a third of the work at this era's length, and the rest shared by the earlier ones."""
+        eras, spent = self.records.eras, np.zeros(era + 1)
+        shares = np.r_[0.2, 0.5, np.ones(era), 0][: era + 1]
+        shares[era] = max(era / 2, 1)
         while self.goes_on:
-            index, before = spent.index(min(spent)), self.records.work
-            plan = self.dice.plan(self.records.eras[index][-1])
-            self._play(plan, plan.kind)
-            spent[index] += (self.records.work - before) / (
-                era or 1 if index == era else 1 if index > 1 else 0.2
-            )
+            index, before = int((spent / shares).argmin()), self.records.work
+            plan = self.dice.plan(eras[index][-1])
+            self._follow_up(plan, self._play(plan, plan.kind), index, era)
+            spent[index] += self.records.work - before
 
     def stretch(self, era: int) -> None:
         while self.goes_on:
@@ -73,9 +73,9 @@ class Errand:
             rounds = len(game.hints)
             kept = min(rounds - dice.count(rounds) if source == era else rounds, end - 1) * dice.chance(0.8)
             left = max(self.allowance - self.records.work, self.allowance / 2)
-            beam = Beam(self.referee, dice, game.hints, left / dice.spread(1, 6) / (end - kept))
+            beam = Beam(self.referee, Menu.drawn(dice, game.hints), left / dice.spread(1, 6) / (end - kept))
             try:
-                endings = beam.extend(game.hints[:kept], game.losses[:kept], end - kept, BEAM_OVERRUN * left)
+                endings = beam.extend(game.hints[:kept], game.losses[:kept], end - kept, OVERRUN * left)
             except Exception:  # whatever the learner does wrong in a real game, the referee will report
                 self.records.notes[
                     "Look-ahead was cut short, as copies of the learner could not be played."
@@ -86,6 +86,21 @@ class Errand:
             opening = Plan("look-ahead", (spelled_out(game.hints, game.losses, rules),)).split(kept)[0]
             for ending in endings:
                 self._play(Plan("look-ahead", (*opening, spelled_out(*ending, rules))), "look-ahead")
+
+    def _switch(self, era: int, share: float) -> None:
+        for plan in families.switches(
+            self.referee.rules, self.dice.frames[0], self.records.eras[era][-1], share
+        ):
+            if self.records.work < OVERRUN * self.allowance:
+                self._play(plan, plan.kind)
+
+    def _follow_up(self, plan: Plan, game: Game | None, era: int, last: int) -> None:
+        """A plan that has set its era's record may do even better at a greater length."""
+        eras = self.records.eras
+        while game and 2 < era < last and self._peak(game, eras[era])[0] >= self.records.peaks()[era]:
+            era = min(era + 2, last)
+            plan = moves.stretched(plan, eras[era][-1], self.dice)
+            game = self._play(plan, "refined")
 
     def _start(self, era: int) -> Plan:
         """One of the era's records, and most often the best."""
@@ -99,7 +114,10 @@ class Errand:
         dice, eras = self.dice, self.records.eras
         if era and dice.chance(0.2):
             return moves.spliced(self._start(dice.pick(range(era))), self._start(era), dice)
-        other = max(era - dice.count(5), 0) if dice.chance(0.8) else min(era + dice.count(4), len(eras) - 1)
+        steps = (-dice.count(5) if dice.chance(0.8) else dice.count(4) for _ in range(2))
+        other = max(
+            (min(max(era + step, 0), len(eras) - 1) for step in steps), key=self.records.peaks().__getitem__
+        )
         length = dice.pick([eras[era][-1], eras[era][-1], eras[era][0], dice.pick(eras[era])])
         return moves.stretched(self._start(other), length, dice)
 

@@ -46,13 +46,14 @@ def forcing(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
             return Plan("forcing", (Phase(pattern, horizon, drift=drift),), greedy)
 
         fixed, mirror = seesaw(frame, 0.0, widest), seesaw(frame, -widest / 2, widest)
-        # After half a loss, the leader changes sides in every round.
-        half = Phase(replace(fixed, sizes=fixed.sizes / 2), 1, start=1)
-        found = [
-            plan(fixed),
-            Plan("forcing", (half, Phase(fixed, horizon))).lasting(horizon),
-            plan(fixed, True),
-        ]
+
+        def after(size: float) -> Plan:
+            return Plan("forcing", (scaled(Phase(fixed, 1, start=1), size), Phase(fixed, horizon))).lasting(
+                horizon
+            )
+
+        # After half a loss, the leader changes sides in every round. A tiny one spoils a step tuned to it.
+        found = [plan(fixed), after(0.5), plan(fixed, True), after(TINY)]
         if rules.most_hints != 1:
             count = min(rules.most_hints or 16, horizon)
             found.insert(1, plan(mirror))
@@ -72,9 +73,9 @@ def forcing(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
     return (table[frame][rank] for frame, rank in places)
 
 
-def switches(rules: Rules, frame: Frame) -> Iterator[Plan]:
-    """Each way to lull a learner for most of the game, with each way to surprise it."""
-    widest, horizon, first = rules.widest, rules.horizon, np.array([0])
+def switches(rules: Rules, frame: Frame, horizon: int, share: float) -> Iterator[Plan]:
+    """Each way to lull a learner for that share of the game, with each way to surprise it."""
+    widest, first, switch = rules.widest, np.array([0]), 2 * int(share * horizon / 2)
     fixed = seesaw(frame, 0.0, widest)
     lulls = [replace(fixed, sizes=fixed.sizes * TINY), fixed, fixed[first]]
     surprises = [fixed[first + 1], fixed]
@@ -83,8 +84,7 @@ def switches(rules: Rules, frame: Frame) -> Iterator[Plan]:
         surprises += [seesaw(frame, math.pi, 0.0)[first], seesaw(frame, math.pi / 2, 0.0)[first]]
     if rules.wrong_hints:
         surprises.append(seesaw(frame, 0.0, math.pi)[first])
-    for share, lull, surprise in product((0.9, 0.4), lulls, surprises):
-        switch = 2 * int(share * horizon / 2)
+    for lull, surprise in product(lulls, surprises):
         yield Plan("phases", ()).having(Phase(lull, switch), Phase(surprise, horizon - switch))
 
 

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from hintsight.checker.answer import Growth
+from hintsight.checker.answer import SAME_RATE, Growth
 from hintsight.checker.scores import Score
 from hintsight.numerics.arrays import Array
 
 SHORTEST = 32  # rounds that a fit needs
-SAME_RATE = 0.1  # lower-order terms can part two exponents by this much
-DOUBLINGS_AHEAD = 30
+DOUBLINGS_AHEAD = 20
 
 
 def _levels(values: Array) -> Array:

@@ -85,7 +85,9 @@ def check(
                 answer = Findings(referee, contestant, budget, stream("verdict")).of_search(records)
                 # A learner may draw its first random number only in the game that the search has found.
                 case, again = answer.witness, replace(referee, looks_at_horizon=True)
-                if referee.random or not again.varies(case.hints, case.losses, stream("last look")):
+                if referee.random or not again.varies(
+                    np.asarray(case.hints), case.losses, stream("last look")
+                ):
                     return answer
                 referee = replace(referee, random=True)
 

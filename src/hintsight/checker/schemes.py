@@ -17,7 +17,6 @@ from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Boxes, Domain
 from hintsight.numerics.arrays import Array
 
-CONVEX_SHAPES, OTHER_SHAPES = ("slopes", "bowls"), ("funnels", "steps")
 OPENINGS = ("alternating", "zero", "mirrored", "random")
 SAFETY = 1 - 1e-12  # keeps rounding from taking a loss past M or L
 
@@ -49,12 +48,19 @@ class Scheme:
             SAFETY * np.where(rounds < self.switch, opening, last) @ three.coefficients
         )
 
+    def is_steady(self, horizon: int) -> bool:
+        """Whether it repeats itself from early on, so that its regret has a rate."""
+        return self.switch <= horizon / 16 or (
+            self.switch >= horizon and self.hold <= 2 and self.opening != "random"
+        )
+
     def in_words(self, rounds: int) -> str:
-        target, pivot = (f"({', '.join(f'{x:.3g}' for x in point)})" for point in (self.target, self.pivot))
+        target, pivot = (_point(point) for point in (self.target, self.pivot[[self.axis]]))
         along = f"along s{self.axis + 1}"
         one, ending = {
             "slopes": (f"a slope {along}", f"a slope down to {target}"),
             "bowls": (f"a quadratic bowl at one end {along}", f"a quadratic bowl around {target}"),
+            "domes": (f"a quadratic dome at one end {along}", f"a quadratic dome opposite {target}"),
             "steps": (f"a step {along} at {pivot}", f"a step {along} up from {target}"),
             "funnels": (f"a step {along} at {pivot}", f"a funnel around {target}"),
         }[self.shape]
@@ -71,6 +77,11 @@ class Scheme:
         return ", then ".join(
             f"{what} for {count:,} round{'s' * (count > 1)}" for what, count in stretches if count > 0
         )
+
+
+def _point(point: Array) -> str:
+    numbers = ", ".join(f"{x:.3g}" for x in point)
+    return numbers if len(point) == 1 else f"({numbers})"
 
 
 def _slopes(scheme: Scheme, setting: Setting) -> Losses:
@@ -95,6 +106,13 @@ def _bowls(scheme: Scheme, setting: Setting) -> Losses:
     return quadratic(curvatures[:, None, None] * np.eye(domain.dimension), centres)
 
 
+def _domes(scheme: Scheme, setting: Setting) -> Losses:
+    opposite = setting.domain.lower + setting.domain.upper - scheme.target
+    domes = _bowls(replace(scheme, target=opposite), setting).scaled(-1)
+    domes.coefficients[:, 0] += setting.loss_bound
+    return domes
+
+
 def _steps_or_funnel(scheme: Scheme, setting: Setting) -> Losses:
     height, slope, domain, axis = setting.loss_bound, setting.lipschitz, setting.domain, scheme.axis
     width, pivot, target = height / slope, scheme.pivot[axis], scheme.target[axis]
@@ -108,7 +126,24 @@ def _steps_or_funnel(scheme: Scheme, setting: Setting) -> Losses:
     return ramps(shapes, slopes, height * np.array([0, 1, falls]), scheme.target)
 
 
-SHAPES = {"slopes": _slopes, "bowls": _bowls, "steps": _steps_or_funnel, "funnels": _steps_or_funnel}
+SHAPES = {
+    "slopes": _slopes,
+    "bowls": _bowls,
+    "domes": _domes,
+    "steps": _steps_or_funnel,
+    "funnels": _steps_or_funnel,
+}
+
+
+def shapes_for(domain: Domain, convex: bool) -> tuple[str, ...]:
+    """Steps and funnels have closed forms only on boxes, and cost a thousand times more elsewhere."""
+    if convex:
+        return "slopes", "bowls"
+    return (
+        ("funnels", "steps", "slopes", "bowls", "domes")
+        if isinstance(domain, Boxes)
+        else ("slopes", "domes", "bowls")
+    )
 
 
 def corners(domain: Domain, rng: np.random.Generator) -> Array:
@@ -132,7 +167,7 @@ def forcing(setting: Setting, shapes: tuple[str, ...], targets: Array) -> Iterat
         ("alternating", 1 - adversaries.FUNNEL_SHARE),
         ("zero", 0.8),
     ]
-    plays += [("alternating", 0.5), ("mirrored", 0.4)]
+    plays += [("alternating", 0.5), ("mirrored", 0.4), ("alternating", 1)]
     for target, (opening, share), shape in product(targets[:2], plays, shapes):
         yield tidied(Scheme(shape, opening, int(share * horizon), middle, target))
 

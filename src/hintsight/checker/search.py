@@ -47,7 +47,7 @@ class Search:
             Records(eras(self.referee.rules.horizon)),
             seeds.generator(self.seed, "check", "orders"),
         )
-        first = Order(Errand.force, 0, min(self.budget / 5, 48 * self._work(records.eras[-1][-1])))
+        first = Order(Errand.force, 0, min(self.budget / 5, 56 * self._work(records.eras[-1][-1])))
         records.absorb(self.carry_out(first, records, 0))
         number, broken, idle = 1, self._broken(records), np.zeros(len(records.eras))
         with _workers(self, cores) as run_all:
@@ -98,16 +98,18 @@ class Search:
         drawn = rng.choice(last + 1, 5, p=weights / weights.sum()).tolist()
         # Long games are too dear to refine much, so their shapes are found in shorter ones.
         shorter = [max(era - int(rng.integers(1, 5)), min(era, 5)) for era in (last, drawn[0])]
-        if not records.games["refined"]:
-            errands = [(Errand.explore, era) for era in (last, last, shorter[0], last // 2, last // 3)]
-            errands += [(Errand.switch, last), (Errand.climb, min(1, last)), (Errand.climb, min(2, last))]
+        if records.games.keys() <= {"forcing", "greedy"}:
+            errands = [(Errand.switch_late, last), (Errand.switch_early, last)]
+            errands += [(Errand.explore, era) for era in (last, last, last, shorter[0], last // 2, last // 3)]
         else:
+            early = records.work < self.budget / 2
             ahead = Errand.climb if self.referee.random else Errand.look_ahead
             errands = [
                 (ahead, int(rng.choice([drawn[1], drawn[1], shorter[0], last]))),
                 (Errand.explore, last),
                 (Errand.stretch, int(rng.choice([last, drawn[2]]))),
-                *((Errand.climb, era) for era in (last, *shorter, *drawn[3:])),
+                (Errand.explore, last) if early else (Errand.climb, drawn[0]),
+                *((Errand.climb, era) for era in (last, shorter[1], *drawn[3:])),
             ]
         return [Order(errand, era, allowance) for errand, era in errands]
 

@@ -72,7 +72,10 @@ class Shrinker:
             vector = self.hints[0] if place == 0 else across(self.losses[0], self.hints[0])
             aside = across(vector, axes[place])
             angle = np.arctan2(vector @ aside, vector[place])
-            yield tuple(turned(rows, axes[place], aside, -angle) for rows in (self.hints, self.losses))
+            yield (
+                turned(self.hints, axes[place], aside, -angle),
+                turned(self.losses, axes[place], aside, -angle),
+            )
         for size in (1e-4, 1e-3, 0.01, 0.1, 1):  # all losses larger, and then the small ones
             if 0 < (largest := np.linalg.norm(self.losses, axis=1).max()) < 0.99 * size:
                 yield self.hints, self.losses * size / largest
