@@ -68,7 +68,8 @@ show_claim("hedge-final")
 show_figure("hedge-final")
 
 # %% [markdown]
-# Both forms of the bound hold in every round. The controls show that the check can fail: the bound breaks without
+# Both forms of the bound hold in every round, and the search of `api.check` does not break it either.
+# The controls show that the check can fail: the bound breaks without
 # its term $\ln(1/v)$, and on a set that is not fat.
 
 # %%

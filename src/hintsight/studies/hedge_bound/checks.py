@@ -43,12 +43,8 @@ def forced_rates(funnels: Iterable[Funnel]) -> list[Rate]:
     return found
 
 
-def last_bound(curve: RegretCurve) -> float:
-    return math.nan if curve.bound is None else float(curve.bound[-1])
-
-
 def beats_trivial(curves: Iterable[RegretCurve]) -> Check:
-    return at_most("bound over the trivial MT", max(last_bound(curve) / curve.horizon for curve in curves), 1)
+    return at_most("bound over the trivial MT", max(curve.final_bound / curve.horizon for curve in curves), 1)
 
 
 def log_power(curve: RegretCurve) -> rates.Fit:

@@ -8,6 +8,7 @@ from hintsight.audit import rates
 from hintsight.audit.certificates import certify, hedge_poster
 from hintsight.audit.checks import Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
+from hintsight.checker.evidence import unbroken
 from hintsight.studies.hedge_bound.checks import (
     ACCURACY,
     LOG_POWER_TOLERANCE,
@@ -15,7 +16,6 @@ from hintsight.studies.hedge_bound.checks import (
     at_most_root_log,
     beats_trivial,
     forced_rates,
-    last_bound,
     log_power,
     play_matches_formula,
 )
@@ -55,6 +55,7 @@ def final(results: Results) -> Finding:
     games: list[BothForms] = [*funnels, *slopes, *islands]
     poster = bound_holds("the poster's form", (game.poster for game in games))
     paper = bound_holds("the full paper's form", (game.paper for game in games))
+    searched = unbroken("searched", results.searched)
 
     cubes = [run for run in funnels if (run.shape, run.schedule) == ("cube", "tuned")]
     dimensions, regrets = [run.dimension for run in cubes], [run.paper.regret[-1] for run in cubes]
@@ -66,7 +67,7 @@ def final(results: Results) -> Finding:
     random, _, random_high = rates.bootstrap(on_square, lambda means: means / math.sqrt(horizon))
     horn_fit = rates.exponent(horn.rounds, horn.regret)
     return Finding(
-        checks=[poster, paper, long_enough(horizon)],
+        checks=[poster, paper, searched, long_enough(horizon)],
         controls=[
             bound_holds("on islands, without ln(1/v)", (run.as_if_convex for run in islands)),
             bound_holds("on the horn, with the bound of the box around it", [results.horn.horn_start]),
@@ -88,6 +89,7 @@ def final(results: Results) -> Finding:
             "horizon": horizon,
             "poster_ratio": poster.value,
             "paper_ratio": paper.value,
+            "searched_ratio": searched.value,
             "benign_ratio": max(run.paper.worst_ratio for run in slopes),
             "benign_regret_over_root": random,
             "benign_regret_over_root_margin": random_high - random,
@@ -97,7 +99,7 @@ def final(results: Results) -> Finding:
             "horn_exponent": horn_fit.estimate,
             "horn_ratio": horn.worst_ratio,
         },
-        worst_ratio=max(poster.value, paper.value),
+        worst_ratio=max(poster.value, paper.value, searched.value),
     )
 
 
@@ -243,11 +245,15 @@ def tuned(results: Results) -> Finding:
         [run.formula for run in runs if run.formula],
     )
     shares = np.concatenate([(curve.regret / curve.bound)[curve.rounds >= 10**4] for curve in formulas])
-    gap = max(abs(last_bound(run.paper) / last_bound(run.tuned) - 1) for run in runs)
+    gap = max(abs(run.paper.final_bound / run.tuned.final_bound - 1) for run in runs)
+    searched = unbroken("searched", results.searched_tuned)
     follows = at_most("its gap to the final bound with M²/8, relative", gap, ROUNDING)
     return Finding(
-        checks=[holds, bound_holds("evaluated", formulas), long_enough(horizon)],
-        controls=[bound_holds("Hedge at four times the rate", [results.mistuned])],
+        checks=[holds, bound_holds("evaluated", formulas), searched, long_enough(horizon)],
+        controls=[
+            bound_holds("Hedge at four times the rate", [results.mistuned]),
+            unbroken("the same learner, searched", results.searched_mistuned),
+        ],
         premises=[
             play_matches_formula((run.tuned, run.formula) for run in runs),
             beats_trivial(run.tuned for run in runs),
@@ -260,7 +266,7 @@ def tuned(results: Results) -> Finding:
             "largest_share": shares.max(),
             "evaluated_horizon": formulas[0].horizon,
         },
-        worst_ratio=holds.value,
+        worst_ratio=max(holds.value, searched.value),
     )
 
 

@@ -8,12 +8,15 @@ from scipy.optimize import minimize_scalar
 
 from hintsight.audit.curves import RegretCurve, evaluated, played
 from hintsight.audit.ladders import EVALUATED_HORIZON, across, doublings
+from hintsight.checker.answer import Answer
+from hintsight.checker.continuum import PlayedGame, check
 from hintsight.continuum import adversaries, bounds, closed_forms
 from hintsight.continuum.game import Setting, play
 from hintsight.continuum.hedge import Hedge, Schedule, anytime, tuned
 from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Boxes, box, l_shape, unit_cube
 from hintsight.geometry.horn import Horn
+from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
 from hintsight.studies.hedge_bound.basic_bound import (
     every_density,
@@ -44,7 +47,8 @@ SCHEDULES: dict[str, Schedule] = {"anytime": anytime, "tuned": tuned}
 SHAPES: dict[str, Callable[[int], Boxes]] = {"cube": unit_cube, "L shape": l_shape}
 ISLAND_SHARES = (0.5, 1e-1, 1e-2, 1e-4, 1e-6, 1e-9, 1e-12)
 ISLAND_RATE, ISLAND_ROUNDS = 0.05, 2000  # long enough to find the smallest island
-MISTUNING = 4
+HASTY = Hedge(lambda setting, rounds: 4 * tuned(setting, rounds))
+BUDGET = 40_000  # of a search: about thirty games
 PLAYED_ON_HORN = 1024  # rounds; they need quadrature, so a formula takes over
 
 
@@ -74,9 +78,26 @@ def funnels(shape: str, schedule: str, dimensions: list[int], horizon: int) -> I
 
 
 def mistuned(horizon: int) -> RegretCurve:
-    hasty = Hedge(lambda setting, rounds: MISTUNING * tuned(setting, rounds))
-    *_, at_best_rate = _funnel_game(unit_cube(2), hasty, horizon)
+    *_, at_best_rate = _funnel_game(unit_cube(2), HASTY, horizon)
     return at_best_rate
+
+
+def searched(horizon: int, seed: int) -> Iterator[Answer]:
+    """The full paper's form, which is Hedge's own bound, on a convex set and on one that is only fat."""
+    for domain, schedule in ((unit_cube(1), anytime), (unit_cube(2), tuned), (l_shape(), anytime)):
+        yield check(Hedge(schedule), None, domain, horizon=horizon, budget=BUDGET, seed=seed)
+
+
+def _tuned_bound(game: PlayedGame) -> Array:
+    return np.full(game.horizon, bounds.tuned_bound(game))
+
+
+def searched_tuned(horizon: int, seed: int) -> Answer:
+    return check(Hedge(tuned), _tuned_bound, unit_cube(2), horizon=horizon, budget=BUDGET, seed=seed)
+
+
+def searched_mistuned(horizon: int, seed: int) -> Answer:
+    return check(HASTY, _tuned_bound, unit_cube(2), horizon=horizon, budget=BUDGET, seed=seed)
 
 
 def random_slopes(shape: str, horizon: int, runs: list[int], seed: int) -> Iterator[RandomSlopes]:

@@ -12,7 +12,6 @@ from hintsight.numerics.arrays import Array
 from hintsight.report import style
 from hintsight.report.figures import figure
 from hintsight.report.ladders import played_and_evaluated
-from hintsight.studies.hedge_bound.checks import last_bound
 from hintsight.studies.hedge_bound.results import Results
 
 SET_COLOUR = "0.82"
@@ -53,13 +52,13 @@ def final(results: Results, canvas: Figure) -> None:
     ratio.set(xlabel="rounds $T$", ylabel="regret / bound", ylim=(0, 1.05))
 
     measured, dimensions = style.series(0, markers=True), [run.dimension for run in cubes]
-    in_dimension.plot(dimensions, [last_bound(run.tuned) for run in cubes], label="bound", **style.BOUND)
+    in_dimension.plot(dimensions, [run.tuned.final_bound for run in cubes], label="bound", **style.BOUND)
     in_dimension.plot(dimensions, [run.tuned.regret[-1] for run in cubes], label="forced", **measured)
     in_dimension.set(xlabel="dimension $n$", ylabel="regret", xticks=dimensions, ylim=(0, None))
 
     islands = results.islands
     entropies, costs = -np.log([run.fatness for run in islands]), [run.paper.regret[-1] for run in islands]
-    in_fatness.plot(entropies, [last_bound(run.paper) for run in islands], label="bound", **style.BOUND)
+    in_fatness.plot(entropies, [run.paper.final_bound for run in islands], label="bound", **style.BOUND)
     in_fatness.plot(entropies, costs, label="forced", **measured | {"linestyle": "none"})
     in_fatness.plot(entropies, entropies / islands[0].rate, label=r"$\ln(1/v)/\eta$", **style.GUIDE)
     in_fatness.set(xlabel=r"$\ln(1/v)$", ylabel="regret", ylim=(0, None))

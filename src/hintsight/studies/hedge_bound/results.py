@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
 from hintsight.studies.hedge_bound.settings import Settings
 from hintsight.study import StudyResults
 
@@ -87,6 +88,9 @@ class Results(StudyResults[Settings]):
     funnels: list[Funnel]  # Does the final bound hold against the adversary that forces both of its terms?
     random_slopes: list[RandomSlopes]  # How much of it do random losses take?
     islands: list[Island]  # Is the term ln(1/v) needed?
+    searched: list[Answer]  # Can the checker break the final bound?
+    searched_tuned: Answer  # Or the tuned one?
+    searched_mistuned: Answer  # Does it catch a rate that is four times too large?
     horn: HornAndBox  # Is fatness needed?
     mistuned: RegretCurve  # Does the tuned bound notice a rate that is four times too large?
     every_density: list[BothForms]  # Does the basic bound hold against all densities at once?

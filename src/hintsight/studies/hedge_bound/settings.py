@@ -9,6 +9,7 @@ from hintsight.study import Count, Job, Record, StudySettings, Sweep
 
 LONGEST = 102_400_000  # memory does not grow with the horizon, but such a game takes minutes
 LONGEST_HELD = 1_024_000  # the side games hold every round in memory
+LONGEST_SEARCHED = 1024
 ROUNDS_A_JOB = 10**7
 
 # The games that break the poster's bounds. Fractions are text, so that a certificate reads them exactly.
@@ -45,6 +46,10 @@ class Settings(StudySettings):
                 parameters = game | {"shape": shape, "runs": runs, "seed": self.seed}
                 yield Job("random_slopes", parameters, 1 + len(runs) * self.horizon * 1.5e-6)
         yield Job("islands", {})
+        search = {"horizon": min(self.horizon, LONGEST_SEARCHED), "seed": self.seed}
+        yield Job("searched", search, 2)
+        yield Job("searched_tuned", search)
+        yield Job("searched_mistuned", search)
 
         rounds = min(max(self.horizon, 2), LONGEST_HELD)
         held, seconds = {"horizon": rounds}, 1 + rounds * 1e-5

@@ -9,6 +9,7 @@ from hintsight.audit.certificates import certify, hedge_theorems
 from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough, near
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim, table
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.evidence import unbroken
 from hintsight.studies.hedge_experiment import published
 from hintsight.studies.hedge_experiment.published import TABLE_2, mean_slope, same_digits, simulation_matches
 from hintsight.studies.hedge_experiment.results import Results
@@ -261,7 +262,7 @@ def printed_rates(results: Results) -> Finding:
 def held_rates(results: Results) -> Finding:
     holds, wrong = bound_holds("α from 0.01 to 0.75", results.held_rates), results.held_rates_mistuned
     return Finding(
-        checks=[holds, long_enough(wrong.slow.horizon)],
+        checks=[holds, unbroken("searched", results.held_rates_searched), long_enough(wrong.slow.horizon)],
         controls=[
             bound_holds("Hedge at four times the rates", [wrong.hasty]),
             bound_holds("Hedge at a quarter of the rates", [wrong.slow]),

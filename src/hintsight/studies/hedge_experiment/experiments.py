@@ -20,6 +20,7 @@ from hintsight.studies.hedge_experiment.theorems import (
     funnel_at_printed_rates,
     held_rates,
     held_rates_mistuned,
+    held_rates_searched,
     island_at_printed_rates,
     misleading_prior,
     on_a_curve,
@@ -32,9 +33,19 @@ from hintsight.studies.hedge_experiment.theorems import (
 
 # The workflow looks for every experiment in this module.
 __all__ = [
-    "falling_rates", "funnel_at_printed_rates", "held_rates", "held_rates_mistuned", "island_at_printed_rates",
-    "misleading_prior", "on_a_curve", "rates_that_fall_too_fast", "rates_without_decay", "swinging_rates",
-    "through_a_steep_chart", "tips_of_the_horn",
+    "falling_rates",
+    "funnel_at_printed_rates",
+    "held_rates",
+    "held_rates_mistuned",
+    "held_rates_searched",
+    "island_at_printed_rates",
+    "misleading_prior",
+    "on_a_curve",
+    "rates_that_fall_too_fast",
+    "rates_without_decay",
+    "swinging_rates",
+    "through_a_steep_chart",
+    "tips_of_the_horn",
 ]  # fmt: skip
 
 SCALE, DECAYS, TUNED_FOR, LARGE_RATE = 0.25, (0.15, 0.3), (10_000, 1500), 0.2

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
 from hintsight.numerics.arrays import Array
 from hintsight.studies.hedge_experiment.settings import Settings
 from hintsight.study import StudyResults
@@ -94,6 +95,7 @@ class Results(StudyResults[Settings]):
     ]  # Do Theorems 1 and 2 hold on an interval while their rates rise?
     island_at_printed_rates: AgainstBound  # Does Theorem 2 hold on a set with a tiny island?
     held_rates: list[RegretCurve]  # Do they hold once the rates are kept from rising?
+    held_rates_searched: Answer  # Can the checker break the corrected bound?
     held_rates_mistuned: Mistuned  # Does that bound notice a learner that plays other rates?
     on_a_curve: list[RegretCurve]  # Can Hedge play on a curve in the plane, through a chart?
     through_a_steep_chart: RegretCurve  # Will any chart do?

@@ -54,6 +54,7 @@ class Settings(StudySettings):
         yield from (Job("funnel_at_printed_rates", funnel) for funnel in FUNNELS)
         yield Job("island_at_printed_rates", ISLAND)
         yield Job("held_rates", side)
+        yield Job("held_rates_searched", side | {"seed": self.seed})
         yield Job("held_rates_mistuned", side)
         yield Job("on_a_curve", side | {"seed": self.seed})
         yield Job("through_a_steep_chart", side)

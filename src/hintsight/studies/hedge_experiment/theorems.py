@@ -6,6 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
+from hintsight.checker.continuum import check
 from hintsight.continuum import adversaries, bounds
 from hintsight.continuum.game import Outcome, Setting, play
 from hintsight.continuum.hedge import Hedge, power, tuned
@@ -134,6 +136,19 @@ def held_rates(horizon: int) -> Iterator[RegretCurve]:
         yield _alternation(horizon, decay)
         yield _island(horizon, decay)
         yield _at_held_rates(LINE, funnel, decay, horizon**-0.5)
+
+
+def held_rates_searched(horizon: int, seed: int) -> Answer:
+    """At α = 0.1 the rates peak in round 148, so the search sees both sides of the peak."""
+    scale, decay = 0.1, 0.1
+    return check(
+        Hedge(lambda _, rounds: bounds.held_rates(scale, decay, rounds)),
+        lambda game: bounds.held_rate_bound(game, scale, decay, game.rounds),
+        LINE,
+        horizon=horizon,
+        budget=60_000,
+        seed=seed,
+    )
 
 
 def held_rates_mistuned(horizon: int) -> Mistuned:

@@ -8,6 +8,7 @@ from hintsight.audit import rates
 from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HEDGE_PAPER, Finding, claim
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.evidence import unbroken
 from hintsight.studies.hedge_questions.results import AboveFloor, Results
 
 EVALUATED_TOLERANCE = 0.005  # under a third of what a factor √(ln T) adds to an exponent at T = 10¹²
@@ -118,6 +119,7 @@ def perturbed(results: Results) -> Finding:
         checks=[
             played,
             evaluated,
+            unbroken("searched", results.leader_searched),
             *(_no_logarithm(name, game.formula) for name, game in games.items()),
             long_enough(results.settings.horizon),
         ],
@@ -200,7 +202,7 @@ def bandit(results: Results) -> Finding:
     holds, rounds = bound_holds("the mean run", [slope.mean, results.bandit_on_valleys]), slope.mean.rounds
     fit = rates.exponent(rounds, slope.finals / np.log(np.maximum(rounds, 2)) ** (1 / 3))
     return Finding(
-        checks=[holds, long_enough(slope.mean.horizon)],
+        checks=[holds, unbroken("searched", results.bandit_searched), long_enough(slope.mean.horizon)],
         controls=[bound_holds("without importance weights", [results.bandit_unweighted])],
         rates=[
             Rate("a fixed slope, over the cube root of ln T", fit, 2 / 3, BANDIT_TOLERANCE, decisive=True)

@@ -8,6 +8,8 @@ import numpy as np
 
 from hintsight.audit.curves import RegretCurve, evaluated, played
 from hintsight.audit.ladders import EVALUATED_HORIZON, across, doublings
+from hintsight.checker.answer import Answer
+from hintsight.checker.continuum import check
 from hintsight.continuum import adversaries, bandit, bounds, closed_forms, perturbed_leader, work
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND, STEEPNESS
 from hintsight.continuum.bandit import BanditHedge
@@ -141,6 +143,20 @@ def leader_on_slope(horizon: int) -> RegretCurve:
     return played(np.cumsum(np.exp(-rate * np.arange(horizon))), 0, _tuned_bound(horizon))
 
 
+def leader_searched(horizon: int, seed: int) -> Answer:
+    """Every round is held to the bound at the horizon, since earlier ones are too tight to settle by runs."""
+    learner = PerturbedLeader(generator(seed, "questions", "searched"))
+    return check(
+        learner,
+        lambda game: np.full(game.horizon, _tuned_bound(game.horizon)[-1]),
+        LINE,
+        horizon=horizon,
+        lipschitz=1,
+        budget=400_000,
+        seed=seed,
+    )
+
+
 def unperturbed(horizon: int) -> RegretCurve:
     return play(LINE, FollowTheLeader(), adversaries.alternate_then_slope(1, horizon)).curve(
         _tuned_bound(horizon)
@@ -221,6 +237,18 @@ def bandit_on_valleys(horizon: int, seed: int, seeds: int) -> RegretCurve:
     slopes = np.where(early[:, None], [-0.5, -0.5, 0.5], [1, -1, 1])
     mean, _ = _bandit(BanditHedge, ramps(shapes, slopes, np.where(early, 0.875, 0.5)), seed, seeds)
     return mean
+
+
+def bandit_searched(horizon: int, seed: int) -> Answer:
+    return check(
+        partial(BanditHedge, rng=generator(seed, "questions", "searched")),
+        lambda game: bandit.expected_regret_bound(game, game.rounds),
+        LINE,
+        horizon=horizon,
+        lipschitz=1,
+        budget=10_000,
+        seed=seed,
+    )
 
 
 def bandit_unweighted(horizon: int, seed: int, seeds: int) -> RegretCurve:

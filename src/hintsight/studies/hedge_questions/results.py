@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
 from hintsight.numerics.arrays import Array
 from hintsight.studies.hedge_questions.settings import Settings
 from hintsight.study import StudyResults
@@ -66,6 +67,7 @@ class Results(StudyResults[Settings]):
     leader_on_horn: RunsAndFormula  # Does it need fatness?
     leader_on_line: RegretCurve  # Does its bound hold at the tuned rate?
     leader_on_slope: RegretCurve  # How much of that bound can be forced?
+    leader_searched: Answer  # Can the checker break it?
     unperturbed: RegretCurve  # Does that bound notice a leader without perturbations?
     hedge_in_funnel: RegretCurve  # What does Hedge pay against the same funnel?
 
@@ -75,6 +77,7 @@ class Results(StudyResults[Settings]):
 
     bandit_on_slope: Runs  # How does bandit Hedge's regret grow?
     bandit_on_valleys: RegretCurve  # Does its bound hold when the best point moves?
+    bandit_searched: Answer  # Can the checker break it?
     bandit_unweighted: RegretCurve  # Does it notice a learner that takes the losses at face value?
 
     draws: list[Draws]  # How many proposals does an action take as n grows?

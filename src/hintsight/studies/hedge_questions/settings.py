@@ -44,6 +44,7 @@ class Settings(StudySettings):
         yield Job("leader_on_horn", game | runs, seconds)
         yield Job("leader_on_line", game | runs, seconds)
         yield Job("leader_on_slope", game)
+        yield Job("leader_searched", {"horizon": min(self.horizon, 1024), "seed": self.seed})
         yield Job("unperturbed", game)
         yield Job("hedge_in_funnel", game)
 
@@ -55,6 +56,7 @@ class Settings(StudySettings):
         seconds = 1 + self.bandit_seeds * self.bandit_horizon * (5e-5 + 1e-8 * self.bandit_horizon)
         yield Job("bandit_on_slope", bandit, 2 * seconds)
         yield Job("bandit_on_valleys", bandit, seconds)
+        yield Job("bandit_searched", {"horizon": min(self.bandit_horizon, 256), "seed": self.seed}, 2)
         yield Job("bandit_unweighted", bandit | {"horizon": min(self.bandit_horizon, 1600), "seeds": 4})
 
         yield Job("draws", {"dimensions": self.dimensions, "seed": self.seed})

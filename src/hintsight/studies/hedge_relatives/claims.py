@@ -4,6 +4,7 @@ from hintsight.audit import rates
 from hintsight.audit.certificates import certify, hedge_poster
 from hintsight.audit.checks import Rate, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
+from hintsight.checker.evidence import unbroken
 from hintsight.studies.hedge_relatives.checks import (
     accurate,
     less_work,
@@ -48,10 +49,11 @@ def convex(results: Results) -> Finding:
     zigzag = results.zigzag
     forced = bound_holds("zigzag", [zigzag.descent, zigzag.descent_on_disc])
     random = bound_holds("random convex quadratics", results.random_convex)
+    searched = unbroken("searched", results.descent_searched)
     on_line = growth(zigzag.descent, "zigzag, n = 1", 0.5, EXPONENT_TOLERANCE, decisive=True)
     per_round = rates.linear_slope(zigzag.leader.rounds, zigzag.leader.regret)
     return Finding(
-        checks=[forced, random, long_enough(results.settings.horizon)],
+        checks=[forced, random, searched, long_enough(results.settings.horizon)],
         controls=[
             bound_holds("Follow-the-Leader", [zigzag.leader]),
             bound_holds("losses that are not convex", [results.two_valleys.descent]),
@@ -62,7 +64,7 @@ def convex(results: Results) -> Finding:
             Rate("Follow-the-Leader", per_round, 0.5, EXPONENT_TOLERANCE),
         ],
         evidence={"exponent": on_line.fit.estimate, "leader_regret_per_round": per_round.estimate},
-        worst_ratio=max(forced.value, random.value),
+        worst_ratio=max(forced.value, random.value, searched.value),
     )
 
 
@@ -173,6 +175,7 @@ def cover(results: Results) -> Finding:
     return Finding(
         checks=[
             holds,
+            unbroken("searched", results.cover_searched),
             similar,
             less_work("the same quadratics", quadratics),
             at_worst,
@@ -201,7 +204,7 @@ def cover(results: Results) -> Finding:
             "regret_ratio": at_worst.value,
             "funnel_work": funnel[-1].work,
         },
-        worst_ratio=holds.value,
+        worst_ratio=max(holds.value, results.cover_searched.worst_ratio),
     )
 
 
@@ -227,6 +230,7 @@ def dual_averaging(results: Results) -> Finding:
         bound_holds(regulariser_name(p), (game.curve for game in games if game.p == p))
         for p in (ENTROPY, *norms)
     ]
+    holds.append(unbroken("searched", results.regularisers_searched))
     forced = [game for game in results.forced_regularisers if game.p != ENTROPY]
     fits = {
         (game.p, game.adversary, game.dimension): growth(

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
+from hintsight.checker.continuum import check
 from hintsight.continuum import adversaries, work
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND
 from hintsight.continuum.closed_forms import tuned_funnel_regret
@@ -60,6 +62,10 @@ def covers(horizon: int, seed: int) -> Iterator[RegretCurve]:
     rng = generator(seed, "relatives")
     losses = adversaries.random_quadratics(s_shape(), horizon, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ)
     yield play(s_shape(), CoverHedge(), losses).curve()
+
+
+def cover_searched(horizon: int, seed: int) -> Answer:
+    return check(CoverHedge(), None, LINE, horizon=horizon, lipschitz=4, budget=50_000, seed=seed)
 
 
 def coarse_cover(horizon: int) -> RegretCurve:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
+from hintsight.checker.continuum import check
 from hintsight.continuum import adversaries, point_learners, portfolios
 from hintsight.continuum.game import DensityLearner, PointLearner, play
 from hintsight.continuum.hedge import Hedge
@@ -18,6 +20,7 @@ from hintsight.studies.hedge_relatives.covers import (
     coarse_cover,
     cover_on_funnel,
     cover_on_quadratics,
+    cover_searched,
     cover_shortcuts,
     covers,
     fixed_slope_on_cells,
@@ -33,6 +36,7 @@ from hintsight.studies.hedge_relatives.duality import (
 from hintsight.studies.hedge_relatives.regularisers import (
     forced_regularisers,
     other_regularised_games,
+    regularisers_searched,
     unregularised,
     updates,
     wrong_update,
@@ -41,10 +45,25 @@ from hintsight.studies.hedge_relatives.results import GradientPortfolios, Market
 
 # The workflow looks for every experiment in this module.
 __all__ = [
-    "against_densities", "against_densities_at_twice_the_rate", "coarse_cover", "cover_on_funnel",
-    "cover_on_quadratics", "cover_shortcuts", "covers", "fixed_slope_on_cells", "forced_regularisers",
-    "isolated_point", "narrow_densities", "other_regularised_games", "smoothness", "smoothness_in_wrong_norm",
-    "unregularised", "updates", "wrong_update",
+    "against_densities",
+    "against_densities_at_twice_the_rate",
+    "coarse_cover",
+    "cover_on_funnel",
+    "cover_on_quadratics",
+    "cover_searched",
+    "cover_shortcuts",
+    "covers",
+    "fixed_slope_on_cells",
+    "forced_regularisers",
+    "isolated_point",
+    "narrow_densities",
+    "other_regularised_games",
+    "regularisers_searched",
+    "smoothness",
+    "smoothness_in_wrong_norm",
+    "unregularised",
+    "updates",
+    "wrong_update",
 ]  # fmt: skip
 
 LINE, DISC, TWO_ASSETS = unit_cube(1), Ball([0.5, 0.5], 0.5), Simplex(1)
@@ -66,6 +85,13 @@ def zigzag(horizon: int) -> Zigzag:
         descent_on_disc=_against_descents_bound(DISC, GradientDescent(DISC), sequences.zigzag(2, horizon)),
         leader=_against_descents_bound(LINE, FollowTheLeader(), losses),
         hedge=_against_descents_bound(LINE, Hedge(), losses),
+    )
+
+
+def descent_searched(horizon: int, seed: int) -> Answer:
+    bound = point_learners.descent_bound
+    return check(
+        GradientDescent, bound, LINE, horizon=horizon, lipschitz=1, convex=True, budget=15_000, seed=seed
     )
 
 

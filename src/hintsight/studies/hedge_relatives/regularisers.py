@@ -6,6 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
+from hintsight.checker.continuum import check
 from hintsight.continuum import adversaries
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND
 from hintsight.continuum.cover import Cover
@@ -71,6 +73,13 @@ def other_regularised_games(p: float, horizon: int, seed: int, seeds: int) -> It
         domain, rng = LINE if run else s_shape(), generator(seed, "relatives", "densities", run)
         losses = adversaries.random_quadratics(domain, horizon, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ)
         yield Regularised(p, play(domain, learner, losses).curve())
+
+
+def regularisers_searched(norms: list[float], horizon: int, seed: int) -> Iterator[Answer]:
+    for p in norms:
+        yield check(
+            DualAveraging(p, coarseness=COARSENESS), None, LINE, horizon=horizon, budget=15_000, seed=seed
+        )
 
 
 def unregularised(horizon: int) -> RegretCurve:

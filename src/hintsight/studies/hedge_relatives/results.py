@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hintsight.audit.curves import RegretCurve
+from hintsight.checker.answer import Answer
 from hintsight.numerics.arrays import Array
 from hintsight.studies.hedge_relatives.settings import Settings
 from hintsight.study import StudyResults
@@ -113,6 +114,7 @@ class NarrowDensity:
 
 class Results(StudyResults[Settings]):
     zigzag: Zigzag  # Do alternating slopes force gradient descent's √t?
+    descent_searched: Answer  # Can the checker break its bound?
     two_valleys: TwoValleys  # What does it need convexity for?
     random_convex: list[RegretCurve]  # Does its bound hold on other sets and losses?
 
@@ -124,6 +126,7 @@ class Results(StudyResults[Settings]):
 
     fixed_slope_on_cells: OnCells  # Does the poster's bound for a cover hold?
     covers: list[RegretCurve]  # Does the full paper's?
+    cover_searched: Answer  # Can the checker break that?
     coarse_cover: RegretCurve  # Does it notice cells that are larger than declared?
     cover_on_quadratics: list[Comparison]  # Has the continuum like regret for less work?
     cover_on_funnel: list[Comparison]  # And against the worst adversary?
@@ -133,6 +136,7 @@ class Results(StudyResults[Settings]):
     wrong_update: Update  # Would we notice another density?
     forced_regularisers: list[Forced]  # Is Theorem 3's rate attained?
     other_regularised_games: list[Regularised]  # Does its bound hold on other losses?
+    regularisers_searched: list[Answer]  # Can the checker break it?
     unregularised: RegretCurve  # Does it notice a learner without a regulariser?
     smoothness: list[Smoothness]  # Is each regulariser's conjugate as smooth as Lemma 4 says?
     smoothness_in_wrong_norm: Smoothness  # Is the entropy's smooth in the L² norm too?

@@ -10,6 +10,7 @@ from hintsight.study import Count, Job, Real, Record, StudySettings, Sweep
 
 ENTROPY = 1.0  # the p that stands for it
 LONGEST_ON_COVER = 1024  # the cost grows as T^(1 + n/2)
+LONGEST_SEARCHED = 256
 TEN_CELLS: Record = {"cells": 10, "rounds": 10_000}  # the game that breaks the poster's bound
 
 
@@ -42,6 +43,8 @@ class Settings(StudySettings):
         side = {"horizon": math.ceil(self.horizon / 8)}
         short = {"horizon": math.ceil(self.horizon / 32), "seed": self.seed, "seeds": self.seeds}
         random_seconds = 1 + 4e-6 * self.horizon * self.seeds
+        search = {"horizon": min(self.horizon, LONGEST_SEARCHED), "seed": self.seed}
+        yield Job("descent_searched", search)
         yield Job("zigzag", game, seconds)
         yield Job("two_valleys", game, seconds)
         yield Job("random_convex", short, random_seconds)
@@ -56,6 +59,7 @@ class Settings(StudySettings):
         compared = {"dimensions": self.dimensions, "horizon": self.cover_horizon}
         yield Job("fixed_slope_on_cells", TEN_CELLS)
         yield Job("covers", built | {"seed": self.seed}, 2)
+        yield Job("cover_searched", search)
         yield Job("coarse_cover", built)
         yield Job("cover_on_quadratics", compared | {"seed": self.seed}, 1 + 3e-4 * self.cover_horizon)
         yield Job("cover_on_funnel", compared)
@@ -67,6 +71,7 @@ class Settings(StudySettings):
         for p in norms["norms"]:
             yield Job("forced_regularisers", game | {"p": p, "side_horizon": side["horizon"]}, 2 + seconds)
             yield Job("other_regularised_games", short | {"p": p}, random_seconds)
+        yield Job("regularisers_searched", norms | search)
         yield Job("unregularised", game)
         yield Job("smoothness", norms | {"seed": self.seed})
         yield Job("smoothness_in_wrong_norm", {"seed": self.seed})
