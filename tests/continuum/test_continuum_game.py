@@ -54,7 +54,7 @@ def test_hedge_starts_uniform_and_uses_the_rate_of_the_round_it_plays():
 def test_blocks_change_nothing(monkeypatch):
     losses = random_quadratics(s_shape(), 100, np.random.default_rng(0), 10, 5)
     whole = play(s_shape(), Hedge(), losses)
-    monkeypatch.setattr(game, "BLOCK", 7)
+    monkeypatch.setattr(game.Losses, "rounds_at_a_time", 7)
     assert play(s_shape(), Hedge(), losses).regret == pytest.approx(whole.regret, rel=1e-12)
 
 
@@ -156,10 +156,10 @@ RISING = affine([[1], [2]])
         (lambda: play(LINE, Hedge(), [np.sin]), "losses must come from"),
         (lambda: play(s_shape(), Hedge(), RISING), "dimension 1 but the domain has 2"),
         (lambda: play(Horn(), Hedge(), late_slope(2, 3)), "not uniformly fat"),
-        (lambda: play(Simplex(4), Hedge(), late_slope(4, 3)), "up to 3 dimensions"),
+        (lambda: play(Simplex(300), Hedge(), late_slope(300, 3)), "up to 256 dimensions"),
         (
-            lambda: play(unit_cube(30), Hedge(), quadratic(np.ones((30, 30)), np.zeros((1, 30)))),
-            "face by face",
+            lambda: play(Simplex(4), Hedge(1, lambda s: s[:, 0], 1), late_slope(4, 3)),
+            "up to 3 dimensions",
         ),
         (lambda: play(unit_cube(30), Hedge(), polynomial([[1]], [[1] * 30])), "up to 5 dimensions"),
         (lambda: play(LINE, Hedge(), functions([lambda s: 3 * s[:, 0]], 2)), "needs lipschitz ≥ 3"),

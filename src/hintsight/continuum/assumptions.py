@@ -1,7 +1,7 @@
 """What the theorems assume of the losses: their range M and their slope L, checked or computed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Setting:
     horizon: int
     loss_bound: float
     lipschitz: float
+    seed: int = field(default=0, kw_only=True)  # of the particles, where a learner needs them
 
 
 def _refuse_first(violated: Array, values: Array, start: int, message: str) -> None:

@@ -7,15 +7,18 @@ from typing import Any
 import numpy as np
 
 from hintsight.continuum.assumptions import Setting
-from hintsight.continuum.hedge import Hedge
+from hintsight.continuum.hedge import Hedge, HedgeDensities
+from hintsight.continuum.integrals import swarm
 from hintsight.continuum.integrals.meshes import adaptive_means
+from hintsight.continuum.losses.listed import Listed
 from hintsight.continuum.losses.quadratic import affine
-from hintsight.continuum.losses.sequences import Combinations, Estimate, Loss, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.gibbs.ewoo import EWOO
 from hintsight.numerics.gibbs.quadrature import Quadrature
+from hintsight.numerics.seeds import generator
 
 TOLERANCE = 1e-8  # of the density's mass, for convex losses
 
@@ -47,31 +50,64 @@ class Means:
 
 
 @dataclass(frozen=True)
+class SampledMeans:
+    """`Means` where quadrature ends."""
+
+    densities: HedgeDensities
+
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
+        own = self.densities
+        return swarm.losses_at_means(own.domain, own.exponents, losses, generator(*own.seed), progress)
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        own = self.densities
+        stretches = swarm.follow(own.domain, own.exponents, generator(*own.seed))
+        means = [weights @ points / weights.sum(axis=1, keepdims=True) for _, points, weights in stretches]
+        return np.vstack(means)[:, None].repeat(count, axis=1)
+
+
+@dataclass(frozen=True)
 class EwooByBlocks:
-    """For any losses: Hedge's meshes, which no well escapes, give a block of means at once."""
+    """For any losses: Hedge's meshes, which no well escapes, or its particles, give a block of means at once."""
 
     exp_concavity: float
 
-    def densities(self, setting: Setting, rounds: Array, past: Losses) -> Means:
-        return Means(setting.domain, Hedge(self.exp_concavity).densities(setting, rounds, past).exponents)
+    def densities(self, setting: Setting, rounds: Array, past: Losses) -> Means | SampledMeans:
+        densities = Hedge(self.exp_concavity).densities(setting, rounds, past)
+        if swarm.is_needed(setting.domain):
+            return SampledMeans(densities)
+        return Means(setting.domain, densities.exponents)
 
 
 class _Sum:
-    """EWOO's history as one row of coefficients, so that new nodes cost no more late in a game than early."""
+    """EWOO's history in as few rows as its family allows, so that new nodes cost no more than they must."""
 
-    total: Loss | None = None
+    rows: Any = None
+    merged = 0  # how many rows were left when they were last merged
 
     def append(self, loss: Loss) -> None:
-        earlier = 0 if self.total is None else self.total.coefficients
-        self.total = Loss(loss.family, earlier + loss.coefficients)
+        alone = loss.alone
+        if self.rows is None:
+            self.rows = alone
+        elif not isinstance(alone, Listed):
+            self.rows = alone.with_coefficients(self.rows.coefficients + alone.coefficients)
+        elif len(self.rows) < 2 * self.merged + 16:
+            self.rows = alone.after(self.rows)
+        else:
+            self.rows = alone.after(self.rows).merged()
+            self.merged = len(self.rows)
 
     def __call__(self, points: Array) -> Array:
-        return np.zeros(len(points)) if self.total is None else self.total(points)
+        if self.rows is None:
+            return np.zeros(len(points))
+        return (self.rows if len(self.rows) == 1 else self.rows.cumulative()[-1:])(points)[0]
 
 
 def _convex_ewoo(domain: Domain, exp_concavity: float) -> EWOO:
-    """For convex combinations of features: the class that Algorithm 1 uses, on nodes that follow one peak."""
+    """For smooth convex losses: the class that Algorithm 1 uses, on nodes or particles that follow one peak."""
     history = _Sum()
+    if swarm.is_needed(domain):
+        return EWOO(swarm.scatter(domain, history, exp_concavity, generator(0, "ewoo")), history)
     return EWOO(Quadrature(domain.charts, domain.dimension, history, exp_concavity, TOLERANCE), history)
 
 
@@ -88,7 +124,7 @@ class Ewoo:
         self._error = 0.0
 
     def _is_quick(self, losses: Losses) -> bool:
-        return self.smooth and isinstance(losses, Combinations) and losses.convex
+        return self.smooth and losses.convex
 
     def for_game(self, domain: Domain, losses: Losses | None) -> EWOO | EwooByBlocks:
         own = self.domain
@@ -96,7 +132,7 @@ class Ewoo:
             [own.lower, own.upper], [domain.lower, domain.upper]
         ):
             raise InputError("this ewoo was made for another domain")
-        if losses is not None and self._is_quick(losses):
+        if losses is not None and self._is_quick(losses) and not swarm.is_needed(domain):
             return _convex_ewoo(domain, self.exp_concavity)
         return EwooByBlocks(self.exp_concavity)
 

@@ -46,6 +46,7 @@ class Functions(Listed):
     by_key: dict[int, Term]
     declared_lipschitz: float
     declared_curvature: float
+    declared_convex: bool = False
 
     def term(self, key: int, points: Array) -> Array:
         return self.by_key[key](points)
@@ -56,6 +57,7 @@ class Functions(Listed):
             by_key=self.by_key | earlier.by_key,
             declared_lipschitz=max(self.declared_lipschitz, earlier.declared_lipschitz),
             declared_curvature=max(self.declared_curvature, earlier.declared_curvature),
+            declared_convex=self.declared_convex and earlier.declared_convex,
         )
 
     def lipschitz(self, domain: Domain) -> Array:
@@ -65,6 +67,9 @@ class Functions(Listed):
         if np.isinf(self.declared_curvature):
             return super().curvature(domain)
         return self.declared_curvature * np.abs(self.coefficients[:, 1])
+
+    def concavity(self, domain: Domain) -> Array:
+        return np.where(self.declared_convex & (self.coefficients[:, 1] >= 0), 0, self.curvature(domain))
 
     def rounding(self, points: Array, values: Array) -> Array:
         """A point far from the origin is itself rounded coarsely."""
@@ -89,6 +94,8 @@ class Functions(Listed):
             noise = 1e-12 * np.abs(values).max() + misplaced
             slope = ((np.abs(end - start) - noise) / lengths).max()
             bend = ((np.abs(start - 2 * middle + end) - noise) / (lengths / 2) ** 2).max()
+            if self.declared_convex and (2 * middle - start - end > 4 * noise).any():
+                raise InputError(f"the loss of round {term.first_round} is not convex, though convex=True")
             for name, seen, declared in (
                 ("lipschitz", slope, self.declared_lipschitz),
                 ("curvature", bend, self.declared_curvature),
@@ -113,11 +120,14 @@ class FunctionLoss(Loss):
         return gradient_within(self, points, *domain.room(points), variation, domain.contains)
 
 
-def functions(sequence: Sequence[Function], lipschitz: float, curvature: float = np.inf) -> Functions:
+def functions(
+    sequence: Sequence[Function], lipschitz: float, curvature: float = np.inf, convex: bool = False
+) -> Functions:
     """One function a round, each from points (m, n) to losses (m,). A function that recurs is evaluated once.
 
     `lipschitz` holds for all of them. For smooth ones, `curvature`, a bound on the Hessians' norm,
-    makes the integrals and the bracket of the best point's loss much tighter.
+    makes the integrals and the bracket of the best point's loss much tighter. Above three dimensions these are
+    tight only for functions that are declared `convex`.
     """
     if not (0 <= lipschitz < np.inf and curvature >= 0):
         raise InputError("lipschitz must be a finite number ≥ 0, and curvature ≥ 0")
@@ -129,4 +139,4 @@ def functions(sequence: Sequence[Function], lipschitz: float, curvature: float =
         keys[index] = key = id(function)
         if key not in by_key:
             by_key[key] = Term(function, index + 1)
-    return Functions(np.tile([0.0, 1.0], (len(keys), 1)), keys, by_key, lipschitz, curvature)
+    return Functions(np.tile([0.0, 1.0], (len(keys), 1)), keys, by_key, lipschitz, curvature, bool(convex))

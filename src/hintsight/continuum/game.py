@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol, runtime_checkable
 
@@ -20,7 +20,6 @@ from hintsight.numerics.arrays import Array
 
 __all__ = ["DensityLearner", "Outcome", "PointLearner", "Setting", "check_assumptions", "play", "stream"]
 
-BLOCK = 4096
 MAX_DRAWS = 2**18  # in one block of rounds
 BRACKET_SHARE = 0.01  # of the regret: a wider bracket of the best point's loss gets a longer search
 
@@ -125,6 +124,7 @@ def _stretches(
     setting: Setting,
     learner: DensityLearner | PointLearner,
     losses_of: Callable[[slice], Losses],
+    size: int = Losses.rounds_at_a_time,
     runs: int = 0,
     rng: np.random.Generator | None = None,
     progress: Progress = silent,
@@ -139,7 +139,7 @@ def _stretches(
         furthest = max(furthest, (rows.start + share * (rows.stop - rows.start)) / setting.horizon)
         progress(furthest)
 
-    for rows in blocks(setting.horizon, min(BLOCK, MAX_DRAWS // max(runs, 1))):
+    for rows in blocks(setting.horizon, min(size, MAX_DRAWS // max(runs, 1))):
         block, rounds = losses_of(rows), np.arange(rows.start, rows.stop) + 1
         totals, carry = block.running_totals(carry)
         marked = saved[(saved > rows.start) & (saved <= rows.stop)] - rounds[0]
@@ -195,6 +195,7 @@ def play(
     lipschitz: float | None = None,
     runs: int = 0,
     rng: np.random.Generator | None = None,
+    seed: int = 0,
     progress: Progress = silent,
 ) -> Outcome:
     """Play all the losses, after checking the assumptions on each.
@@ -210,9 +211,14 @@ def play(
         raise InputError(f"runs must be a whole number from 0 to {MAX_DRAWS:,}, not {runs!r}")
     if runs and (rng is None or not isinstance(learner, DensityLearner)):
         raise InputError("sampled runs need a random generator and a learner of densities")
-    setting = check_assumptions(domain, losses, loss_bound, lipschitz)
+    setting = replace(check_assumptions(domain, losses, loss_bound, lipschitz), seed=seed)
     player = ready(learner, domain, losses)
-    parts = [part for _, part in _stretches(setting, player, losses.__getitem__, runs, rng, progress)]
+    parts = [
+        part
+        for _, part in _stretches(
+            setting, player, losses.__getitem__, losses.rounds_at_a_time, runs, rng, progress
+        )
+    ]
     incurred, regret, error, realised = (
         np.concatenate([getattr(part, name) for part in parts])
         for name in ("incurred", "regret", "error", "realised")

@@ -7,6 +7,7 @@ import numpy as np
 
 from hintsight.continuum.bounds import complexity, final_bound
 from hintsight.continuum.game import Setting
+from hintsight.continuum.integrals import swarm
 from hintsight.continuum.integrals.meshes import adaptive_means
 from hintsight.continuum.integrals.priors import LogPrior, Prior
 from hintsight.continuum.integrals.sampling import draw
@@ -14,6 +15,7 @@ from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, sil
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.seeds import generator
 
 # The rates η_t of the given rounds.
 Schedule = Callable[[Setting, Array], Array]
@@ -47,17 +49,21 @@ class HedgeDensities:
     domain: Domain
     exponents: Losses
     prior: Prior | None = None
+    seed: tuple[int, ...] = (0,)  # of the particles
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
-        """Each loss's mean under its row's density: in closed form where there is one, else by quadrature."""
+        """Each loss's mean under its row's density: in closed form, or else by quadrature, or else by sampling."""
         if self.prior is not None:
             return adaptive_means(self.domain, self.exponents, losses, self.prior, progress)
         value, error = self.exponents.closed_form(self.domain, losses)
         if (rest := np.flatnonzero(np.isnan(value))).size:
-            value[rest], error[rest] = adaptive_means(
-                self.domain, self.exponents[rest], losses[rest], None, progress
-            )
+            value[rest], error[rest] = self._integrate(self.exponents[rest], losses[rest], progress)
         return Estimate(value, error)
+
+    def _integrate(self, exponents: Losses, losses: Losses, progress: Progress) -> Estimate:
+        if swarm.is_needed(self.domain):
+            return swarm.mean_losses(self.domain, exponents, losses, generator(*self.seed), progress)
+        return adaptive_means(self.domain, exponents, losses, None, progress)
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         """Independent actions, (rounds, count, n)."""
@@ -108,7 +114,7 @@ class Hedge:
                 f"η·L·D reaches {steepness:.3g} by round {rounds[-1]}; rounding allows {MAX_EXPONENT:g}"
             )
         prior = Prior(self.log_prior, self.prior_width) if self.log_prior and self.prior_width else None
-        return HedgeDensities(setting.domain, exponents, prior)
+        return HedgeDensities(setting.domain, exponents, prior, (setting.seed, int(rounds[0])))
 
     def bound(self, setting: Setting) -> Array | None:
         """The full paper's bound; None for a prior, a rate that rises, or a set that is not uniformly fat."""

@@ -1,81 +1,78 @@
 """Log-wealth losses on the simplex. They are 1-exp-concave, and EWOO on them is Cover's universal portfolio."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hintsight.continuum.losses.best_portfolios import History, day_by_day
+from hintsight.continuum.losses.listed import Listed, Sums, weighted
 from hintsight.continuum.losses.minima import Minimum
-from hintsight.continuum.losses.sequences import MAX_COEFFICIENTS, Combinations, blocks, check_size, table
+from hintsight.continuum.losses.sequences import BRACKET_VALUES, MAX_COEFFICIENTS, blocks, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain, Simplex
 from hintsight.numerics.arrays import Array
 
-MAX_VALUES = 2**16  # rounds times markets at a time, which stays in the processor's cache
+MAX_VALUES = 2**17  # days times points at a time, which stays in the processor's cache
 
 
-def _best_portfolios(markets: Array, shares: Array) -> tuple[Array, Array]:
-    """For each row of shares c, the w that maximises Σc_k·ln(r_k·w), and how far it may fall short.
+def _portfolios(points: Array) -> Array:
+    """w = (s, 1 − Σs). r·w then adds no negative terms, so a crash keeps its digits."""
+    return np.concatenate([points, np.maximum(1 - points.sum(axis=-1, keepdims=True), 0)], axis=-1)
 
-    A primal-dual interior-point method on w ≥ 0. Charging for Σw makes it 1 at the optimum.
-    """
-    count, assets = len(shares), markets.shape[1]
-    squares = (markets[:, :, None] * markets[:, None]).reshape(len(markets), -1)
-    weights, slacks = np.full((count, assets), 1 / assets), np.ones((count, assets))
-    for steps_left in reversed(range(60)):
-        inverse = 1 / (weights @ markets.T)
-        pulls = shares * inverse
-        gains, total = pulls @ markets, weights.sum(axis=1, keepdims=True)
-        # By Jensen's inequality, no portfolio gains more over w than the best asset's marginal gain.
-        shortfall = np.log((gains * total).max(axis=1))
-        if shortfall.max() < 1e-14 or not steps_left:
-            break
-        barrier = np.maximum((weights * slacks).mean(axis=1, keepdims=True) / 20, 1e-16) / weights
-        hessians = ((pulls * inverse) @ squares).reshape(count, assets, assets)
-        hessians += (slacks / weights + 1e-13)[:, None] * np.eye(assets)
-        step = np.linalg.solve(hessians, (gains - 1 + barrier)[..., None])[..., 0]
-        slack_step = barrier - slacks - slacks / weights * step
-        for value, change in ((weights, step), (slacks, slack_step)):
-            value += change / np.maximum((-change / value).max(axis=1, keepdims=True) / 0.99, 1)
-    return weights / total, np.maximum(shortfall, 0)
+
+def _log_growth(returns: Array, portfolios: Array) -> Array:
+    """ln(r·w), with a row a day and a column a portfolio."""
+    growth = returns @ portfolios.T
+    return np.log(growth, out=growth)
 
 
 @dataclass(frozen=True, eq=False)
-class LogWealth(Combinations):
-    """The features are 1 and −ln(r_k·w) for the distinct `markets` r_k, where w = (s, 1 − Σs)."""
+class LogWealth(Listed):
+    """The terms are −ln(r·w) for the distinct rows r of `markets`."""
 
     markets: Array
+    rounds_at_a_time = 2**16  # every block sums the earlier days again
 
-    @cached_property
-    def _edges(self) -> Array:
-        return self.markets[:, :-1] - self.markets[:, -1:]
+    @property
+    def returns(self) -> Array:
+        return self.markets[self.keys]
 
     @property
     def convex(self) -> bool:
-        return bool((self.coefficients[:, 1:] >= 0).all())
+        return bool((self.coefficients[:, 1] >= 0).all())
 
-    def _growth(self, points: Array, used: Array | slice = slice(None)) -> Array:
-        """r_k·w for each market and point, (K, m). It adds no negative terms, so a crash keeps its digits."""
-        rest = np.maximum(1 - points @ np.ones(points.shape[1]), 0)
-        return self.markets[used] @ np.vstack([points.T, rest])
+    def term(self, key: int, points: Array) -> Array:
+        return -np.log(_portfolios(points) @ self.markets[key])
 
-    def features(self, points: Array) -> Array:
-        logs = np.log(self._growth(points.reshape(-1, points.shape[-1])))
-        return np.vstack([np.ones(logs.shape[1]), -logs]).T.reshape(*points.shape[:-1], -1)
+    def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+        portfolios, returns, negated = _portfolios(points), self.returns, self.coefficients * [1, -1]
+        for rows in blocks(len(self), size):
+            yield rows, weighted(_log_growth(returns[rows], portfolios), negated[rows])
 
-    def feature_gradients(self, points: Array) -> Array:
-        growth = self._growth(points.reshape(-1, points.shape[-1])).T
-        slopes = -self._edges / growth.reshape(*points.shape[:-1], -1, 1)
-        return np.concatenate([np.zeros_like(slopes[..., :1, :]), slopes], axis=-2)
+    def at(self, points: Array) -> Array:
+        growth = _portfolios(points).reshape(len(self), -1, self.markets.shape[1]) @ self.returns[:, :, None]
+        return weighted(-np.log(growth[..., 0]), self.coefficients).reshape(points.shape[:-1])
 
-    def __call__(self, points: Array) -> Array:
-        """Evaluates only the markets that occur, since a real history has a new one every round."""
-        used = np.flatnonzero(self.coefficients[:, 1:].any(axis=0))
-        values = self.coefficients[:, :1] + np.zeros(len(points))
-        for part in blocks(len(used), 16 * MAX_VALUES // len(points)):
-            values -= self.coefficients[:, 1 + used[part]] @ np.log(self._growth(points, used[part]))
-        return values
+    def gradient_of(self, coefficients: Array, points: Array) -> Array:
+        market = self.markets[self.keys[0]]
+        return (market[-1] - market[:-1]) * (coefficients[1] / (_portfolios(points) @ market))[..., None]
+
+    def rounding(self, points: Array, values: Array) -> Array:
+        """A logarithm near zero is no more accurate than its argument."""
+        return super().rounding(points, 1 + np.abs(values))
+
+    def after(self, earlier: Self) -> Self:
+        if earlier.markets is self.markets:
+            return super().after(earlier)
+        markets = np.vstack([earlier.markets, self.markets])
+        joined = replace(self, keys=self.keys + len(earlier.markets), markets=markets)
+        return Listed.after(joined, earlier)
+
+    def sums(self, coefficients: Array, stops: Array) -> "Wealths":
+        return Wealths(coefficients, self, stops)
 
     def check(self, domain: Domain) -> None:
         assets = self.markets.shape[1]
@@ -83,31 +80,71 @@ class LogWealth(Combinations):
             raise InputError(f"the portfolios of {assets} assets are the domain Simplex({assets - 1})")
 
     def _steepest(self) -> Array:
-        return np.linalg.norm(self._edges, axis=1) / self.markets.min(axis=1)
+        returns = self.returns
+        return np.linalg.norm(returns[:, :-1] - returns[:, -1:], axis=1) / returns.min(axis=1)
 
     def lipschitz(self, domain: Domain) -> Array:
-        return np.abs(self.coefficients[:, 1:]) @ self._steepest()
+        return np.abs(self.coefficients[:, 1]) * self._steepest()
 
     def curvature(self, domain: Domain) -> Array:
-        return np.abs(self.coefficients[:, 1:]) @ self._steepest() ** 2
+        return np.abs(self.coefficients[:, 1]) * self._steepest() ** 2
 
     def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
-        """The best constantly rebalanced portfolio. For one market, or a concave row, it is one asset."""
-        counts = self.coefficients[:, 1:]
-        convex = (counts >= 0).all(axis=1)
-        if not (convex | (counts <= 0).all(axis=1)).all():
+        """On one day, the best portfolio and the worst hold one asset."""
+        values = weighted(-np.log(self.returns), self.coefficients)
+        least, corners = values.min(axis=1), np.eye(self.markets.shape[1])[:, :-1]
+        return Minimum(least, least.copy(), corners[values.argmin(axis=1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Wealths(Sums):
+    """Minus the log wealth of each constantly rebalanced portfolio, after `stops` days."""
+
+    terms: LogWealth
+
+    @property
+    def convex(self) -> bool:
+        return self.terms.convex and bool((self.coefficients[:, 1] >= 0).all())
+
+    def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+        portfolios, returns, counts = _portfolios(points), self.terms.returns, self.terms.coefficients[:, 1]
+        total, done = np.zeros(len(points)), 0
+        for rows in blocks(len(self), size):
+            stops = self.stops[rows]
+            first, last = stops.min(), stops.max()
+            if first < done:
+                total, done = np.zeros(len(points)), 0
+            for part in blocks(first - done, MAX_VALUES // len(points)):
+                days = slice(done + part.start, done + part.stop)
+                total = total - counts[days] @ _log_growth(returns[days], portfolios)
+            included = np.arange(first, last) < stops[:, None]
+            values = total - (included * counts[first:last]) @ _log_growth(returns[first:last], portfolios)
+            total, done = values[stops.argmax()].copy(), last
+            yield rows, weighted(values, self.coefficients[rows])
+
+    def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
+        """The best constantly rebalanced portfolios. Log wealth has no units, so `tolerance` is absolute."""
+        counts = self.terms.coefficients[:, 1]
+        if not (self.convex and counts.all()):
             return super().minimum(domain, tolerance)
-        assets = np.eye(self.markets.shape[1])[:, :-1]
-        values = self(assets)
-        points, upper, gaps = assets[values.argmin(axis=1)], values.min(axis=1), np.zeros(len(self))
-        mixed = np.flatnonzero(convex & (np.count_nonzero(counts, axis=1) > 1))
-        for part in blocks(len(mixed), max(MAX_VALUES // len(self.markets), 64)):
-            rows = mixed[part]
-            used, totals = counts[rows].any(axis=0), counts[rows].sum(axis=1)
-            weights, shortfall = _best_portfolios(self.markets[used], counts[rows][:, used] / totals[:, None])
-            points[rows], gaps[rows] = weights[:, :-1], shortfall * totals
-            upper[rows] = self[rows].at(points[rows])
-        return Minimum(upper - gaps, upper, points)
+        constants, scales = self.coefficients.T
+        found = Minimum(
+            constants.copy(), constants.copy(), np.tile(np.eye(1, domain.dimension), (len(self), 1))
+        )
+        if (rows := np.flatnonzero(self.stops)).size:
+            days, which = np.unique(self.stops[rows], return_inverse=True)
+            best = day_by_day(History(self.terms.returns, counts), days, tolerance)
+            found.upper[rows] -= scales[rows] * best.log_wealth[which]
+            found.lower[rows] = found.upper[rows] - scales[rows] * best.shortfall[which]
+            found.point[rows] = best.weights[which, :-1]
+        return found
+
+    def bracketed(self, domain: Domain, widths: Array, max_values: int = BRACKET_VALUES) -> Minimum:
+        return (
+            self.minimum(domain, widths.min())
+            if self.convex
+            else super().bracketed(domain, widths, max_values)
+        )
 
 
 def log_wealth(returns: ArrayLike) -> LogWealth:
@@ -119,11 +156,8 @@ def log_wealth(returns: ArrayLike) -> LogWealth:
         raise InputError(
             f"returns are ratios of prices and must be positive, unlike round {valid.argmin() + 1}"
         )
-    markets, which = np.unique(returns, axis=0, return_inverse=True)
-    check_size(len(returns), len(markets) + 1)
-    coefficients = np.zeros((len(returns), len(markets) + 1))
-    coefficients[np.arange(len(returns)), 1 + which.ravel()] = 1
-    return LogWealth(coefficients, markets)
+    markets, keys = np.unique(returns, axis=0, return_inverse=True)
+    return LogWealth(np.tile([0.0, 1.0], (len(returns), 1)), keys.ravel(), markets)
 
 
 def universal_losses(returns: Array) -> Array:

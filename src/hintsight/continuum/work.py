@@ -23,8 +23,8 @@ def counted_proposals(setting: Setting, losses: Losses, rng: np.random.Generator
     samplers = cycle(sampling.proposals(setting.domain, exponents, rng))
     while missing.size:
         tries[missing] += 1
-        _, accepted = next(samplers)(missing)
-        missing = missing[~accepted]
+        _, accepted = next(samplers)(missing, 1)
+        missing = missing[~accepted[:, 0]]
     return float(tries.mean()), float(3 * tries.std() / math.sqrt(len(tries)))
 
 

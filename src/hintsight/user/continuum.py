@@ -41,6 +41,7 @@ def play(
             lipschitz=lipschitz,
             runs=runs,
             rng=rng,
+            seed=seed,
             progress=progress,
         )
 
@@ -51,6 +52,7 @@ def hedge(
     *,
     lipschitz: float | None = None,
     curvature: float = math.inf,
+    convex: bool = False,
     loss_bound: float | None = None,
     rate: float | Schedule = anytime,
     log_prior: Function | None = None,
@@ -62,13 +64,14 @@ def hedge(
 
     `losses` comes from `affine`, `quadratic`, `polynomial` or `functions`, or is a list of one function a
     round, from points (m, n) to losses (m,). Such a list needs `lipschitz` (L), and if it is smooth,
-    `curvature`, a bound on the Hessians' norm, makes the error much smaller. What is declared, `loss_bound`
-    (M) too, is checked. A `log_prior` needs `prior_width`, the width of its narrowest bump, dip or island.
+    `curvature`, a bound on the Hessians' norm, makes the error much smaller. Above three dimensions, only
+    `convex=True` makes it small. What is declared, `loss_bound` (M) too, is checked.
+    A `log_prior` needs `prior_width`, the width of its narrowest bump, dip or island.
     `runs` also draws that many sequences of real actions.
     """
     if not isinstance(losses, Losses):
         if callable(losses) or lipschitz is None:
             raise InputError("give your functions as a list with one a round, and declare lipschitz")
-        losses = functions(list(losses), lipschitz, curvature)
+        losses = functions(list(losses), lipschitz, curvature, convex)
     learner = Hedge(rate, log_prior, prior_width)
     return play(domain, learner, losses, loss_bound=loss_bound, lipschitz=lipschitz, runs=runs, seed=seed)

@@ -4,27 +4,31 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hintsight.continuum.integrals import swarm
 from hintsight.continuum.integrals.mesh_draws import draw_on_meshes
 from hintsight.continuum.integrals.meshes import CHEAP
 from hintsight.continuum.integrals.priors import Prior
 from hintsight.continuum.losses.minima import COARSE
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.sequences import Losses
-from hintsight.geometry.domains import Domain
+from hintsight.geometry.domains import Boxes, Domain
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import kernel
 
 ATTEMPTS = 32
 
-# From the rows that need a draw to a point for each, and whether to accept it.
-Proposal = Callable[[Array], tuple[Array, Array]]
+# From some rows and a count to that many points for each row, and whether to accept each point.
+Proposal = Callable[[Array, int], tuple[Array, Array]]
 
 
 def _uniform_proposal(domain: Domain, exponents: Losses, rng: np.random.Generator) -> Proposal:
     floors = exponents.minimum(domain, COARSE).lower
 
-    def propose(rows: Array) -> tuple[Array, Array]:
-        points = domain.sample(rng, len(rows))
-        return points, rng.exponential(size=len(rows)) >= exponents[rows].at(points) - floors[rows]
+    def propose(rows: Array, count: int) -> tuple[Array, Array]:
+        points = domain.sample(rng, len(rows) * count).reshape(len(rows), count, -1)
+        return points, rng.exponential(size=(len(rows), count)) >= exponents[rows].at(points) - floors[
+            rows, None
+        ]
 
     return propose
 
@@ -36,10 +40,12 @@ def _gaussian_proposal(domain: Domain, exponents: Quadratic, rng: np.random.Gene
     roots = axes / np.sqrt(np.where(usable[:, None], eigenvalues, 1))[:, None]
     means = -np.einsum("tik,tjk,tj->ti", roots, roots, exponents.linear)
 
-    def propose(rows: Array) -> tuple[Array, Array]:
-        noise = rng.standard_normal((len(rows), domain.dimension))
-        points = means.take(rows, axis=0) + np.einsum("tij,tj->ti", roots.take(rows, axis=0), noise)
-        return points, usable[rows] & domain.contains(points)
+    def propose(rows: Array, count: int) -> tuple[Array, Array]:
+        # NumPy is slow along a short last axis, so in memory each coordinate has a row of its own.
+        columns = roots[rows] @ rng.standard_normal((len(rows), domain.dimension, count))
+        columns += means[rows, :, None]
+        points = columns.swapaxes(1, 2)
+        return points, usable[rows, None] & domain.contains(points)
 
     return propose
 
@@ -55,15 +61,36 @@ def proposals(domain: Domain, exponents: Losses, rng: np.random.Generator) -> li
 def draw(
     domain: Domain, exponents: Losses, prior: Prior | None, rng: np.random.Generator, count: int
 ) -> Array:
-    """Independent points, (T, count, n): by exact rejection where that succeeds, else from a mesh."""
-    points, missing = np.empty((len(exponents) * count, domain.dimension)), np.arange(len(exponents) * count)
+    """Independent points, (T, count, n): by exact rejection where that succeeds, else from a mesh or particles."""
+    points, filled = np.empty((len(exponents), domain.dimension, count)), np.zeros(len(exponents), int)
     if prior is None and exponents.cost <= CHEAP:
         for propose in proposals(domain, exponents, rng) * ATTEMPTS:
-            if missing.size:
-                points[missing], accepted = propose(missing // count)
-                missing = missing[~accepted]
-    if missing.size:
-        rows, firsts, row, counts = np.unique(missing // count, True, True, True)
-        drawn = draw_on_meshes(domain, exponents[rows], prior, rng, counts.max())
-        points[missing] = drawn[row, np.arange(len(missing)) - firsts[row]]
-    return points.reshape(len(exponents), count, -1)
+            if (rows := np.flatnonzero(filled < count)).size:
+                needed = count - int(filled.min())
+                _keep(*propose(rows, needed), rows, points, filled)
+    if (rows := np.flatnonzero(filled < count)).size:
+        needed = count - int(filled.min())
+        if (
+            prior is None
+            and swarm.is_needed(domain)
+            and not (exponents.separable and isinstance(domain, Boxes))
+        ):
+            drawn = swarm.draws(domain, exponents[rows], rng, needed)
+        else:
+            drawn = draw_on_meshes(domain, exponents[rows], prior, rng, needed)
+        _keep(drawn, np.ones(drawn.shape[:2], bool), rows, points, filled)
+    return points.swapaxes(1, 2)
+
+
+@kernel(_nrt=False)
+def _keep(proposed: Array, accepted: Array, rows: Array, points: Array, filled: Array) -> None:
+    """Appends each row's accepted points to those that it has, until it is full."""
+    for index, row in enumerate(rows):
+        slot = filled[row]
+        for draw in range(proposed.shape[1]):
+            if slot == points.shape[2]:
+                break
+            for axis in range(proposed.shape[2]):
+                points[row, axis, slot] = proposed[index, draw, axis]
+            slot += accepted[index, draw]
+        filled[row] = slot

@@ -15,6 +15,7 @@ import numpy as np
 
 from hintsight.continuum.losses.minima import COARSE, POINTS, Minimum
 from hintsight.continuum.losses.sequences import EPSILON, Losses, blocks
+from hintsight.continuum.losses.tangents import descend_at_few
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 
@@ -48,7 +49,7 @@ class Listed(Losses):
         term = self.terms_at(points)
         for rows in blocks(len(self), size):
             values = np.array([term(key) for key in self.keys[rows].tolist()])
-            yield rows, _weighted(values, self.coefficients[rows])
+            yield rows, weighted(values, self.coefficients[rows])
 
     def at(self, points: Array) -> Array:
         groups = points.reshape(len(self), -1, points.shape[-1])
@@ -56,7 +57,7 @@ class Listed(Losses):
         for rows in np.split(order, np.flatnonzero(np.diff(self.keys[order])) + 1):
             own = groups[rows].reshape(-1, points.shape[-1])
             values[rows] = self.term(int(self.keys[rows[0]]), own).reshape(len(rows), -1)
-        return _weighted(values, self.coefficients).reshape(points.shape[:-1])
+        return weighted(values, self.coefficients).reshape(points.shape[:-1])
 
     def rounding(self, points: Array, values: Array) -> Array:
         return 8 * EPSILON * np.abs(values)
@@ -92,7 +93,7 @@ class Listed(Losses):
         return terms.sums(np.column_stack([constants, np.ones(len(stops))]), stops), terms.merged()
 
 
-def _weighted(values: Array, coefficients: Array) -> Array:
+def weighted(values: Array, coefficients: Array) -> Array:
     """Overwrites `values`, (rows, m), with constant + weight·values."""
     values *= coefficients[:, 1:]
     if coefficients[:, 0].any():
@@ -131,7 +132,7 @@ class Sums(Losses):
                 for key, weight in self._weights(slice(done, stop)).items():
                     total += term(key) if weight == 1 else weight * term(key)
                 values[row], done = total, stop
-            yield rows, _weighted(values, self.coefficients[rows])
+            yield rows, weighted(values, self.coefficients[rows])
 
     def _weights(self, span: slice) -> dict[int, float]:
         weights: dict[int, float] = defaultdict(float)
@@ -168,6 +169,10 @@ class Sums(Losses):
     def curvature(self, domain: Domain) -> Array:
         return self._summed(self.terms.curvature(domain))
 
+    def concavity(self, domain: Domain) -> Array:
+        upright = self._summed(self.terms.concavity(domain))
+        return np.where(self.coefficients[:, 1] >= 0, upright, self.curvature(domain))
+
     def rounding(self, points: Array, values: Array) -> Array:
         return (self.terms.rounding(points, values).T * (1 + self.stops / 32)).T
 
@@ -181,6 +186,8 @@ class Sums(Losses):
 
     def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
         """Rough brackets come from points that all rows share. Tight ones need points of their own."""
+        if self.is_past_search(domain):
+            return descend_at_few(domain, self, self.stops, tolerance)
         if tolerance >= COARSE:
             widths = tolerance * domain.diameter * self.lipschitz(domain)
             return self.bracketed(domain, widths, SEARCH_VALUES)

@@ -10,12 +10,15 @@ from numpy.typing import ArrayLike
 
 from hintsight.continuum.integrals.quadratic import INTERVAL_ERROR, interval_moments, rectangle_means
 from hintsight.continuum.losses import quadratic_minima
-from hintsight.continuum.losses.minima import Minimum
+from hintsight.continuum.losses.minima import MAX_DIMENSION, Minimum
 from hintsight.continuum.losses.sequences import Combinations, Estimate, check_dimension, mixture_mean, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex
 from hintsight.geometry.horn import Horn
 from hintsight.numerics.arrays import Array
+
+MANY_POINTS = 64
+MOST_CORNER_DIMENSIONS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,9 @@ class Quadratic(Combinations):
     @property
     def hessians(self) -> Array:
         """Q in ½sᵀQs + bᵀs + c: (T, n, n)."""
-        return np.tensordot(self.coefficients[:, 1 + self.dimension :], self._pair_hessians(), 1)
+        halves = np.zeros((len(self), self.dimension, self.dimension))
+        halves[:, *self.pairs] = self.coefficients[:, 1 + self.dimension :]
+        return halves + halves.swapaxes(1, 2)
 
     @property
     def separable(self) -> bool:
@@ -64,6 +69,23 @@ class Quadratic(Combinations):
         products = points[..., self.pairs[0]] * points[..., self.pairs[1]]
         return np.concatenate([np.ones_like(points[..., :1]), points, products], axis=-1)
 
+    def __call__(self, points: Array) -> Array:
+        return self.at(points[None]) if len(self) == 1 else super().__call__(points)
+
+    def at(self, points: Array) -> Array:
+        if points.ndim != 3 or points.shape[1] < MANY_POINTS:
+            return super().at(points)
+        # Two small matrix products a round are far quicker than a table of features.
+        columns = points.swapaxes(1, 2)
+        mean_slopes = self.linear[:, :, None]
+        if self.pairs.size:
+            mean_slopes = mean_slopes + (self.hessians / 2) @ columns
+        return self.coefficients[:, :1] + np.einsum("tim,tim->tm", mean_slopes, columns)
+
+    def tangents(self, domain: Domain, points: Array) -> tuple[Array, Array]:
+        pulls = np.einsum("tij,tj->ti", self.hessians, points)
+        return self.coefficients[:, 0] + ((self.linear + pulls / 2) * points).sum(axis=1), self.linear + pulls
+
     def feature_gradients(self, points: Array) -> Array:
         n = self.dimension
         gradients = np.empty((*points.shape[:-1], self.coefficients.shape[1], n))
@@ -88,7 +110,7 @@ class Quadratic(Combinations):
         check_dimension(self.dimension, domain)
 
     def lipschitz(self, domain: Domain) -> Array:
-        """Exact, since the gradient's norm is convex and so peaks at an extreme point."""
+        """Exact, since the gradient's norm is convex and so peaks at an extreme point, unless these are too many."""
         if not self.pairs.size:
             return np.linalg.norm(self.linear, axis=1)
         if isinstance(domain, Ball):
@@ -102,6 +124,11 @@ class Quadratic(Combinations):
         elif self.separable:
             slopes = self._diagonals() * pieces[:, :, None] + self.linear
             return np.linalg.norm(np.abs(slopes).max(axis=1), axis=2).max(axis=0)
+        elif self.dimension > MOST_CORNER_DIMENSIONS:
+            slopes, halves = self._central_slopes(domain), (domain.upper - domain.lower) / 2
+            by_entries = np.linalg.norm(np.abs(slopes) + np.abs(self.hessians) @ halves, axis=1)
+            stretch = np.abs(np.linalg.eigvalsh(self.hessians)).max(axis=1)
+            return np.minimum(by_entries, np.linalg.norm(slopes, axis=1) + stretch * np.linalg.norm(halves))
         else:
             quadratic_minima.check_faces(len(pieces) * 2**self.dimension)
             corners = np.unique([corner for piece in pieces for corner in product(*piece.T)], axis=0)
@@ -109,6 +136,30 @@ class Quadratic(Combinations):
         for gradients in self.feature_gradients(corners):
             squares = np.maximum(squares, ((gradients.T @ self.coefficients.T) ** 2).sum(axis=0))
         return np.sqrt(squares)
+
+    def _central_slopes(self, domain: Domain) -> Array:
+        return self.linear + self.hessians @ ((domain.lower + domain.upper) / 2)
+
+    def slopes_reached(self, domain: Domain) -> Array:
+        if not isinstance(domain, Boxes) or self.separable or self.dimension <= MOST_CORNER_DIMENSIONS:
+            return self.lipschitz(domain)
+        slopes = (
+            self.linear + self.hessians @ corner for corner in domain.pieces.reshape(-1, self.dimension)
+        )
+        return np.max([np.linalg.norm(each, axis=1) for each in slopes], axis=0)
+
+    def concavity(self, domain: Domain) -> Array:
+        if self.separable:
+            return np.maximum(-self._diagonals().min(axis=1), 0)
+        eigenvalues = np.linalg.eigvalsh(self.hessians)
+        return np.where(eigenvalues[:, 0] >= -1e-12 * eigenvalues[:, -1], 0, -eigenvalues[:, 0])
+
+    def is_past_search(self, domain: Domain) -> bool:
+        """Trying every face is exact, but their number is exponential in n."""
+        if not isinstance(domain, Boxes | Simplex):
+            return False
+        too_many = quadratic_minima.face_count(domain) > quadratic_minima.MAX_FACES
+        return domain.dimension > MAX_DIMENSION and (too_many or self.convex)
 
     def curvature(self, domain: Domain) -> Array:
         return np.abs(self.hessians).sum(axis=2).max(axis=1)
@@ -118,7 +169,7 @@ class Quadratic(Combinations):
             points = quadratic_minima.separable_on_boxes(domain, self._diagonals(), self.linear)
         elif isinstance(domain, Simplex | Horn) and not self.pairs.size:
             points = domain.vertices[self(domain.vertices).argmin(axis=1)]
-        elif isinstance(domain, Boxes | Simplex):
+        elif isinstance(domain, Boxes | Simplex) and not self.is_past_search(domain):
             points = quadratic_minima.on_polytopes(domain, self.hessians, self.linear)
         elif isinstance(domain, Ball) and not self.pairs.size:
             points = domain.centre - domain.radius * _directions(self.linear)

@@ -14,6 +14,11 @@ from hintsight.numerics.arrays import Array
 MAX_FACES = 20_000
 
 
+def face_count(domain: Boxes | Simplex) -> int:
+    n = domain.dimension
+    return len(domain.pieces) * 3**n if isinstance(domain, Boxes) else 2 ** (n + 1) - 1
+
+
 def check_faces(count: int) -> None:
     if count > MAX_FACES:
         raise InputError(
@@ -50,7 +55,7 @@ def on_ball(domain: Ball, hessians: Array, linear: Array) -> Array:
 def _faces(domain: Boxes | Simplex) -> list[tuple[Array, Array]]:
     """For each dimension k, the faces' origins (F, n) and edges (F, k, n)."""
     n = domain.dimension
-    check_faces(len(domain.pieces) * 3**n if isinstance(domain, Boxes) else 2 ** (n + 1) - 1)
+    check_faces(face_count(domain))
     if isinstance(domain, Simplex):
         spans = (np.array(list(combinations(domain.vertices, k + 1))) for k in range(n + 1))
         return [(span[:, 0], span[:, 1:] - span[:, :1]) for span in spans]

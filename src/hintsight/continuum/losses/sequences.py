@@ -5,14 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
 from hintsight.continuum.losses.brackets import shared_search
-from hintsight.continuum.losses.minima import PATIENT_POINTS, POINTS, Minimum, branch_and_bound
+from hintsight.continuum.losses.minima import MAX_DIMENSION, PATIENT_POINTS, POINTS, Minimum, branch_and_bound
+from hintsight.continuum.losses.tangents import descend, differences, stencil
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics import arrays
@@ -85,6 +86,7 @@ class Losses(ABC):
     """
 
     coefficients: Array
+    rounds_at_a_time: ClassVar[int] = 4096  # that the game plays and sums as one block
 
     @abstractmethod
     def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
@@ -114,6 +116,15 @@ class Losses(ABC):
         """For each loss, a bound on the norm of its Hessian on the domain; infinite if there is none."""
         return np.full(len(self), np.inf)
 
+    def concavity(self, domain: Domain) -> Array:
+        """For each loss, how far below zero the eigenvalues of its Hessian may lie."""
+        return np.zeros(len(self)) if self.convex else self.curvature(domain)
+
+    def tangents(self, domain: Domain, points: Array) -> tuple[Array, Array]:
+        """Each loss's value and gradient at its own point of a convex domain."""
+        places = stencil(domain, points)
+        return differences(places, self.at(places))
+
     @property
     def separable(self) -> bool:
         """Whether every loss is known to be a sum of functions of one coordinate."""
@@ -141,6 +152,8 @@ class Losses(ABC):
         """Each loss's global minimum. A search aims at a bracket of `tolerance` times L·D."""
         _, firsts, copies = np.unique(self.signatures(), axis=0, return_index=True, return_inverse=True)
         rows = self[firsts]
+        if self.is_past_search(domain):
+            return Minimum(*(part[copies.ravel()] for part in descend(domain, rows, tolerance)))
         constants = rows.lipschitz(domain), rows.curvature(domain)
         found = branch_and_bound(
             domain, rows.on_cells, *constants, tolerance, self.search_points(domain, tolerance)
@@ -149,9 +162,15 @@ class Losses(ABC):
 
     def bracketed(self, domain: Domain, widths: Array, max_values: int = BRACKET_VALUES) -> Minimum:
         """The minima by a longer search, which aims at brackets of the given `widths`."""
+        if self.is_past_search(domain):
+            return Minimum.unknown(len(self), domain)
         points = int(np.clip(max_values // len(self), FEWEST_POINTS, MOST_POINTS))
         constants = self.lipschitz(domain), self.curvature(domain)
         return shared_search(domain, self.in_batches, *constants, widths, points)
+
+    def is_past_search(self, domain: Domain) -> bool:
+        """Whether `minimum` descends instead. Convex losses do so as soon as a search is slow."""
+        return domain.dimension > MAX_DIMENSION or (domain.dimension > 3 and not self.concavity(domain).any())
 
     def signatures(self) -> Array:
         """A row of numbers for each loss, which equal losses share."""

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.gibbs.particles import ISLANDS, Particles
+from hintsight.numerics.gibbs.particles import ISLANDS, Particles, jackknife_error
 from hintsight.numerics.gibbs.quadrature import Quadrature
 
 
@@ -60,7 +60,5 @@ class EWOO:
         """The cumulative loss's estimated error against exact integrals; for particles, a standard error."""
         density = self.density
         if isinstance(density, Particles):
-            # The jackknife's variance, and its bias: a convex loss of a noisy mean is too large.
-            shifts = self._jackknife_losses[:-1] - self._jackknife_losses[-1]
-            return float(np.hypot(shifts.std() * np.sqrt(ISLANDS - 1), shifts.mean() * (ISLANDS - 1)))
+            return float(jackknife_error(self._jackknife_losses))
         return float(self._log_error + density.error) / density.rate

@@ -18,6 +18,23 @@ TAIL = 10  # degrees of freedom of the proposals, whose tails must be heavier th
 FORGOTTEN = 0.02
 
 
+def effective_share(weights: Array) -> Array:
+    """The effective number of particles over their number, averaged over the islands. The last axis is theirs."""
+    islands = weights.reshape(*weights.shape[:-1], ISLANDS, -1)
+    # An island whose weights have underflowed has no particles to speak of.
+    effective = islands.sum(axis=-1) ** 2 / (np.einsum("...j,...j", islands, islands) + 1e-300)
+    return effective.mean(axis=-1) / islands.shape[-1]
+
+
+def jackknife_error(estimates: Array) -> Array:
+    """A standard error, from estimates without each island in turn and last with all, along the last axis.
+
+    It includes the jackknife's bias: a convex loss of a noisy mean is too large.
+    """
+    shifts = estimates[..., :-1] - estimates[..., -1:]
+    return np.hypot(shifts.std(axis=-1) * np.sqrt(ISLANDS - 1), shifts.mean(axis=-1) * (ISLANDS - 1))
+
+
 class Particles:
     """Weighted points that follow the density, starting from `coordinates` drawn from the prior.
 
@@ -62,10 +79,8 @@ class Particles:
         self.values += loss
         self.weights *= np.exp(-self.rate * (loss - loss.min()))
         self.weights /= self.weights.sum()
-        islands = self.weights.reshape(ISLANDS, -1)
-        effective = islands.sum(axis=1) ** 2 / np.einsum("ij,ij->i", islands, islands)
-        if effective.mean() < 0.7 * islands.shape[1]:
-            self._resample(islands)
+        if effective_share(self.weights) < 0.7:
+            self._resample(self.weights.reshape(ISLANDS, -1))
             self._move()
             self.version += 1
 

@@ -1,0 +1,157 @@
+"""The best constantly rebalanced portfolio: the weights w ≥ 0, summing to 1, that maximise Σ ln(r·w).
+
+Every answer comes with its shortfall. By Jensen's inequality, no portfolio gains more over w in a round, on
+average, than the logarithm of the best asset's mean of rᵢ/(r·w).
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import kernel
+
+INTERIOR_STEPS = 60
+CORRECTIONS = 6
+MOST_TRADES = 2000
+LARGEST_BATCH = 256
+VALUES_AT_A_TIME = 2**16  # days times portfolios, which stay in the processor's cache
+ROUNDING = 2e-14  # of a shortfall, for each day
+
+
+class Best(NamedTuple):
+    """A row for each number of days."""
+
+    weights: Array
+    log_wealth: Array
+    shortfall: Array  # the most that any portfolio's log wealth can be higher
+
+
+class History(NamedTuple):
+    """A row of returns for each day, and how often that day counts."""
+
+    returns: Array
+    counts: Array
+
+    def first(self, days: int) -> "History":
+        return History(self.returns[:days], self.counts[:days])
+
+
+def from_scratch(history: History) -> Array:
+    """A primal-dual interior-point method on w ≥ 0. Charging for Σw makes it 1 at the optimum."""
+    returns, shares = history.returns, history.counts / history.counts.sum()
+    weights, slacks = np.full(returns.shape[1], 1 / returns.shape[1]), np.ones(returns.shape[1])
+    for _ in range(INTERIOR_STEPS):
+        relative = returns / (returns @ weights)[:, None]
+        gains = shares @ relative
+        if gains.max() * weights.sum() < 1 + 1e-14:
+            break
+        barrier = max((weights * slacks).mean() / 20, 1e-16) / weights
+        hessian = (relative.T * shares) @ relative + np.diag(slacks / weights + 1e-13)
+        step = np.linalg.solve(hessian, gains - 1 + barrier)
+        slack_step = barrier - slacks - slacks / weights * step
+        for value, change in ((weights, step), (slacks, slack_step)):
+            value += change / max((-change / value).max() / 0.99, 1)
+    return weights / weights.sum()
+
+
+def day_by_day(history: History, days: Array, tolerance: float) -> Best:
+    """The best portfolio of the first `days[i]` days, for rising `days`, to within `tolerance` in log wealth.
+
+    It moves little from one day to the next, so Newton's method finds a batch of them from the one before.
+    """
+    totals, assets = history.counts.cumsum()[days - 1], history.returns.shape[1]
+    best = Best(np.empty((len(days), assets)), np.empty(len(days)), np.empty(len(days)))
+    start, tolerances = from_scratch(history.first(days[0])), np.maximum(tolerance, ROUNDING * totals)
+    for rows in _batches(totals):
+        found = _follow(history.first(days[rows][-1]), days[rows], tolerances[rows], start)
+        best.weights[rows], best.log_wealth[rows], best.shortfall[rows] = found
+        start = found.weights[-1]
+    return best
+
+
+def _batches(totals: Array) -> Iterator[slice]:
+    """Each adds about a quarter to the history, at most."""
+    first = 0
+    while first < len(totals):
+        stop = min(int(np.searchsorted(totals, 1.25 * totals[first], "right")), first + LARGEST_BATCH)
+        yield slice(first, stop)
+        first = stop
+
+
+@np.errstate(over="ignore", invalid="ignore")  # after a crash the model may overflow, and is then dropped
+def _follow(history: History, days: Array, tolerances: Array, start: Array) -> Best:
+    # Each asset's return over the starting portfolio's. Their products are the Hessian near it.
+    excess = history.returns / (history.returns @ start)[:, None] - 1
+    gains = np.cumsum(excess * history.counts[:, None], axis=0)[days - 1]
+    known, later = np.split(excess * np.sqrt(history.counts)[:, None], [days[0]])
+    hessian, pending = known.T @ known, np.arange(len(days))
+    best = Best(np.tile(start, (len(days), 1)), np.empty(len(days)), np.empty(len(days)))
+    for _ in range(CORRECTIONS):
+        weights = best.weights[pending]
+        _newton_steps(
+            hessian.copy(), later, days[pending] - days[0], gains, weights, tolerances[pending] / 10
+        )
+        best.weights[pending] = weights
+        best.log_wealth[pending], best.shortfall[pending], gains = _measure(history, days[pending], weights)
+        loose = ~(best.shortfall[pending] <= tolerances[pending])
+        pending, gains = pending[loose], gains[loose]
+        if not pending.size:
+            break
+    for row in pending:
+        one, best.weights[row] = slice(row, row + 1), from_scratch(history.first(days[row]))
+        best.log_wealth[one], best.shortfall[one], _ = _measure(history, days[one], best.weights[one])
+    return best
+
+
+def _measure(history: History, days: Array, weights: Array) -> tuple[Array, Array, Array]:
+    """Each portfolio's log wealth after its days, its shortfall, and each asset's gain Σ (rᵢ/(r·w) − 1)."""
+    log_wealth, pulls = np.zeros(len(days)), np.zeros(weights.shape)
+    size = max(VALUES_AT_A_TIME // len(days), 1)
+    for first in range(0, days[-1], size):
+        span = slice(first, min(first + size, days[-1]))
+        returns, counts = history.returns[span], history.counts[span]
+        growth = weights @ returns.T
+        logs, inverse = np.log(growth), np.divide(counts, growth, out=growth)
+        if span.stop > days[0]:
+            future = np.arange(span.start, span.stop) >= days[:, None]
+            logs[future] = inverse[future] = 0
+        log_wealth += logs @ counts
+        pulls += inverse @ returns
+    totals = history.counts.cumsum()[days - 1]
+    gains = pulls - totals[:, None]
+    return log_wealth, totals * np.log1p(np.maximum(gains.max(axis=1), 0) / totals), gains
+
+
+@kernel(_nrt=False)
+def _newton_steps(
+    hessian: Array, later: Array, added: Array, gains: Array, weights: Array, tolerances: Array
+) -> None:
+    """Moves each row of `weights` to the best point of its quadratic model, by trading two assets at a time.
+
+    Row i's Hessian is `hessian` plus the products of the first `added[i]` rows of `later`.
+    """
+    assets, day = len(hessian), 0
+    for row in range(len(weights)):
+        while day < added[row]:
+            for i in range(assets):
+                for j in range(assets):
+                    hessian[i, j] += later[day, i] * later[day, j]
+            day += 1
+        held, gain = weights[row], gains[row]
+        for _ in range(MOST_TRADES):
+            buy, sell = 0, -1
+            for i in range(assets):
+                if gain[i] > gain[buy]:
+                    buy = i
+                if held[i] > 0 and (sell < 0 or gain[i] < gain[sell]):
+                    sell = i
+            if not gain[buy] - gain[sell] > tolerances[row]:
+                break
+            bend = hessian[buy, buy] - 2 * hessian[buy, sell] + hessian[sell, sell]
+            amount = min((gain[buy] - gain[sell]) / bend, held[sell]) if bend > 0 else held[sell]
+            held[buy] += amount
+            held[sell] -= amount
+            for i in range(assets):
+                gain[i] -= amount * (hessian[buy, i] - hessian[sell, i])

@@ -1,0 +1,129 @@
+"""Where quadrature ends: particles and tangent planes, against closed forms and cvxpy."""
+
+import cvxpy as cp
+import numpy as np
+import pytest
+
+from hintsight import api
+from hintsight.continuum.integrals.embeddings import uniform_start
+from hintsight.continuum.portfolios import universal_losses
+
+
+def cube(n):
+    return api.box(np.zeros(n), np.ones(n))
+
+
+def assert_within_error(sampled, exact, share):
+    assert (np.abs(sampled.regret - exact) <= sampled.error).all()
+    assert sampled.error[-1] <= share * abs(exact[-1])
+
+
+@pytest.mark.parametrize(
+    "domain",
+    [
+        cube(5),
+        api.Ball(np.ones(6), 2),
+        api.Simplex(7),
+        api.Boxes([([0] * 4, [2, 1, 1, 1]), ([0] * 4, [1, 2, 1, 1])]),
+    ],
+)
+def test_particles_start_uniform(domain):
+    rng = np.random.default_rng(0)
+    embedding, coordinates = uniform_start(domain, 4096, rng)
+    points, uniform = embedding(coordinates)[0], domain.sample(rng, 40_000)
+    assert domain.contains(points).all()
+    for moment in (1, 2):
+        gaps = np.abs((points**moment).mean(axis=0) - (uniform**moment).mean(axis=0))
+        assert (gaps < 5 * (uniform**moment).std(axis=0) / 60).all()
+
+
+@pytest.mark.parametrize(("n", "rounds", "seed"), [(4, 40, 0), (10, 30, 1), (20, 12, 2)])
+def test_functions_match_the_closed_form_of_the_same_bowls(n, rounds, seed):
+    centres = np.random.default_rng(seed).uniform(-0.1, 0.6, (rounds, n))
+    bowls = [lambda points, c=c: ((points - c) ** 2).sum(axis=1) / 2 for c in centres]
+    exact = api.hedge(cube(n), api.quadratic(np.eye(n), centres), rate=1.0)
+    sampled = api.hedge(cube(n), bowls, lipschitz=2 * n**0.5, curvature=1, convex=True, rate=1.0, seed=seed)
+    assert_within_error(sampled, exact.regret, 0.03)
+
+
+@pytest.mark.parametrize(
+    "domain", [api.box([-9] * 12, [9] * 12), api.Ball(np.zeros(12), 9)], ids=["cube", "ball"]
+)
+def test_a_tilted_bowl_far_from_the_boundary_has_a_gaussians_regret(domain):
+    """Under exp(−ηtℓ) a quadratic ℓ with minimum 0 has the mean n/(2ηt)."""
+    root = np.eye(12) + 0.15 * np.random.default_rng(0).normal(size=(12, 12))
+    outcome = api.hedge(domain, api.quadratic(root @ root.T, np.full((40, 12), 0.2)), rate=5.0)
+    exact = np.cumsum(12 / (2 * 5 * np.arange(1, 40)))
+    assert (np.abs(outcome.regret[1:] - outcome.regret[0] - exact) <= outcome.error[1:]).all()
+    assert outcome.regret[-1] - outcome.regret[0] == pytest.approx(exact[-1], rel=0.03)
+
+
+@pytest.mark.parametrize("domain", [cube(20), api.Simplex(20)], ids=["cube", "simplex"])
+def test_the_best_point_of_convex_quadratics_matches_cvxpy(domain):
+    rng = np.random.default_rng(0)
+    roots, centres, point = rng.normal(size=(6, 8, 20)), rng.normal(0.2, 0.5, (6, 20)), cp.Variable(20)
+    total = sum(
+        cp.sum_squares(root @ (point - centre)) / 2 for root, centre in zip(roots, centres, strict=True)
+    )
+    inside = [point >= 0, cp.sum(point) <= 1 if isinstance(domain, api.Simplex) else point <= 1]
+    least = cp.Problem(cp.Minimize(total), inside).solve(cp.CLARABEL)
+    found = api.quadratic(roots.swapaxes(1, 2) @ roots, centres).cumulative()[-1:].minimum(domain)
+    assert found.lower[0] - 1e-6 <= least <= found.upper[0] + 1e-6 and found.upper[0] - found.lower[0] < 1e-4
+
+
+def test_a_well_that_no_particle_finds_is_within_the_error():
+    def well(points):
+        return np.minimum(1, np.linalg.norm(points - 0.3, axis=1) / 0.1)
+
+    outcome = api.hedge(cube(10), [well] * 20, lipschitz=10, rate=0.01)
+    assert abs(outcome.regret[-1] - 20) <= outcome.error[-1]  # at this rate Hedge stays outside, and pays 1
+    with pytest.raises(api.InputError, match="round 1 is not convex"):
+        api.hedge(cube(10), [lambda points: -np.linalg.norm(points, axis=1)], lipschitz=1, convex=True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_sampled_universal_portfolio_is_covers_sum(seed):
+    returns, domain = np.random.default_rng(seed).lognormal(0, 0.8, (14, 5)), api.Simplex(4)
+    outcome = api.play(domain, api.ewoo(domain, 1), api.log_wealth(returns), seed=seed)
+    gaps = np.abs(np.cumsum(outcome.incurred - universal_losses(returns)))
+    assert (gaps <= outcome.error).all() and outcome.error[-1] < 0.08
+
+
+def test_on_a_horse_race_the_particles_must_move_and_keep_up():
+    """When one asset takes all, the universal portfolio is Laplace's rule of succession."""
+    assets, winners = 12, np.random.default_rng(0).choice(3, 150, p=[0.7, 0.2, 0.1])
+    wins, domain = np.eye(assets)[winners], api.Simplex(assets - 1)
+    outcome = api.play(domain, api.ewoo(domain, 1), api.log_wealth(wins + 1e-8))
+    exact = -np.log((wins.cumsum(axis=0) * wins).sum(axis=1) / (np.arange(150) + assets))
+    assert abs(outcome.incurred.sum() - exact.sum()) <= outcome.error[-1] < 0.03 * outcome.regret[-1]
+
+
+def test_drawn_actions_have_the_expected_regret():
+    losses = api.log_wealth(np.random.default_rng(0).lognormal(0, 0.3, (60, 8)))
+    outcome = api.hedge(api.Simplex(7), losses, rate=3.0, runs=400)
+    final = outcome.realised[-1]
+    assert abs(final.mean() - outcome.regret[-1]) <= 4 * final.std() / 20 + outcome.error[-1]
+
+
+@pytest.mark.parametrize("spread", [0.02, 0.5])
+def test_each_days_best_portfolio_is_bracketed(spread):
+    returns = np.random.default_rng(0).lognormal(0, spread, (600, 15))
+    found = api.log_wealth(returns).cumulative().minimum(api.Simplex(14), 1e-3)
+    assert (found.upper - found.lower).max() <= 1e-3
+    for days in (1, 37, 600):
+        weights = cp.Variable(15, nonneg=True)
+        best = cp.Problem(
+            cp.Maximize(cp.sum(cp.log(returns[:days] @ weights))), [cp.sum(weights) == 1]
+        ).solve()
+        assert found.lower[days - 1] - 1e-5 <= -best <= found.upper[days - 1] + 1e-5
+
+
+def test_a_history_in_several_blocks_gives_the_same_game(monkeypatch):
+    returns, domain = (
+        np.random.default_rng(0).lognormal(0, 0.1, (20, 3))[np.arange(300) * 7 % 20],
+        api.Simplex(2),
+    )
+    whole = api.hedge(domain, api.log_wealth(returns))
+    monkeypatch.setattr(type(api.log_wealth(returns)), "rounds_at_a_time", 64)
+    parts = api.hedge(domain, api.log_wealth(returns))
+    assert (np.abs(parts.regret - whole.regret) <= parts.error + whole.error).all()
