@@ -8,7 +8,7 @@ from hintsight.errors import InputError
 from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints.baselines import FollowTheLeader, GradientDescent, Naive
 from hintsight.hints.game import play
-from hintsight.hints.surrogate import SmoothedLeader
+from hintsight.hints.leaders import SmoothedLeader
 from hintsight.hints.values.minimax import minimax
 from hintsight.hints.values.players import MinimaxPlayer, face_minimax_adversary, under_best_hint
 from hintsight.hints.values.worst_case import worst_regret

@@ -51,9 +51,11 @@ def power(base: float, exponent: float) -> float:
     # pow is most of a round's cost, and these cases are most of its calls.
     if base == 1.0 or exponent == 1.0:
         return base
-    if exponent == 0.5:
-        return math.sqrt(base)
-    return base * base if exponent == 2.0 else base**exponent
+    if exponent == 0.5 or exponent == 1.5:
+        return math.sqrt(base) * (base if exponent == 1.5 else 1.0)
+    if exponent == 2.0 or exponent == 3.0:
+        return base * base * (base if exponent == 3.0 else 1.0)
+    return base**exponent if exponent else 1.0
 
 
 @round_kernel
@@ -171,6 +173,23 @@ def gauge_and_slope(body: Body, point: Array, direction: Array, step: float) -> 
 def gauge(body: Body, point: Array) -> float:
     norm = quick_norm(body.p, point)
     return norm if norm else gauge_and_slope(body, point, point, 0.0)[0]
+
+
+@round_kernel
+def power_sum(p: float, point: Array) -> float:
+    """‖point‖_p^p."""
+    total = 0.0
+    for i in range(len(point)):
+        total += power(abs(point[i]), p)
+    return total
+
+
+@round_kernel
+def within(body: Body, point: Array, slack: float) -> bool:
+    """Whether the gauge is at most 1 + slack, for a tiny slack. On a ball that needs no root."""
+    if body.kind == BALL and body.p != 2 and body.p < math.inf:
+        return power_sum(body.p, point) <= 1 + body.p * slack
+    return gauge(body, point) <= 1 + slack
 
 
 @round_kernel

@@ -41,11 +41,3 @@ class AlgorithmTwo(CompiledLearner):
         table = hint_table.with_room(self.state.by_hint, rounds)
         if table is not self.state.by_hint:
             self.state = self.state._replace(by_hint=table)
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("net_cells", "net_size", "snap_to_net"):
-        raise AttributeError(name)
-    from hintsight.hints import net
-
-    return getattr(net, name)

@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hintsight.audit.checkpoints import checkpoints
-from hintsight.audit.curves import Recorder
 from hintsight.errors import InputError
 from hintsight.hints.terms import Bound
 from hintsight.numerics.arrays import Array
 
 if TYPE_CHECKING:
     from hintsight.geometry.action_sets import ActionSet
-    from hintsight.hints.game import Block
 
 MARGIN_ROUNDING = 1e-12  # a margin of exactly ½ must not be taken for less
 
@@ -99,32 +96,6 @@ def theorem_4_2(action_set: ActionSet, margin: float, hint_count: int = 1, loss_
     """|V| times the bound of Lemma 4.1, with ‖v‖_K ≤ 1/r."""
     constant = _leader_constant(action_set, None, margin)
     return _leader_growth(action_set.convexity_power, hint_count * loss_bound * constant)
-
-
-class LeaderBound:
-    """Observes a game, and holds it to Lemma 4.1's bound, which depends on the losses played.
-
-    `terms` are the last block's summands: the right-hand sides of equation (4).
-    """
-
-    def __init__(self, action_set: ActionSet, hint: Array) -> None:
-        self.hint, self.q = hint, action_set.convexity_power
-        self.constant = _leader_constant(action_set, hint)
-        self.along_hint, self.value, self.recorder = 0.0, 0.0, Recorder(checkpoints(1))
-
-    def __call__(self, block: Block) -> None:
-        along_hint = self.along_hint + np.cumsum(block.losses @ self.hint)
-        if along_hint.min() < 0:
-            round_ = block.rounds[np.argmax(along_hint < 0)]
-            raise InputError(f"Lemma 4.1 needs Σc·v ≥ 0, which fails in round {round_}")
-        norms = np.linalg.norm(block.losses, axis=1)
-        # A zero loss adds nothing, even where the lemma's term reads 0/0.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            terms = np.where(norms > 0, norms * (norms / along_hint) ** (1 / (self.q - 1)), 0.0)
-        self.terms = self.constant * terms
-        values = self.value + np.cumsum(self.terms)
-        self.recorder.add(block.rounds, block.regret, bound=values)
-        self.along_hint, self.value = along_hint[-1], values[-1]
 
 
 def gradient_descent(action_set: ActionSet, loss_bound: float = 1.0, step: float = 1.0) -> Bound:

@@ -38,6 +38,3 @@ class DoublingAlgorithmOne:
     def _lowered(self, margin: float) -> float:
         """The first of the guess's halves that fits a round's margin."""
         return 2.0 ** -bounds.halvings(margin)
-
-
-doubling_bound = bounds.doubling

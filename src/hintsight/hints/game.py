@@ -13,11 +13,10 @@ from hintsight.audit.checkpoints import checkpoints
 from hintsight.audit.curves import Recorder, RegretCurve
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
-from hintsight.geometry.oracles import POLYTOPE, Body, dot, gauge, minimise, quick_norm
+from hintsight.geometry.oracles import POLYTOPE, Body, dot, minimise, quick_norm, within
 from hintsight.hints.players import (
     Adversary,
     CompiledLearner,
-    Integrating,
     Learner,
     Response,
     State,
@@ -70,14 +69,6 @@ def play(
         for observe in observers:
             observe(block)
     return recorder.curve()
-
-
-def integrated_game(
-    action_set: ActionSet, learner: Integrating, adversary: Adversary, horizon: int, bound: Bound
-) -> dict[str, Any]:
-    """The record of `play`, with the regret's error, and the ratio's where the bound is smallest."""
-    record = play(action_set, learner, adversary, horizon, bound).record()
-    return record | {"error": learner.error, "ratio_error": learner.error / record["bound"][0]}
 
 
 def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horizon: int) -> Iterator[Block]:
@@ -172,7 +163,7 @@ def _settle(
         return NOT_UNIT, 0.0
     if not (math.isfinite(cost) or math.isfinite(dot(action, action))):
         return NOT_FINITE, 0.0
-    if not gauge(body, action) <= 1 + ROUNDING:
+    if not within(body, action, ROUNDING):
         return INFEASIBLE, 0.0
     if not norm <= loss_bound * (1 + ROUNDING):
         return TOO_LARGE, 0.0

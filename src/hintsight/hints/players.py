@@ -18,18 +18,11 @@ NO_TABLE = hint_table.empty(0)
 
 
 class Learner(Protocol):
-    """Any object with these two methods can play."""
+    """Any object with these two methods can play. One that integrates also has the regret's `error`."""
 
     def act(self, hint: Array) -> Array: ...
 
     def update(self, loss: Array) -> None: ...
-
-
-class Integrating(Learner, Protocol):
-    """A learner whose actions are integrals, and which estimates their effect on the regret."""
-
-    @property
-    def error(self) -> float: ...
 
 
 @by_reference

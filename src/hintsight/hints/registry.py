@@ -206,11 +206,3 @@ BUILT_IN = {
         special_purpose=True,
     ),
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("LEARNERS", "Entry", "Game"):
-        raise AttributeError(name)
-    from hintsight.hints import old_registry
-
-    return getattr(old_registry, name)

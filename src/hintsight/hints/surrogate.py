@@ -7,7 +7,7 @@ import math
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
-from hintsight.geometry.oracles import Body, dot, gauge, power
+from hintsight.geometry.oracles import Body, dot, power, power_sum
 from hintsight.geometry.projection import project
 from hintsight.hints.bounds import surrogate_exponent
 from hintsight.hints.players import CompiledLearner, State, fields
@@ -30,7 +30,7 @@ SURROGATE = fields(
 def _act(body: Body, state: State, hint: Array, action: Array) -> None:
     """x = x̄ − λ(1 − ‖x̄‖_q^q)·v/q: the further inside x̄ is, the more it leans on the hint."""
     my, inner, q = state.numbers.view(SURROGATE)[0], state.point, body.p
-    lean = my.trust * (1 - power(gauge(body, inner), q)) / q
+    lean = my.trust * (1 - power_sum(q, inner)) / q
     for i in range(len(hint)):
         action[i] = inner[i] - lean * hint[i]
 
@@ -75,11 +75,3 @@ def ball_from_l2_up(action_set: ActionSet, learner: str) -> LpBall:
     if not (isinstance(action_set, LpBall) and 2 <= action_set.p < math.inf):
         raise InputError(f"{learner} plays on L_q balls with 2 ≤ q < ∞, not on {action_set.name}")
     return action_set
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("SmoothedLeader", "SurrogateLeader"):
-        raise AttributeError(name)
-    from hintsight.hints import leaders
-
-    return getattr(leaders, name)
