@@ -27,7 +27,7 @@ from hintsight import api
 from hintsight.notebook import show_checks, show_claim, show_figure, show_rates, show_table
 
 # %%
-alpha, rounds = 0.5, 1000
+alpha, rounds = 0.5, 6000
 
 # %%
 lean = np.arccos(alpha) / 2 * (-1) ** np.arange(rounds)
@@ -43,7 +43,8 @@ for t, (hint, loss) in enumerate(zip(hints[:4], losses[:4], strict=True), 1):
 # %% [markdown]
 # The best fixed action is $(0, -1)$. The proposals move towards it, but each push goes sideways, and the loss
 # comes from that side. Below, the whole game is played by Algorithm 1, by gradient descent, which ignores the
-# hints, and by the naive strategy, which trusts them alone. Only Algorithm 1's regret flattens out.
+# hints, and by the naive strategy, which trusts them alone. Gradient descent leads at first, but only
+# Algorithm 1's regret flattens out.
 
 # %%
 plt.figure(figsize=(5, 2.8))

@@ -26,7 +26,7 @@ from hintsight import api
 from hintsight.notebook import show_checks, show_claim, show_figure, show_rates
 
 # %%
-p, alpha, rounds = 2, 0.5, 4
+p, alpha, rounds = 2, 0.5, 2
 
 # %%
 ball, hint = api.LpBall(p), np.array([0.0, 1.0])
@@ -41,7 +41,7 @@ for t in range(1, rounds + 1):
     plt.plot(points[:, 0], ball.push(points, hint) @ loss, color=f"C{t % 2}")
     plt.plot(proposed[0], loss @ action, "o", color=f"C{t % 2}")
     plt.annotate(t, (proposed[0], loss @ action), (0, 6), textcoords="offset points", ha="center")
-plt.gca().set(xlabel="proposed point, across the hint", ylabel="virtual loss")
+plt.gca().set(xlabel="proposed point, across the hint", ylabel="virtual loss", xticks=[-1, 0, 1])
 plt.show()
 
 # %% [markdown]

@@ -77,8 +77,8 @@ def partial_sums(p: float, dimension: int, horizon: int, seed: int, seeds: int) 
 
 def search(learner: str = "ftl", **options: Any) -> Answer:
     """Any loss may point against the hint. The lemma's bound is infinite once their sum does."""
-    rules = {"hints": 1, "wrong_hints": True, "horizon": SEARCH_HORIZON, "cores": 1}
-    return check(learner, guarantees.lemma_4_1, **rules | options)
+    bound = guarantees.lemma_4_1
+    return check(learner, bound, hints=1, wrong_hints=True, horizon=SEARCH_HORIZON, cores=1, **options)
 
 
 def searched(action_set: sets.SetLike, dimension: int | None = None, **options: Any) -> Search:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy.special import gammaln
@@ -21,7 +22,7 @@ from hintsight.studies.other_hints.results import Estimates, TwoGames
 
 DISC = LpBall(2)
 ESTIMATES = 10**5
-SEARCH_HORIZON, SEARCH_BUDGET = 128, 5000
+SEARCH: dict[str, Any] = {"horizon": 128, "budget": 5000, "cores": 1}
 ENUMERATED_ROUNDS = 8
 
 
@@ -98,8 +99,7 @@ def optimistic(error: float, horizon: int) -> TwoGames:
 
 def optimistic_searched(error: float, seed: int) -> Answer:
     """The estimate is α·hint, and the bound's σ is the farthest that any loss of the search can be from it."""
-    effort = {"horizon": SEARCH_HORIZON, "budget": SEARCH_BUDGET, "seed": seed, "cores": 1}
-    return check("optimistic", guarantees.optimistic_descent, DISC, alpha=_true_margin(error), **effort)
+    return check("optimistic", guarantees.optimistic_descent, DISC, alpha=_true_margin(error), seed=seed, **SEARCH)
 
 
 def not_optimistic(error: float, horizon: int) -> RegretCurve:
@@ -119,8 +119,7 @@ def descent(horizon: int) -> RegretCurve:
 
 
 def descent_searched(seed: int) -> Answer:
-    effort = {"horizon": SEARCH_HORIZON, "budget": SEARCH_BUDGET, "seed": seed, "cores": 1}
-    return check("ogd", guarantees.gradient_descent, DISC, wrong_hints=True, **effort)
+    return check("ogd", guarantees.gradient_descent, DISC, wrong_hints=True, seed=seed, **SEARCH)
 
 
 def leader(horizon: int) -> RegretCurve:

@@ -56,9 +56,9 @@ class Settings(SearchSettings):
         yield search_job("doubling_searched", self.doubling_search(), self.evaluations / 150)
         yield Job("hasty_doubling", {}, 0.1)
 
-        random = {"margin": self.margin, "seed": self.seed}
+        pairs = {"margin": self.margin, "seed": self.seed}
         yield Job("true_parameters", {"margins": self.margins}, 0.4)
         for experiment in ("midpoints", "printed_midpoints", "curvatures", "cube"):
-            yield Job(experiment, random, 0.1)
+            yield Job(experiment, pairs, 0.1)
         yield Job("constructions", {"margin": self.margin}, 0.01)
         yield Job("portraits", {"margin": self.margin}, 0.2)
