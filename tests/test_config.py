@@ -6,8 +6,8 @@ from projects import ROOT
 from hintsight.audit.claims import Claim
 from hintsight.errors import InputError
 from hintsight.pipeline import catalogue
-from hintsight.pipeline.config import CONFIG_FILE, overridden, read, validate
-from hintsight.pipeline.fingerprint import locate
+from hintsight.pipeline.config import CONFIG_FILE, configured, overridden, read, validate
+from hintsight.pipeline.fingerprint import PROJECT_VARIABLE, locate
 
 STUDIES = list(validate({}).studies)
 
@@ -78,6 +78,14 @@ def test_a_bad_file_gets_one_line(tmp_path, text, message):
 def test_a_file_of_comments_asks_for_the_defaults(tmp_path):
     (tmp_path / "config.yaml").write_text("# preset: quick\n")
     assert read(tmp_path / "config.yaml") == {}
+
+
+def test_in_another_working_directory_the_projects_files_are_still_found(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(PROJECT_VARIABLE, str(ROOT))
+    config = configured({"learners": {"mine": "examples/cautious_leader.py"}})
+    (path,) = {source for job in config.studies["comparison"].jobs() for source in job.sources}
+    assert path == str(ROOT / "examples/cautious_leader.py")
 
 
 def test_the_command_line_changes_only_the_keys_that_it_names():

@@ -71,6 +71,13 @@ def test_a_failing_job_shows_its_cause_and_its_log_and_leaves_no_verdict(fresh):
     assert not (fresh / "results/audit.json").exists()
 
 
+def test_the_ledger_is_not_left_stale_by_a_judge_that_failed(built):
+    built.edit("src/hintsight/studies/toy/claims.py", "0.5, 0.01", "0.5, unknown")
+    built.run("ledger", succeeds=False)
+    built.edit("src/hintsight/studies/toy/claims.py", "0.5, unknown", "0.7, 0.01")
+    assert built.pending("ledger") == {"judge": 1, "ledger": 1}
+
+
 @pytest.mark.skipif(not can_unshare("-rm"), reason="needs a mount namespace")
 def test_a_full_disk_names_the_file_and_leaves_no_verdict(fresh):
     (fresh / "results").mkdir()

@@ -24,13 +24,6 @@ SHARED_KEYS = (
     "learners",
     "theorems",
 )  # at the top level, for each study that has them
-FILE_KEYS = (
-    "learners",
-    "theorems",
-    "style",
-    "comparison",
-    "your_theorems",
-)  # whose values may name a user's files
 SYMBOLS = {  # the papers' names, which users try first
     "margin": ("alpha", "α"),
     "exponents": ("p", "q"),
@@ -159,8 +152,7 @@ def read(path: Path = CONFIG_FILE) -> Record:
 def configured(overrides: Record | None = None) -> Config:
     """The working directory's config file, or else the one beside the Snakefile, with `overrides` on top."""
     raw = read() if CONFIG_FILE.exists() else read(project_folder() / CONFIG_FILE)
-    raw = overridden(raw, overrides or {})
-    return validate(raw | {key: _found(raw[key]) for key in FILE_KEYS if key in raw})
+    return validate(_found(overridden(raw, overrides or {})))
 
 
 def _found(value: Any) -> Any:
@@ -169,9 +161,13 @@ def _found(value: Any) -> Any:
         return {key: _found(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(_found, value))
-    file = value.partition(":")[0] if isinstance(value, str) else ""
-    elsewhere = file and not Path(file).exists() and (project_folder() / file).is_file()
-    return f"{project_folder()}/{value}" if elsewhere else value
+    # As in "mine.py:trust=0.5" and "ellipsoid:matrix.csv".
+    return ":".join(map(_from_project, value.split(":"))) if isinstance(value, str) else value
+
+
+def _from_project(word: str) -> str:
+    there = project_folder() / word
+    return str(there) if Path(word).suffix and not Path(word).exists() and there.is_file() else word
 
 
 def overridden(raw: Record, overrides: Record) -> Record:
@@ -238,7 +234,7 @@ def _parse(model: type[Model], values: Record, study: str = "", shared: Iterable
         shown = ".".join(filter(None, place)) + (f" = {first['input']!r}" if key else "")
         advice = (
             f" (a top-level {key} reaches every study; 'STUDY={{{key}: …}}' sets one)"
-            if key in shared and key not in FILE_KEYS
+            if key in shared and key not in ("learners", "theorems")
             else ""
         )
         raise InputError(f"config: {shown}: {cause}{advice}") from None

@@ -71,6 +71,9 @@ class Jobs:
             return
         for path in receipt.altered_outputs:
             yield f"{path} is not as its job left it, and will be made again."
+        # Snakemake would not make such an input again, and so would not see that it is out of date.
+        if missing := next((path for path in receipt.inputs if not Path(path).exists()), None):
+            yield f"{missing} is gone, {again}"
         made = min(Path(path).stat().st_mtime for path in existing)
         backdated = [path for path in receipt.changed_inputs if Path(path).stat().st_mtime <= made]
         for path in (*receipt.changed_data, *backdated):

@@ -73,5 +73,5 @@ class Receipt:
 
 
 def _differing(then: dict[str, str]) -> list[str]:
-    """Snakemake itself notices a missing file."""
+    """Of the files that are still there."""
     return [path for path, now in hashes(then).items() if now not in (then[path], MISSING)]
