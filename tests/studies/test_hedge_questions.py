@@ -51,7 +51,7 @@ def test_a_smaller_constant_refutes_the_perturbed_leaders_bound(monkeypatch):
 
 def test_a_leader_that_perturbs_too_little_does_not_count(monkeypatch):
     leader = experiments.PerturbedLeader
-    monkeypatch.setattr(experiments, "PerturbedLeader", lambda rng, rate: leader(rng, 4 * rate))
+    monkeypatch.setattr(experiments, "PerturbedLeader", lambda rng, rate=None: leader(rng, rate and 4 * rate))
     assert verdict(claims.perturbed) == "inconclusive"
 
 

@@ -93,7 +93,9 @@ def final(results: Results) -> Finding:
             "benign_ratio": max(run.paper.worst_ratio for run in slopes),
             "benign_regret_over_root": random,
             "benign_regret_over_root_margin": random_high - random,
-            "benign_final_ratio": float(np.mean([run.paper.final_ratio for run in slopes])),
+            "benign_final_ratio": float(
+                np.mean([run.paper.final_ratio for run in slopes if run.shape == "cube"])
+            ),
             "exponent_in_n": in_dimension.estimate,
             "island_slope": np.polyfit(entropies / islands[0].rate, costs, 1)[0],
             "horn_exponent": horn_fit.estimate,

@@ -21,7 +21,7 @@ POSTERS_BEST_RATE: Record = {"digits": 20, "pairs": 410, "rounds": 1000}
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {
         "quick": {"horizon": 6400, "seeds": 4, "dimensions": [1, 2]},
-        "long": {"horizon": 1_638_400, "seeds": 16, "dimensions": [1, 2, 3, 5, 10, 20]},
+        "long": {"horizon": 1_638_400, "dimensions": [1, 2, 3, 5, 10, 20]},
     }
 
     horizon: Annotated[Count, Field(le=LONGEST)] = Field(102_400, description="rounds of the longest game")
@@ -41,8 +41,9 @@ class Settings(StudySettings):
             for some in _shares(dimensions, 5 * self.horizon):
                 parameters = game | {"shape": shape, "schedule": schedule, "dimensions": some}
                 yield Job("funnels", parameters, 1 + len(some) * self.horizon * 1e-5)
-        for shape in ("cube", "L shape"):
-            for runs in _shares(list(range(self.seeds)), self.horizon):
+        # Only the square's runs are averaged. The L shape repeats every fourth.
+        for shape, step in (("cube", 1), ("L shape", 4)):
+            for runs in _shares(list(range(0, self.seeds, step)), self.horizon):
                 parameters = game | {"shape": shape, "runs": runs, "seed": self.seed}
                 yield Job("random_slopes", parameters, 1 + len(runs) * self.horizon * 1.5e-6)
         yield Job("islands", {})
@@ -63,8 +64,10 @@ class Settings(StudySettings):
         yield Job("posters_best_rate", POSTERS_BEST_RATE)
 
         longest = min(10 * self.horizon, LONGEST)
-        for experiment in ("late_slope", "fixed_slope", "late_slope_at_theorems_rate"):
-            yield Job(experiment, {"horizon": longest}, 1 + longest * 1.5e-6)
+        yield Job("late_slope", {"horizon": longest}, 1 + longest * 1.5e-6)
+        # An eighth keeps the same ladder of horizons.
+        for experiment in ("fixed_slope", "late_slope_at_theorems_rate"):
+            yield Job(experiment, {"horizon": max(longest // 8, 2)}, 1 + longest * 2e-7)
         yield Job("late_slope_floor", {"horizon": longest})
         yield Job("late_slope_at_slower_rate", {"horizon": longest})
 

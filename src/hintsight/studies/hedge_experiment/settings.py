@@ -40,7 +40,7 @@ class Settings(StudySettings):
         yield Job("bound_slopes", {"horizon": horizon})
         for rate in range(RATES_IN_FIGURE_3):
             yield Job(
-                "sampled", game | {"rate": rate, "runs": self.runs}, 1 + 1e-7 * horizon * (100 + self.runs)
+                "sampled", game | {"rate": rate, "runs": self.runs}, 1 + 8e-8 * horizon * (100 + self.runs)
             )
         yield Job("densities", game)
 

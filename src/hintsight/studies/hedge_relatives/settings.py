@@ -23,7 +23,7 @@ class Settings(StudySettings):
             "dimensions": [1, 3, 6],
             "cover_horizon": 2**12,
         },
-        "long": {"horizon": 2**17, "seeds": 64, "cover_horizon": 2**16},
+        "long": {"horizon": 2**17, "cover_horizon": 2**16},
     }
 
     horizon: Annotated[Count, Field(le=2**21)] = Field(2**13, description="rounds; side games are shorter")
@@ -49,9 +49,9 @@ class Settings(StudySettings):
         yield Job("two_valleys", game, seconds)
         yield Job("random_convex", short, random_seconds)
 
-        yield from (Job("markets", game | {"dimension": n}, 1 + 3e-4 * self.horizon) for n in (1, 2))
+        yield from (Job("markets", game | {"dimension": n}, 1 + 3e-4 * n * self.horizon) for n in (1, 2))
         yield Job("slow_portfolio", game, 2 * seconds)
-        yield Job("gradient_portfolios", game, 3 * seconds)
+        yield Job("gradient_portfolios", game, 6 * seconds)
         yield Job("pull_to_the_rim", side, seconds)
         yield Job("random_markets", short, random_seconds)
 
