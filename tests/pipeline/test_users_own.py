@@ -115,3 +115,11 @@ def test_a_bad_study_gets_one_line(tmp_path, monkeypatch, name, removed, message
     shutil.copytree(EXAMPLE, Path("studies", name), ignore=shutil.ignore_patterns(removed or "*.pyc"))
     with pytest.raises(InputError, match=message):
         validate({})
+
+
+def test_a_studys_syntax_error_is_given_with_its_line(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(EXAMPLE, "studies/mine")
+    Path("studies/mine/experiments.py").write_text("import math\ndef (")
+    with pytest.raises(InputError, match=r"studies/mine/experiments\.py, line 2"):
+        validate({})

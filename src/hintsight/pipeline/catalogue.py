@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hintsight.errors import InputError
-from hintsight.pipeline.fingerprint import PACKAGE, project_folder, syntax_tree
+from hintsight.pipeline.fingerprint import PACKAGE, import_closure, project_folder, syntax_tree
 from hintsight.study import Job, Record, Results, StudyResults, StudySettings
 
 
@@ -18,14 +18,22 @@ def study_names() -> list[str]:
     folders = sorted(project_folder().glob("studies/[!._]*/"))
     own = [folder.name for folder in folders if any(folder.glob("*.py"))]
     for name in own:
-        if name in built_in:
-            raise InputError(f"studies/{name} has the name of a built-in study: rename the folder")
-        if not (name.isidentifier() and name.isascii()):
-            raise InputError(f"studies/{name}: a study's name may have only letters, digits and _")
-        for part in ("settings", "experiments", "results", "claims"):
-            if not part_file(name, part).exists():
-                raise InputError(f"studies/{name} has no {part}.py")
+        _check_own_study(name)
     return built_in + own
+
+
+def _check_own_study(name: str) -> None:
+    if is_built_in(name):
+        raise InputError(f"studies/{name} has the name of a built-in study: rename the folder")
+    if not (name.isidentifier() and name.isascii()):
+        raise InputError(f"studies/{name}: a study's name may have only letters, digits and _")
+    for part in ("settings", "experiments", "results", "claims"):
+        if not part_file(name, part).exists():
+            raise InputError(f"studies/{name} has no {part}.py")
+    try:
+        import_closure(*part_file(name, "settings").parent.glob("[!.]*.py"))
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from error
 
 
 def is_built_in(study: str) -> bool:
