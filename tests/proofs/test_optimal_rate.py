@@ -102,15 +102,35 @@ def test_steps_3_and_4_along_a_game_that_the_learner_plays_too(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_on_the_euclidean_ball_only_the_steps_cost_anything(seed):
+    rng, _, d, _ = instance(seed)
+    ball, alpha = LpBall(2, d), rng.uniform(0.05, 0.95)
+    hints, losses = next(adversaries.benign(alpha, d, (seed, 0)).blocks(60))
+    losses = losses * 10 ** rng.uniform(-3, 0, (60, 1))
+    sizes, steps = norm(losses), 1 / (losses * hints).sum(axis=1).cumsum()
+    step_cost = (2 * steps * sizes**2).cumsum()
+    by_sizes = 2 / alpha * (np.minimum(1, 1 / sizes.cumsum()) * sizes).cumsum()
+
+    played = play(ball, SurrogateDescent(ball), adversaries.recorded(hints, losses, alpha), 60)
+    assert played.regret[-1] <= step_cost[-1]
+    assert (step_cost <= by_sizes * (1 + SLACK)).all()
+    assert (by_sizes <= 2 / alpha * (1 + np.log(np.arange(1, 61)))).all()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_any_uniformly_convex_set_has_the_curvature(seed):
     """A linear image of the L_q ball keeps its modulus, and has radii of its own."""
-    rng, q, d, _ = instance(seed)
+    rng, q, d, e = instance(seed)
     frame, ball = np.eye(d) + 0.3 * rng.normal(size=(d, d)), LpBall(q, d)
     stretches = np.linalg.svd(frame)[1]
     inner_radius, outer_radius = stretches.min(), stretches.max() * ball.outer_radius
     x, u = points_of_ball(rng, q, d), points_of_ball(rng, q, d)
-    in_own_norm = 2 ** (1 - q) * min(2 ** (2 - q) / q, 2 * ball.convexity_constant)
+    in_own_norm = 2 ** (3 - q) * ball.convexity_constant / q
+    m = in_own_norm * inner_radius / outer_radius**q
+    papers_factor = (outer_radius**q / (2 * ball.convexity_constant * inner_radius)) ** (1 / (q - 1))
 
+    assert ball.convexity_constant <= 2**-q
+    assert (m * q) ** (-2 * e / (q - 2)) / 4**e == pytest.approx(papers_factor)
     assert norm(phi(x, q) @ np.linalg.inv(frame)).max() <= 1 / inner_radius + SLACK
     assert (norm((u - x) @ frame.T) <= outer_radius * norm(u - x, q) + SLACK).all()
     assert (above_tangent(x, u, q) >= in_own_norm * norm(u - x, q) ** q - SLACK).all()
