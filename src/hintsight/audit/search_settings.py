@@ -13,6 +13,7 @@ BALL = re.compile(r"l_?(?P<p>\d+(\.\d+)?)", re.IGNORECASE)
 ELLIPSOID = re.compile(r"ellipsoid:(?P<shape>.+)", re.IGNORECASE)
 SEMI_AXES = re.compile(rf"{NUMBER}(, *{NUMBER})*")
 PLANE = 2
+SECONDS_A_UNIT = 2e-5  # of the checker's budget
 
 
 class SearchSettings(StudySettings):
@@ -51,9 +52,10 @@ class SearchSettings(StudySettings):
         return game | {"budget": budget, "seed": self.seed}
 
 
-def search_job(experiment: str, search: Record, seconds: float) -> Job:
+def search_job(experiment: str, search: Record) -> Job:
     """Its result also depends on the file of an ellipsoid's matrix, if it has one."""
     shape = _ellipsoid_shape(search["action_set"])
+    seconds = search["budget"] * SECONDS_A_UNIT * (search["dimension"] or PLANE) / PLANE
     return Job(experiment, search, seconds, (shape,) if shape and not SEMI_AXES.fullmatch(shape) else ())
 
 

@@ -75,7 +75,7 @@ def lemma(results: Results) -> Finding:
         rates=[*exponents, *shares],
         constants={"G": 1, "alpha": settings.margin, "d": settings.dimension},
         evidence={
-            "games": len(games) + sum(sum(answer.searched.values()) for answer in answers),
+            "games": len(games) + len(answers),
             "corollary_ratio": max(check.value for check in corollaries),
             "slack": 1 / worst_ratio,
             "long_run_ratio": max(long_run_share(game.curve).estimate for game in results.alternating),

@@ -20,8 +20,7 @@ from hintsight.user import sets
 
 __all__ = ["every_cell", "net_sizes", "searched_with_net", "touring", "without_net"]
 
-SEARCH_HORIZON = 128
-CONTROL_BUDGET = 20_000  # a search ends once it has broken the bound
+CONTROL: dict[str, Any] = {"horizon": 128, "budget": 20_000}  # a search ends once it has broken the bound
 NO_MARGIN = -1
 
 
@@ -78,7 +77,7 @@ def partial_sums(p: float, dimension: int, horizon: int, seed: int, seeds: int) 
 def search(learner: str = "ftl", **options: Any) -> Answer:
     """Any loss may point against the hint. The lemma's bound is infinite once their sum does."""
     bound = guarantees.lemma_4_1
-    return check(learner, bound, hints=1, wrong_hints=True, horizon=SEARCH_HORIZON, cores=1, **options)
+    return check(learner, bound, hints=1, wrong_hints=True, cores=1, **options)
 
 
 def searched(action_set: sets.SetLike, dimension: int | None = None, **options: Any) -> Search:
@@ -90,15 +89,15 @@ def searched(action_set: sets.SetLike, dimension: int | None = None, **options: 
 
 
 def searched_with_margin(**options: Any) -> Answer:
-    return check("ftl", guarantees.lemma_4_1_with_margin, hints=1, horizon=SEARCH_HORIZON, cores=1, **options)
+    return check("ftl", guarantees.lemma_4_1_with_margin, hints=1, cores=1, **options)
 
 
 def naive(seed: int) -> Answer:
-    return search("naive", action_set="l2", budget=CONTROL_BUDGET, seed=seed)
+    return search("naive", action_set="l2", seed=seed, **CONTROL)
 
 
 def printed_modulus(seed: int) -> Search:
     """The disc with C = p - 1, which is eight times its true constant."""
     disc = LpBall(2)
     disc.convexity_constant = disc.p - 1
-    return searched(disc, budget=CONTROL_BUDGET, seed=seed)
+    return searched(disc, seed=seed, **CONTROL)

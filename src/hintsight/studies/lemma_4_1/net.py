@@ -91,7 +91,7 @@ def every_cell(margin: float, horizon: int) -> NetGame:
 
 
 def searched_with_net(**search: Any) -> Answer:
-    return check("hint-net", guarantees.theorem_4_2_on_a_net, horizon=128, cores=1, **search)
+    return check("hint-net", guarantees.theorem_4_2_on_a_net, cores=1, **search)
 
 
 def net_sizes(margin: float, dimensions: list[int], seed: int) -> Iterator[NetSize]:

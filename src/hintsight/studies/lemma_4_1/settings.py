@@ -8,8 +8,7 @@ from pydantic import Field
 from hintsight.audit.search_settings import SearchSettings, search_job
 from hintsight.study import Count, Job, Margin, Real, Record, Sweep
 
-WORK_A_GAME = 12  # in the checker's units
-SIDE_SEARCH_SHARE = 4  # the searches against the corollaries and the net get this much less
+LONG_WORK, OPENING_WORK, SIDE_WORK = 8, 50, 3  # the checker's units for each of the `evaluations`
 SHORT_SHARE = 64
 
 
@@ -34,14 +33,21 @@ class Settings(SearchSettings):
         [2, 3, 4, 6, 8, 10], description="d, for the size of the net"
     )
     seeds: Count = Field(32, description="runs of each random sequence")
-    evaluations: Count = Field(1200, description="short games that each search against the lemma may play")
+    evaluations: Count = Field(1200, description="the effort of the searches, in short games")
 
-    def searches(self, share: int = 1) -> list[Record]:
-        sets = [self.set] if self.set else [f"l{p:.12g}" for p in self.exponents]
-        return [self.search(name, WORK_A_GAME * self.evaluations // share) for name in sets]
+    def searches(self) -> list[Record]:
+        """One for each set. The worst ratio comes in the first rounds on the flattest, so these get their own."""
+        long = [self._search(name, LONG_WORK) for name in self._sets()]
+        return [*long, self._search(self._sets()[-1], OPENING_WORK, horizon=8)]
 
     def net_search(self) -> Record:
-        return self.search(self.set or "l2", WORK_A_GAME * self.evaluations // SIDE_SEARCH_SHARE)
+        return self._search(self.set or "l2", SIDE_WORK)
+
+    def _sets(self) -> list[str]:
+        return [self.set] if self.set else [f"l{p:.12g}" for p in self.exponents]
+
+    def _search(self, name: str, work: int, horizon: int = 128) -> Record:
+        return self.search(name, work * self.evaluations) | {"horizon": horizon}
 
     def jobs(self) -> Iterator[Job]:
         short = max(self.horizon // SHORT_SHARE, 1)
@@ -50,16 +56,15 @@ class Settings(SearchSettings):
                 {"p": p, "dimension": self.dimension, "horizon": short},
                 {"seed": self.seed, "seeds": self.seeds},
             )
-            seconds = short * self.dimension * 4e-7
+            seconds = short * self.dimension * 2e-7
             yield Job("alternating", game | {"margin": self.margin}, seconds)
             yield Job("uneven_norms", game | {"margin": self.margin} | runs, 2 * self.seeds * seconds)
             yield Job("partial_sums", game | runs, self.seeds * seconds)
 
-        seconds = self.evaluations / 2000
         for search in self.searches():
-            yield search_job("searched", search, seconds)
-        for search in self.searches(SIDE_SEARCH_SHARE):
-            yield search_job("searched_with_margin", search, seconds / SIDE_SEARCH_SHARE)
+            yield search_job("searched", search)
+        for name in self._sets():
+            yield search_job("searched_with_margin", self._search(name, SIDE_WORK))
         yield Job("naive", {"seed": self.seed}, 0.05)
         yield Job("printed_modulus", {"seed": self.seed}, 0.05)
 
@@ -67,5 +72,5 @@ class Settings(SearchSettings):
         yield Job("touring", net, self.horizon * 1e-6)
         yield Job("without_net", net, 0.1)
         yield Job("every_cell", net | {"horizon": max(self.horizon // 16, 1)}, self.horizon * 2e-7)
-        yield search_job("searched_with_net", self.net_search(), seconds / SIDE_SEARCH_SHARE)
+        yield search_job("searched_with_net", self.net_search())
         yield Job("net_sizes", {"margin": self.margin, "dimensions": self.dimensions, "seed": self.seed}, 0.2)

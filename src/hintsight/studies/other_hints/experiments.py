@@ -99,7 +99,9 @@ def optimistic(error: float, horizon: int) -> TwoGames:
 
 def optimistic_searched(error: float, seed: int) -> Answer:
     """The estimate is α·hint, and the bound's σ is the farthest that any loss of the search can be from it."""
-    return check("optimistic", guarantees.optimistic_descent, DISC, alpha=_true_margin(error), seed=seed, **SEARCH)
+    return check(
+        "optimistic", guarantees.optimistic_descent, DISC, alpha=_true_margin(error), seed=seed, **SEARCH
+    )
 
 
 def not_optimistic(error: float, horizon: int) -> RegretCurve:

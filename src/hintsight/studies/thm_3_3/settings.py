@@ -9,7 +9,7 @@ from pydantic import Field
 from hintsight.audit.search_settings import SearchSettings, search_job
 from hintsight.study import Count, Job, Real, Record, Sweep
 
-SECONDS_A_ROUND = 9e-5
+SECONDS_A_ROUND = 6e-5
 WORK_OF_TEN_ROUNDS = 600  # in the checker's units
 LONGEST_SHORT_GAME = 512  # new hints are all kept, so games that have them stay short in every preset
 # At α = 1 the loss is known, and no adversary forces any regret.
@@ -61,9 +61,7 @@ class Settings(SearchSettings):
         yield from self._forcing()
         yield from self._factors()
 
-        search, seconds = self.main_search(), self.evaluations / 80
-        on_disc = (self.set, self.dimension) == ("l2", 2)
-        yield search_job("searched", search, seconds if on_disc else 6 * seconds)
+        yield search_job("searched", self.main_search())
         yield Job("printed_modulus", {}, 0.1)
 
         game = {"margin": self.margin, "horizon": self._short(), "seed": self.seed}

@@ -7,6 +7,7 @@ import numpy as np
 from hintsight.audit import rates
 from hintsight.audit.checks import Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
+from hintsight.audit.curves import RegretCurve
 from hintsight.audit.leader import TRANSIENT, leader_growth, leader_share
 from hintsight.audit.search_settings import ball_power
 from hintsight.checker.evidence import unbroken, witness
@@ -141,11 +142,14 @@ def theorem(results: Results) -> Finding:
     "under alternating losses of which the first is halved.",
 )
 def slack(results: Results) -> list[Record]:
-    shares, rows = long_run_shares(results), []
+    curves: dict[str, list[RegretCurve]] = {}
     for search, answer in zip(results.settings.searches(), results.searched, strict=True):
-        q = ball_power(search["action_set"])
+        curves.setdefault(search["action_set"], []).append(answer.curve)
+    shares, rows = long_run_shares(results), []
+    for name, searched in curves.items():
+        q = ball_power(name)
         forced = [game.curve for game in (*results.alternating, *results.staggered) if game.q == q]
-        worst = max([answer.curve, *forced], key=lambda curve: curve.worst_ratio)
+        worst = max(searched + forced, key=lambda curve: curve.worst_ratio)
         rows.append(
             {
                 "Set": f"$L_{{{q:g}}}$ ball" if q else "ellipsoid",

@@ -18,7 +18,6 @@ from hintsight.studies.thm_4_2.results import Game, LeaderGame, RandomRun
 
 CROSSING = 3.0  # the q at which the rate is √T, and on whose ball one thing at a time is varied
 TOWARDS_CUBE = (8.0, 32.0, 128.0, math.inf)
-SEARCH_HORIZON = 256
 
 
 def _algorithm_two(ball: LpBall, adversary: Adversary, horizon: int, hint_count: int = 1) -> Game:
@@ -45,8 +44,8 @@ def staggered(q: float, margin: float, dimension: int, horizon: int) -> Game:
     return _algorithm_two(LpBall(q, dimension), Adversary(blocks, margin), horizon)
 
 
-def searched(learner: str = "hint-set", **search: Any) -> Answer:
-    return check(learner, guarantees.theorem_4_2, hints=2, horizon=SEARCH_HORIZON, cores=1, **search)
+def searched(**search: Any) -> Answer:
+    return check("hint-set", guarantees.theorem_4_2, cores=1, **search)
 
 
 def by_margin(margin: float, dimension: int, horizon: int) -> Game:
@@ -81,7 +80,7 @@ def random_losses(margin: float, dimension: int, horizon: int, seed: int, seeds:
 
 def one_leader(seed: int) -> Answer:
     """The same search must find that Follow-the-Leader fails under two hints. It ends when it has."""
-    return searched("ftl", action_set="l2", budget=40_000, seed=seed)
+    return check("ftl", guarantees.theorem_4_2, "l2", hints=2, horizon=256, budget=40_000, seed=seed, cores=1)
 
 
 def hints_not_counted() -> RegretCurve:

@@ -9,8 +9,8 @@ from pydantic import Field
 from hintsight.audit.search_settings import SearchSettings, search_job
 from hintsight.study import ConvexityPower, Count, Job, Margin, Record, Sweep
 
-SECONDS_A_ROUND = 2e-7
-WORK_A_GAME = 15  # in the checker's units
+SECONDS_A_ROUND = 1.5e-7
+LONG_WORK, OPENING_WORK = 8, 50  # the checker's units for each of the `evaluations`
 SIDE_SHARE = 16  # the other games are this much shorter than the main ones
 # At α = 1 the loss is known. Within 1e-6 of it, what the adversary can force is lost in rounding.
 Forcing = Annotated[Margin, Field(le=1 - 1e-6)]
@@ -31,11 +31,15 @@ class Settings(SearchSettings):
         None, description="a set to search on, in place of the balls: l1.5, ellipsoid:2,1"
     )
     seeds: Count = Field(32, description="runs against random losses")
-    evaluations: Count = Field(1200, description="short games that each search may play")
+    evaluations: Count = Field(1200, description="the effort of the searches, in short games")
 
     def searches(self) -> list[Record]:
+        """One for each set. The worst ratio comes in the first rounds on the flattest, so these get their own."""
         sets = [self.set] if self.set else [f"l{q:.12g}" for q in self.exponents]
-        return [self.search(name, WORK_A_GAME * self.evaluations) for name in sets]
+        long = [
+            self.search(name, LONG_WORK * self.evaluations) | {"hints": 2, "horizon": 256} for name in sets
+        ]
+        return [*long, self.search(sets[-1], OPENING_WORK * self.evaluations) | {"hints": 1, "horizon": 2}]
 
     def jobs(self) -> Iterator[Job]:
         game = {"margin": self.margin, "dimension": self.dimension}
@@ -43,7 +47,7 @@ class Settings(SearchSettings):
         for q in self.exponents:
             yield Job("alternating", game | {"q": q, "horizon": self.horizon}, seconds)
         for search in self.searches():
-            yield search_job("searched", search, self.evaluations / 1800)
+            yield search_job("searched", search)
 
         side, seconds = game | {"horizon": max(self.horizon // SIDE_SHARE, 1)}, seconds / SIDE_SHARE
         for q in self.exponents:

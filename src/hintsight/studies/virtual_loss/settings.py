@@ -53,7 +53,7 @@ class Settings(SearchSettings):
         for margin in self.margins:
             yield Job("doubling", game | {"margin": margin}, seconds)
         yield Job("staircase", game | {"margin": self.margins[0]}, seconds)
-        yield search_job("doubling_searched", self.doubling_search(), self.evaluations / 150)
+        yield search_job("doubling_searched", self.doubling_search())
         yield Job("hasty_doubling", {}, 0.1)
 
         pairs = {"margin": self.margin, "seed": self.seed}
