@@ -140,7 +140,8 @@ show_checks("icml-theorem-2-printed")
 show_claim("icml-theorem-2")
 
 # %% [markdown]
-# With the rates held at their peak, the same kinds of game stay under the bound, and so do alternating losses.
+# With the rates held at their peak in the bound too, the same kinds of game stay under it,
+# and so do alternating losses.
 
 # %%
 show_checks("icml-theorem-2")

@@ -25,7 +25,7 @@ def test_it_plays_the_minimiser_of_the_tilted_losses(family):
         past = adversaries.alternate_then_funnel(500)[-20:].cumulative()
     sigma = np.random.default_rng(1).exponential(2, (20, 2))
     learner = PerturbedLeader(np.random.default_rng(1), 0.5)
-    points = learner.densities(Setting(domain, 20, 1, 1), rounds, past).points
+    points = learner.densities(Setting(domain, 20, 1, 1), rounds, past).sample(learner.rng, 1)[:, 0]
     grid = np.mgrid[0:1:101j, 0:1:101j].reshape(2, -1).T
     grid = grid[domain.contains(grid)]
     assert (
@@ -58,7 +58,17 @@ def test_the_formulas_agree_with_play(domain, losses, formula):
 
 def test_bad_rates_and_other_losses_are_refused():
     rng = np.random.default_rng(0)
+    with pytest.raises(InputError, match="needs a generator"):
+        PerturbedLeader(0)
     with pytest.raises(InputError, match="positive and finite"):
         PerturbedLeader(rng, 0)
     with pytest.raises(InputError, match="affine and quadratic"):
         play(unit_cube(1), PerturbedLeader(rng), polynomial([[1]], [[3]]))
+
+
+def test_sampled_runs_are_independent_and_have_the_expected_regret():
+    rng, losses = np.random.default_rng(0), adversaries.late_slope(1, 100)
+    finals = play(unit_cube(1), PerturbedLeader(rng, 0.1), losses, runs=200, rng=rng).realised[-1]
+    chances = np.exp(-0.1 * np.arange(100))  # of playing 1
+    assert finals.mean() == pytest.approx(chances.sum(), rel=0.05)
+    assert finals.var() == pytest.approx(chances @ (1 - chances), rel=0.3)

@@ -11,8 +11,8 @@ import numpy as np
 from hintsight.continuum.game import Setting
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
-from hintsight.continuum.losses.sequences import Losses
-from hintsight.continuum.point_learners import FollowTheLeader, PointMasses
+from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
+from hintsight.continuum.point_learners import LEADER_TOLERANCE
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
@@ -29,14 +29,35 @@ class PerturbedLeader:
     rate: float | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.rng, np.random.Generator):
+            raise InputError("the perturbed leader needs a generator, such as numpy.random.default_rng(0)")
         if self.rate is not None and not 0 < self.rate < math.inf:
             raise InputError(f"the perturbed leader's rate must be positive and finite, not {self.rate:g}")
 
-    def densities(self, setting: Setting, rounds: Array, past: Losses) -> PointMasses:
-        size = 1 / (self.rate or tuned_rate(setting))
-        perturbations = self.rng.exponential(size, (len(rounds), setting.domain.dimension))
-        return FollowTheLeader().densities(
-            setting, rounds, _plus_slopes(past, -perturbations, setting.domain)
+    def densities(self, setting: Setting, rounds: Array, past: Losses) -> "RandomLeaders":
+        return RandomLeaders(setting.domain, past, self.rate or tuned_rate(setting), self.rng)
+
+
+@dataclass(frozen=True)
+class RandomLeaders:
+    """For each row of `past`, the law of its perturbed minimiser."""
+
+    domain: Domain
+    past: Losses
+    rate: float
+    rng: np.random.Generator
+
+    def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
+        """The losses of one run, which are right on average."""
+        return Estimate(losses.at(self._draw(self.rng)), np.zeros(len(losses)))
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        return np.stack([self._draw(rng) for _ in range(count)], axis=1)
+
+    def _draw(self, rng: np.random.Generator) -> Array:
+        perturbations = rng.exponential(1 / self.rate, (len(self.past), self.domain.dimension))
+        return (
+            _plus_slopes(self.past, -perturbations, self.domain).minimum(self.domain, LEADER_TOLERANCE).point
         )
 
 

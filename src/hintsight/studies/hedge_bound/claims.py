@@ -111,9 +111,9 @@ def final(results: Results) -> Finding:
     location="Basic regret bound, on the poster",
     title="The poster's basic bound holds for any measure and any rates",
     statement=BASIC_BOUND,
-    assumptions=[LOSSES],
+    assumptions=[LOSSES, "the prior is uniform"],
     code=[HEDGE, f"{BOUNDS}.poster_basic_bound"],
-    erratum=r"The poster leaves out two assumptions that the full paper states: the set has the measure "
+    erratum=r"The poster leaves out two things that the full paper has: the measure is scaled so that "
     r"$\lambda(S) = 1$, and the rates never rise. Without the first, the bound can be negative on zero losses. "
     "Without the second, one large last rate makes it small whatever was played. The poster's final bound rests on "
     "the same two assumptions.",
@@ -152,7 +152,11 @@ def basic_printed(results: Results) -> Finding:
     + r" The full paper has $\frac{M^2}{8} \sum_{\tau \leq t} \eta_\tau + \psi(x)/\eta_t$. "
     r"Taking $x$ uniform on the best point's convex part, shrunk by $1/t$, costs $\psi(x) \leq n \ln t + \ln(1/v)$ "
     "and at most $LD$ more loss.",
-    assumptions=[LOSSES, r"the measure has $\lambda(S) = 1$", "the rates never rise"],
+    assumptions=[
+        LOSSES,
+        r"the measure has $\lambda(S) = 1$",
+        "the prior is uniform and the rates never rise",
+    ],
     covers=["Lemma 1", "Lemma 3"],
     code=[f"{BOUNDS}.poster_basic_bound", f"{BOUNDS}.paper_basic_bound"],
 )
@@ -193,7 +197,12 @@ def basic(results: Results) -> Finding:
     title=r"Optimising the poster's bound over the rate gives regret $LD + M \sqrt{BT/2}$",
     statement=r"At the rate that minimises $\frac{M^2}{2} \eta T + B/\eta + LD$, where $B = n \ln T + \ln(1/v)$, "
     r"Hedge has regret at most $LD + M \sqrt{BT/2}$.",
-    assumptions=[LOSSES, FAT, "the prior is uniform and the horizon is known"],
+    assumptions=[
+        LOSSES,
+        FAT,
+        "the prior is uniform and the horizon is known",
+        "our reading: the poster names no rate, so we take the one that minimises its own bound",
+    ],
     code=[HEDGE, f"{BOUNDS}.tuned_bound"],
     erratum=r"The poster optimises a bound with $M^2/2$, but prints the result for the full paper's $M^2/8$. Its own "
     r"bound is least at $\eta = \sqrt{2B/T}/M$, where it is $LD + M \sqrt{2BT}$, and Hedge at that rate can exceed "
@@ -282,8 +291,8 @@ def tuned(results: Results) -> Finding:
     covers=["Table 1"],
     code=[HEDGE, "hintsight.continuum.closed_forms.late_slope_floor"],
     erratum=r"The summary table, on the poster and in the full paper, gives the wrong rate. With $\eta_t = 1/\sqrt{t}$ "
-    r"the worst regret grows as $\sqrt{t} \log t$. To get $O(\sqrt{t \log t})$, the rate must be proportional to "
-    r"$\sqrt{\ln t / t}$, as it is in the paper's theorems.",
+    r"the worst regret grows as $\sqrt{t} \log t$. A rate proportional to $\sqrt{\ln t / t}$, as in the "
+    r"paper's theorems, does give $O(\sqrt{t \log t})$.",
     erratum_kind="error",
     corrected_by="hedge-final",
     proof="proof:hedge-table-rate",

@@ -147,7 +147,8 @@ def _sublinear(name: str, curve: RegretCurve) -> Check:
     code=[HEDGE, "hintsight.studies.hedge_experiment.theorems.swinging_rates"],
     erratum="Lemmas 2 and 5 assume that the rates never rise, and the two results that rest on them do not repeat it. "
     r"They need it: a rate that swings between $1/\sqrt{t}$ and $8/\sqrt{t}$ meets all that they state, and can be "
-    "made to lose a constant in every pair of rounds. The paper's own rates are not affected.",
+    "made to lose a constant in every pair of rounds. Rates that never rise are not affected. The entry "
+    r"dual-averaging tests Theorem 3 with that assumption.",
     erratum_kind="unstated assumption",
     corrected_by="icml-corollary-1",
     proof="proof:swinging-rates",
@@ -212,8 +213,9 @@ def sublinear(results: Results) -> Finding:
     code=[HEDGE, f"{BOUNDS}.theorem_2_bound"],
     erratum=r"The proof needs rates that never rise, and these rise until $t = e^{1/(2\alpha)}$. So Hedge pays for "
     "finding the best point at an earlier and smaller rate than the one in the bound. For small "
-    r"$\alpha$ that breaks both theorems by a few percent, even on an interval. Holding the rates at their peak until "
-    r"then repairs them, and their $O(\sqrt{t \log t})$ stands.",
+    r"$\alpha$ that breaks both theorems, even on an interval, though in our games only by a few percent. For "
+    r"$\alpha > 0$, holding the rates at their peak until then restores the printed bound from that round on, and "
+    r"the $O(\sqrt{t \log t})$ at $\alpha = 1/2$ stands. For $\alpha = 0$ the rates rise for ever.",
     erratum_kind="error",
     corrected_by="icml-theorem-2",
 )
@@ -251,9 +253,11 @@ def printed_rates(results: Results) -> Finding:
     work=HEDGE_PAPER,
     location="Theorems 1 and 2 of the full paper, with rates that never rise",
     origin="correction",
-    title="Equations (8) and (10) hold once the rates are kept from rising",
+    title="With the rates held at their peak, equations (8) and (10) hold from the peak on",
     statement=r"With $0 < \alpha < 1$, $u = \max(t, e^{1/(2\alpha)})$ and $\eta_t = \theta u^{-\alpha} \sqrt{\ln u}$, "
-    "Hedge has regret at most " + EQUATION_10 + ".",
+    "Hedge has regret at most "
+    + EQUATION_10
+    + r". From $t = e^{1/(2\alpha)}$ on, this is equation (10) as printed.",
     assumptions=[LOSSES, FAT],
     covers=["Theorem 1", "Theorem 2"],
     code=[f"{BOUNDS}.held_rates", f"{BOUNDS}.held_rate_bound"],

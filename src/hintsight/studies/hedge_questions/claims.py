@@ -36,7 +36,7 @@ def _above_floor(name: str, runs: list[AboveFloor], points: slice = slice(None))
     title=r"No learner beats $\sqrt{nT}$ on the cube, so Hedge is within $\sqrt{\log T}$ of the best",
     statement=r"On $[0, 1]^n$, let $a = \min(L, M)$ and play $M/2 \pm a (s_i - 1/2)$, with fair signs and each "
     r"coordinate $i$ in turn. Every learner has the same expected regret. It is at least "
-    r"$a n \sqrt{\lfloor T/n \rfloor / 8}$, and tends to $a \sqrt{nT/(2\pi)}$.",
+    r"$a n \sqrt{\lfloor T/n \rfloor / 8}$, and is asymptotic to $a \sqrt{nT/(2\pi)}$.",
     assumptions=[LOSSES, r"for the comparison with Hedge's bound, $L \geq M$"],
     code=[f"{CLOSED_FORMS}.fair_signs_regret", "hintsight.continuum.adversaries.cycled_signs"],
     proof="proof:hedge-lower-bound",
@@ -147,8 +147,9 @@ def perturbed(results: Results) -> Finding:
     location="Section 7 of the full paper",
     origin="ours",
     title=r"Without fatness Hedge still learns, but on the horn its regret grows as $T^{2/3}$",
-    statement=r"If $S$ is the closure of its interior, Hedge has sublinear regret, fat or not. On the horn of width "
-    r"$e^{2 - 2/x}$, its best rate gives $O(T^{2/3})$, and one sequence of losses forces "
+    statement=r"If $S$ is compact and the closure of its interior, Hedge with $\eta_t = 1/\sqrt{t}$ has sublinear "
+    r"regret, fat or not. On the horn of width $e^{2 - 2/x}$, its best rate gives $O(T^{2/3})$, and for each $T$ "
+    r"one sequence of losses forces "
     r"$\Omega(T^{2/3})$ at any rates.",
     assumptions=[LOSSES, "the prior is uniform and the rates never rise"],
     covers=["Section 7"],
@@ -217,11 +218,15 @@ def bandit(results: Results) -> Finding:
     "hedge-sampling",
     work=HEDGE_PAPER,
     location=f"{POSTER}; Remark 2 of the full paper",
+    origin="ours",
     title="On convex quadratics Hedge is easy to sample, but in general it is not",
     statement="On convex quadratics, Hedge's density is a Gaussian restricted to $S$, and rejection draws an exact "
-    "action from a few proposals in any dimension. That needs the losses' form: where they can only be evaluated, "
-    "a narrow funnel makes any sampler take a number of steps that is exponential in $n$.",
-    assumptions=["for the quadratics, the Gaussian's centre lies well inside $S$, as in the paper's example"],
+    "action from a few proposals. That needs the losses' form: where they can only be evaluated, "
+    "a narrow funnel makes any sampler take a number of steps, over the whole game, that is exponential in $n$.",
+    assumptions=[
+        "for the quadratics, $S$ holds a ball of radius $r$ around the Gaussian's centre, and enough rounds have "
+        "passed that no direction has a variance above $r^2/(2n)$; our counts include the rounds before that"
+    ],
     covers=["Remark 2"],
     code=[f"hintsight.continuum.work.{name}" for name in ("counted_proposals", "funnel_proposals")],
     proof="proof:hedge-sampling",

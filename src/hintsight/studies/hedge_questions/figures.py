@@ -66,7 +66,7 @@ def bandit(results: Results, canvas: Figure) -> None:
 @figure(
     "hedge-sampling",
     claims=["hedge-sampling"],
-    caption=r"Drawing one action from Hedge's density takes a proposal or two on convex quadratics, in any dimension. "
+    caption=r"Drawing one action from Hedge's density takes a proposal or two on convex quadratics, at each $n$ here. "
     r"In a narrow funnel, the number of uniform proposals grows exponentially with the dimension.",
     width="half",
     aspect=0.75,

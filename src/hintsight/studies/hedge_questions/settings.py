@@ -27,7 +27,7 @@ class Settings(StudySettings):
         6400, description="rounds of the perturbed leader's games"
     )
     bandit_horizon: Annotated[Count, Field(le=2**17)] = Field(3200, description="rounds with bandit feedback")
-    dimensions: Sweep[Annotated[Count, Field(le=20)]] = Field(
+    dimensions: Sweep[Annotated[Count, Field(le=12)]] = Field(
         [1, 2, 3, 4, 6, 8, 10], description="n, for the lower bound and the cost of sampling"
     )
     seeds: Runs = Field(16, description="runs of the perturbed leader")

@@ -124,8 +124,8 @@ def exp_concave(results: Results) -> Finding:
     statement=r"Hedge on a cover has regret at most $M^2 T \eta / 8 + \ln |A_T| / \eta + L D d_T$.",
     assumptions=COVER_ASSUMPTIONS,
     code=[COVER],
-    erratum=r"A factor $T$ is missing. A cell's point can lose $L D d_T$ to the best point in every round, so the last "
-    r"term is $L D d_T T$, as in Section 5 of the full paper.",
+    erratum=r"In our copy of the poster a factor $T$ is missing, in both places. A cell's point can lose $L D d_T$ "
+    r"to the best point in every round, so the last term is $L D d_T T$, as in the full paper's Section 5.",
     erratum_kind="slip on the poster",
     corrected_by="hedge-cover",
 )
