@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hintsight.checker import families, moves
+from hintsight.checker import families, moves, stretching
+from hintsight.checker.dice import Dice
 from hintsight.checker.lookahead import Beam, Menu
 from hintsight.checker.plans import Plan, spelled_out
 from hintsight.checker.records import Records
@@ -23,7 +24,7 @@ class Errand:
     """Works until it has spent its `allowance`, and leaves what it finds in `records`."""
 
     referee: Referee
-    dice: families.Dice
+    dice: Dice
     records: Records
     allowance: float
 
@@ -49,7 +50,7 @@ class Errand:
         shares[era] = max(era / 2, 1)
         while self.goes_on:
             index, before = int((spent / shares).argmin()), self.records.work
-            plan = self.dice.plan(eras[index][-1])
+            plan = families.random_plan(self.dice, eras[index][-1])
             self._follow_up(plan, self._play(plan, plan.kind), index, era)
             spent[index] += self.records.work - before
 
@@ -99,27 +100,31 @@ class Errand:
         eras = self.records.eras
         while game and 2 < era < last and self._peak(game, eras[era])[0] >= self.records.peaks()[era]:
             era = min(era + 2, last)
-            plan = moves.stretched(plan, eras[era][-1], self.dice)
+            plan = stretching.stretched(plan, eras[era][-1], self.dice)
             game = self._play(plan, "refined")
 
     def _start(self, era: int) -> Plan:
         """One of the era's records, and most often the best."""
         ranked = self.records.ranked(era)
+        if self.records.eras[era][-1] > moves.SHORT and self.dice.chance(
+            0.5
+        ):  # too many rounds to tune singly
+            ranked = [record for record in ranked if record.whole.kind not in moves.IRREGULAR]
         if not ranked:
-            return self.dice.plan(self.records.eras[era][-1])
+            return families.random_plan(self.dice, self.records.eras[era][-1])
         return ranked[self.dice.count(len(ranked)) - 1 if self.dice.chance(0.6) else 0].plan
 
     def _borrowed(self, era: int) -> Plan:
         """What worked in another era, at this one's length. Short games are cheap, and worst cases often scale."""
         dice, eras = self.dice, self.records.eras
         if era and dice.chance(0.2):
-            return moves.spliced(self._start(dice.pick(range(era))), self._start(era), dice)
+            return stretching.spliced(self._start(dice.pick(range(era))), self._start(era), dice)
         steps = (-dice.count(5) if dice.chance(0.8) else dice.count(4) for _ in range(2))
         other = max(
             (min(max(era + step, 0), len(eras) - 1) for step in steps), key=self.records.peaks().__getitem__
         )
         length = dice.pick([eras[era][-1], eras[era][-1], eras[era][0], dice.pick(eras[era])])
-        return moves.stretched(self._start(other), length, dice)
+        return stretching.stretched(self._start(other), length, dice)
 
     def _climb(self, plan: Plan, era: range) -> None:
         """Keeps each change that raises the ratio within the era, and then tries the same change again."""

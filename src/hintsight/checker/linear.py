@@ -11,7 +11,7 @@ import numpy as np
 from hintsight.checker import chance
 from hintsight.checker.answer import Answer
 from hintsight.checker.arguments import LONGEST_HORIZON, positive, whole_number
-from hintsight.checker.families import Dice
+from hintsight.checker.dice import Dice
 from hintsight.checker.findings import Findings
 from hintsight.checker.frames import frames
 from hintsight.checker.plans import Phase, Plan
@@ -26,7 +26,7 @@ from hintsight.user.learners import Contestant, GameBound
 from hintsight.user.rounds import Rounds
 from hintsight.user.terminal import PATIENCE, progress_bar
 
-BUDGET = 1_000_000  # in rounds of a plain NumPy learner
+BUDGET = 1_500_000  # in rounds of a plain NumPy learner
 FULL_GAMES = 200  # that the default budget pays for, however long the horizon
 LARGEST_GAME = 20_000_000  # rounds × dimension
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hintsight.checker.families import Dice
+from hintsight.checker.dice import Dice
 from hintsight.checker.plans import across, direction, dots
 from hintsight.checker.referee import Referee
 from hintsight.geometry.action_sets import ActionSet

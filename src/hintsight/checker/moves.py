@@ -6,79 +6,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from hintsight.checker.families import Dice, scaled
+from hintsight.checker.dice import Dice
 from hintsight.checker.frames import Frame
-from hintsight.checker.plans import Pattern, Phase, Plan, across, direction, dots, spelled_out
+from hintsight.checker.plans import Pattern, Phase, Plan, across, direction, dots, scaled, spelled_out
 from hintsight.checker.rules import TINY
+from hintsight.checker.stretching import stretched, with_new_ending
 from hintsight.numerics.arrays import Array
 
 MOST_PHASES = 12
 SHORT = 40  # rounds of a game in which each is worth changing alone
-IRREGULAR = ("look-ahead", "random", "round by round")  # kinds of plan that have no shape to stretch
+IRREGULAR = ("look-ahead", "random", "round by round")  # kinds of plan that have no shape
 
 
 def changed(plan: Plan, hints: Array, losses: Array, dice: Dice) -> Plan:
     """`hints` and `losses` are the plan's rounds as they were played."""
-    spell = 0.6 if len(plan) <= 8 else 0.2 if len(plan) <= SHORT or len(plan.phases) > MOST_PHASES else 0.02
+    if len(plan) <= SHORT or len(plan.phases) > MOST_PHASES:
+        spell = 0.6 if len(plan) <= 8 else 0.2
+    else:
+        spell = 0.02 * plan.greedy
     if dice.chance(spell):
         kind = plan.kind if plan.kind in IRREGULAR or len(plan) <= 4 else "round by round"
         return Plan(kind, (_change_rows(spelled_out(hints, losses, dice.rules), dice),))
     if dice.chance(0.08):
-        return _new_ending(plan, losses, len(plan) - dice.count(len(plan)) + 1, dice)
+        return with_new_ending(plan, losses, len(plan) - dice.count(len(plan)) + 1, dice)
     plan = dice.pick(PLAN_MOVES)(plan, dice)
     return dice.pick(PLAN_MOVES)(plan, dice) if dice.chance(0.2) else plan
-
-
-def stretched(plan: Plan, rounds: int, dice: Dice) -> Plan:
-    """A game of another length, told again in `rounds` rounds.
-
-    Its short phases may keep their length, grow like the horizon, or grow like its root, as a learner's memory does.
-    """
-    irregular = any(len(phase.pattern) > max(phase.length / 2, 4) for phase in plan.phases)
-    if len(plan) < rounds and dice.chance(0.9 if irregular else 0.15):
-        return dice.pick([_slowed, _slowed, _with_cycle, _continued])(plan, rounds, dice).lasting(rounds)
-    factor, power, phases = rounds / len(plan), dice.pick([0, 0.5, 0.5, 1]), []
-    ending = dice.pick([0.25, 0.5]) * len(plan)
-    for phase, end in zip(plan.phases, np.cumsum([phase.length for phase in plan.phases]), strict=True):
-        short = len(plan) - end + phase.length <= ending or end <= ending or len(phase.pattern) == 1
-        own = 0 if phase.length <= 2 else power if short and phase.length < ending else 1
-        phases.append(phase.stretched(factor**own, dice.pick([0, 0.5, 1]) if phase.hold > 1 else 0))
-    return plan.having(*phases).ending_at(rounds)
-
-
-def _slowed(plan: Plan, rounds: int, dice: Dice) -> Plan:
-    """Repeats each pair of rounds, which keeps an alternation. The last rounds are repeated less."""
-    ending, pair = dice.count(len(plan) // 3), dice.pick([1, 2, 2, 2])
-    slow_ending = min(round(ending * (rounds / len(plan)) ** 0.5), rounds)
-    clock, body = np.arange(rounds - slow_ending), len(plan) - ending
-    rows = (clock // pair * body // max(len(clock), 1) * pair + clock % pair).clip(max=len(plan) - 1)
-    rows = np.r_[rows, body + np.arange(slow_ending) * ending // slow_ending]
-    hints, losses = plan.rounds()
-    return plan.having(spelled_out(hints[rows], losses[rows], dice.rules))
-
-
-def _with_cycle(plan: Plan, rounds: int, dice: Dice) -> Plan:
-    """Repeats some rounds, or all, where they stand."""
-    (hints, losses), cut = plan.rounds(), dice.pick([len(plan), max(dice.moment(len(plan)), 1)])
-    cycle = slice(max(cut - dice.pick([1, 2, 2, 4, cut, dice.count(cut)]), 0), cut)
-    middle = Phase(spelled_out(hints[cycle], losses[cycle], dice.rules).pattern, 0).about(rounds - len(plan))
-    before, after = plan.split(cut)
-    return plan.having(*before, middle, *after)
-
-
-def _continued(plan: Plan, rounds: int, dice: Dice) -> Plan:
-    return _new_ending(plan, plan.rounds()[1], len(plan), dice)
-
-
-def spliced(opening: Plan, plan: Plan, dice: Dice) -> Plan:
-    """The plan after another's opening, and turned so that its losses add up in the direction that they have taken."""
-    start, target = (direction(part.rounds()[1].sum(axis=0)) for part in (plan, opening))
-    phases = plan.split(dice.pick([0, len(opening)]))[1]
-    if start.any() and dice.chance(0.7):
-        aside = across(target, start)
-        angle = math.atan2(target @ aside, target @ start)
-        phases = tuple(replace(phase, pattern=phase.pattern.turned(start, aside, angle)) for phase in phases)
-    return plan.having(*opening.phases, *phases).ending_at(len(plan))
 
 
 def _step(dice: Dice) -> float:
@@ -251,19 +203,9 @@ def _other_whole(plan: Plan, dice: Dice) -> Plan:
     return plan.having(*(scaled(phase, factor) for phase in plan.phases))
 
 
-def _new_ending(plan: Plan, losses: Array, kept: int, dice: Dice) -> Plan:
-    """Aims the rounds after the `kept` ones by the sum of the earlier losses, which the learner has come to rely on."""
-    before = plan.split(kept)[0]
-    centre = direction(losses[:kept].sum(axis=0))
-    if dice.rules.most_hints or not centre.any():
-        centre = before[-1].pattern.hints[0]
-    frame = dice.nearby(Frame(centre, across(dice.pick([losses[kept - 1 : kept], dice.vectors(1)]), centre)))
-    return plan.having(*before, dice.phase(frame, max(len(plan) - kept, dice.count(kept))))
-
-
 PLAN_MOVES: list[Callable[[Plan, Dice], Plan]] = [
     *[_change_phase] * 8,
     *[_change_stretch] * 3,
-    *[_other_length] * 2,
+    *[_other_length] * 5,
     *[_turn_together, _other_whole],
 ]

@@ -112,11 +112,17 @@ class Phase:
         return replace(self, length=max(int(rounds) - (int(rounds) - self.length) % period, 1))
 
     def stretched(self, factor: float, slowing: float) -> "Phase":
-        """The same course over `factor` times the rounds, with rows held `factor`^`slowing` times as long."""
+        """The same course over `factor` times the rounds, with its waves and drift `factor`^`slowing` times as slow."""
         hold = max(round(self.hold * factor**slowing), 1)
         start = round(self.start * factor) if slowing or self.growth or self.drift else self.start
-        slower = Phase(self.pattern, self.length, hold, self.growth / factor, self.drift / factor, start)
+        slower = Phase(
+            self.pattern, self.length, hold, self.growth / factor, self.drift / factor**slowing, start
+        )
         return slower.about(self.length * factor + 0.5)
+
+
+def scaled(phase: Phase, factor: float) -> Phase:
+    return replace(phase, pattern=replace(phase.pattern, sizes=phase.pattern.sizes * factor))
 
 
 def spelled_out(hints: Array, losses: Array, rules: Rules) -> Phase:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hintsight.checker.dice import Dice
 from hintsight.checker.errands import Errand, search_runs
-from hintsight.checker.families import Dice
 from hintsight.checker.frames import Frame
 from hintsight.checker.records import Records, eras
 from hintsight.checker.referee import Referee
