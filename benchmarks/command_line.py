@@ -1,4 +1,4 @@
-"""The `hintsight` command, start-up included, beside a bare interpreter or a plain NumPy loop."""
+"""The `hintsight` command, start-up included, beside a bare interpreter or a bare NumPy loop."""
 
 import subprocess
 import sys
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from harness import Case, Work
-from linear_game import numpy_game, rounds
+from linear_game import bare_game, rounds
 
 PROGRAMS = Path(sys.executable).parent
 POWER = 2.7
@@ -42,7 +42,7 @@ def cases() -> Iterator[Case]:
             yield once(f"minimax, two losses, T = {horizon:,}", line)
 
         hints, losses = rounds(2, LOOP_ROUNDS)
-        loop = Work("NumPy loop", partial(numpy_game, "hint-set", POWER, hints, losses), LOOP_ROUNDS)
+        loop = Work("bare NumPy loop", partial(bare_game, "hint-set", POWER, hints, losses), LOOP_ROUNDS)
         for file, horizon, learner, target in [
             ("rounds.csv", 10**3, "hint-set", None),
             ("rounds.csv", 10**6, "hint-set", None),
@@ -57,7 +57,7 @@ def cases() -> Iterator[Case]:
 
         _save(folder / "rounds.npz", 10**6)
         sweep = command("hintsight replay rounds.npz --set l2 --learner ogd:step=0.25,0.5,1,2,4")
-        descent = Work("NumPy loop", partial(numpy_game, "ogd", 2, hints, losses), LOOP_ROUNDS)
+        descent = Work("bare NumPy loop", partial(bare_game, "ogd", 2, hints, losses), LOOP_ROUNDS)
         title = "replay, ogd with five steps, L2, .npz, T = 1,000,000"
         yield Case(Work(title, sweep, 5 * 10**6), descent, interface="command line")
 

@@ -12,7 +12,7 @@ from scipy.integrate import cubature
 from scipy.special import roots_legendre, softmax
 
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
-from hintsight.hints import adversaries, virtual_loss
+from hintsight.hints import adversaries, push_tables
 from hintsight.hints.algorithm_one import AlgorithmOne
 from hintsight.hints.game import play
 from hintsight.numerics.arrays import Array
@@ -31,7 +31,7 @@ def shaken_mirror(dimension: int, horizon: int, noise: float = 0.2) -> Rounds:
 
 
 def ours(action_set: ActionSet, rounds: Rounds, planar: bool = False) -> float:
-    virtual_loss._heights.cache_clear()  # a repeat must not find its hints' tables ready
+    push_tables._table.cache_clear()  # a repeat must not find its hints' tables ready
     learner = AlgorithmOne(action_set, MARGIN, planar=planar)
     return play(action_set, learner, adversaries.recorded(*rounds, MARGIN), len(rounds[0])).regret[-1]
 
@@ -116,7 +116,7 @@ def cases() -> Iterator[Case]:
     yield Case(_ours("disc, two hints", disc, 10**4, noise=0), grid)
     yield Case(_ours("ellipse", Ellipsoid([[1, 0.3], [0, 0.5]]), 4000))
     yield Case(_ours("L1.5, d = 2", LpBall(1.5), 200))
-    yield Case(_ours("L1.5, d = 2", LpBall(1.5), 2000))
+    yield Case(_ours("L1.5, d = 2", LpBall(1.5), 1000))
     yield Case(_ours("L1.5, d = 2, two hints", LpBall(1.5), 2000, noise=0))
     yield Case(_ours("d = 3", LpBall(2, 3), 1000), _scipy(3, 16, 1e-4))
     yield Case(_ours("sampled, d = 10", LpBall(2, 10), 500), _numpy("samples", *ball_sample(10, 2**16)))

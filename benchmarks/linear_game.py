@@ -1,28 +1,47 @@
-"""The compiled learners, beside a plain NumPy loop and a cvxpy solve a round that do the same work."""
+"""The compiled learners, beside NumPy loops, bare or with our checks, and beside a cvxpy solve a round."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 from harness import Case, Work
 
+from hintsight import api
 from hintsight.geometry.action_sets import LpBall, Polytope
-from hintsight.hints import adversaries, algorithm_two, baselines, bounds
+from hintsight.hints import adversaries, bounds
 from hintsight.hints.game import play
+from hintsight.hints.registry import BUILT_IN
+from hintsight.hints.terms import Terms
 from hintsight.numerics.arrays import Array
 
 MARGIN = 0.3
-LEARNERS = {
-    "ftl": baselines.FollowTheLeader,
-    "hint-set": algorithm_two.AlgorithmTwo,
-    "ogd": baselines.GradientDescent,
-}
+LEARNERS = "ogd", "ftl", "hint-set"
 
 
 def numpy_argmin(p: float, loss: Array) -> Array:
+    if p == 2:
+        return loss / -((loss @ loss) ** 0.5 or 1)
     dual = p / (p - 1)
     norm = np.linalg.norm(loss, dual)
     return -np.sign(loss) * (np.abs(loss) / norm) ** (dual - 1) if norm else np.zeros_like(loss)
+
+
+def bare_game(learner: str, p: float, hints: Array, losses: Array) -> float:
+    """The final regret, as one would write it in a hurry: nothing is checked. `ogd` is for p = 2 only."""
+    point, incurred = np.zeros(losses.shape[1]), 0.0
+    if learner == "ogd":
+        for t, loss in enumerate(losses, 1):
+            incurred += loss @ point
+            point = point - (2 / t) ** 0.5 * loss
+            point /= max((point @ point) ** 0.5, 1)
+    else:
+        totals = defaultdict(point.copy)
+        for hint, loss in zip(hints, losses, strict=True):
+            total = totals[hint.tobytes() if learner == "hint-set" else None]
+            incurred += loss @ numpy_argmin(p, total)
+            total += loss
+    return incurred + np.linalg.norm(losses.sum(axis=0), p / (p - 1))
 
 
 def numpy_game(
@@ -74,8 +93,14 @@ def rounds(dimension: int, horizon: int) -> tuple[Array, Array]:
 
 
 def cases() -> Iterator[Case]:
+    for dimension in (2, 100, 1000):
+        hints, losses = rounds(dimension, 4 * 10**6 // dimension)
+        for name in LEARNERS:
+            replay = partial(api.replay, losses, hints, "l2", name)
+            bare = Work("bare NumPy loop", partial(bare_game, name, 2, hints[:4000], losses[:4000]), 4000)
+            yield Case(Work(f"api.replay, {name}, L2, d = {dimension:,}", replay, len(hints)), bare)
+
     for name, p, dimension, horizon in [
-        *((name, 2, 2, 10**6) for name in LEARNERS),
         ("ftl", 2.7, 2, 10**6),
         ("hint-set", 2.7, 2, 10**6),
         ("hint-set", 2.7, 2, 10**3),
@@ -83,7 +108,7 @@ def cases() -> Iterator[Case]:
     ]:
         ball, (hints, losses) = LpBall(p, dimension), rounds(dimension, horizon)
         ours = partial(_play, ball, name, hints, losses)
-        loop = Work("NumPy loop", partial(numpy_game, name, p, hints[:1000], losses[:1000]), 1000)
+        loop = Work("NumPy loop with checks", partial(numpy_game, name, p, hints[:1000], losses[:1000]), 1000)
         target = 100 if dimension == 2 and horizon > 10**5 else None
         yield Case(
             Work(f"{name}, L{p:g}, d = {dimension}, T = {horizon:,}", ours, horizon), loop, target=target
@@ -101,4 +126,5 @@ def cases() -> Iterator[Case]:
 
 def _play(action_set: LpBall | Polytope, name: str, hints: Array, losses: Array) -> None:
     adversary = adversaries.recorded(hints, losses, MARGIN)
-    play(action_set, LEARNERS[name](action_set), adversary, len(hints), bounds.trivial(action_set))
+    learner = BUILT_IN[name].make(Terms(action_set, MARGIN, 1.0, len(hints)))
+    play(action_set, learner, adversary, len(hints), bounds.trivial(action_set))

@@ -99,6 +99,7 @@ def test_leaving_a_flat_polytope_is_infeasible():
         lambda: LpBall(2, 0),
         lambda: Ellipsoid([[1, 1], [1, 1]]),
         lambda: Polytope([[math.nan, 1]]),
+        lambda: Polytope([[1e200, 1]]),
         lambda: LpBall(2).argmin([1, 2, 3]),
         lambda: Polytope(RNG.standard_normal((200, 20))).body,
     ],

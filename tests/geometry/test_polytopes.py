@@ -11,7 +11,7 @@ from hintsight.geometry.hull import hull_weights
 from hintsight.hints import adversaries
 from hintsight.hints.game import play
 from hintsight.hints.registry import BUILT_IN
-from hintsight.hints.terms import ROUNDING, Terms
+from hintsight.hints.terms import ROUNDING, PlayedGame, Terms
 
 LEARNERS = ["ftl", "hint-set", "hint-net", "naive", "ogd", "optimistic"]
 
@@ -54,6 +54,15 @@ def test_every_mixture_of_the_vertices_is_inside_and_nothing_far_from_them(verti
 @given(awkward_vertices())
 def test_no_built_in_learner_is_told_that_it_left_the_set(vertices):
     assert np.isfinite([regret(name, vertices) for name in LEARNERS]).all()
+
+
+@given(awkward_vertices())
+def test_nor_is_the_minimax_player(vertices):
+    polytope = Polytope(vertices)
+    losses = np.random.default_rng(0).standard_normal((3, polytope.dimension))[[0, 1, 2, 1, 0]]
+    game = PlayedGame(polytope, 0.5, 10, 5, losses, 0 * losses)
+    rounds = adversaries.recorded(game.hints, losses, -1, 10)
+    assert np.isfinite(play(polytope, BUILT_IN["minimax"].make(game), rounds, 5).regret).all()
 
 
 def test_a_rounded_point_in_a_face_changes_no_regret():

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hintsight.errors import InputError
-from hintsight.geometry.action_sets import LpBall
+from hintsight.geometry.action_sets import LpBall, Polytope
 from hintsight.hints import adversaries, game
 from hintsight.hints.algorithm_two import AlgorithmTwo
 from hintsight.hints.baselines import FollowTheLeader, GradientDescent, Naive
@@ -133,3 +133,15 @@ def test_the_greedy_adversary_adapts_to_the_action():
         seen.regret[-1], rel=0.05
     )
     assert seen.regret[-1] > 4
+
+
+@pytest.mark.parametrize("other", [LpBall(2, 3), Polytope([[1, 0], [0, 1], [-1, -1]])])
+def test_a_compiled_learner_is_refused_on_a_set_that_its_kernels_cannot_read(other):
+    with pytest.raises(InputError, match="made for another set than l2 in dimension 2"):
+        play(DISC, GradientDescent(other), ALTERNATING, 5)
+
+
+def test_an_adaptive_adversary_leaves_the_recorded_losses_as_they_were():
+    hints, losses = (rows.copy() for rows in next(ALTERNATING.blocks(20)))
+    play(DISC, Naive(DISC), adversaries.greedy(adversaries.recorded(hints, losses, 0.5)), 20)
+    assert (losses == next(ALTERNATING.blocks(20))[1]).all()

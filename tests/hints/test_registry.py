@@ -1,4 +1,5 @@
 import copy
+import pickle
 import subprocess
 import sys
 
@@ -60,13 +61,14 @@ def test_the_bounds_that_need_no_margin_hold_without_it(name, share, seed):
     assert played(name, game, lambda rounds: values[rounds - 1]).worst_ratio <= 1
 
 
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda learner: pickle.loads(pickle.dumps(learner))])
 @pytest.mark.parametrize("name", COMPILED)
-def test_a_copy_plays_on_alike_and_apart(name):
+def test_a_copy_plays_on_alike_and_apart(name, duplicate):
     game = PlayedGame(LpBall(2), 0.5, 1.0, 40, *next(adversaries.benign(0.5, 2, (0, 0)).blocks(40))[::-1])
     original, witness = BUILT_IN[name].make(game), BUILT_IN[name].make(game)
     for hint, loss in zip(np.tile(game.hints[:20], (2, 1)), game.losses, strict=True):
         assert (original.act(hint) == witness.act(hint)).all()
-        twin = copy.deepcopy(original)
+        twin = duplicate(original)
         original.update(-loss)
         original.act(-hint)
         original = twin

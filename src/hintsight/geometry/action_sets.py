@@ -15,6 +15,7 @@ from hintsight.geometry.projection import project
 from hintsight.numerics.arrays import Array, table
 
 LARGEST_FINITE_P = 1000  # beyond it the constant 1/(p·2^p) underflows
+SIZES = 1e-100, 1e100  # of a set, within which squares and products stay in range
 
 
 class ActionSet:
@@ -106,7 +107,7 @@ class Ellipsoid(ActionSet):
     convexity_power = 2.0
 
     def __init__(self, matrix: ArrayLike) -> None:
-        self.matrix = table(matrix, "an ellipsoid's matrix").copy()
+        self.matrix = _coordinates(matrix, "an ellipsoid's matrix")
         self.dimension = len(self.matrix)
         axes, lengths, _ = np.linalg.svd(self.matrix)
         if self.matrix.shape[1] != self.dimension or lengths[-1] <= 1e-6 * lengths[0]:
@@ -128,7 +129,7 @@ class Polytope(ActionSet):
     name = "polytope"
 
     def __init__(self, vertices: ArrayLike) -> None:
-        self.vertices = table(vertices, "a polytope's vertices").copy()
+        self.vertices = _coordinates(vertices, "a polytope's vertices")
         self.dimension = self.vertices.shape[1]
         self.outer_radius = float(np.linalg.norm(self.vertices, axis=1).max())
 
@@ -148,3 +149,13 @@ class Polytope(ActionSet):
             return Body(oracles.SIMPLEX, 0.0, np.empty((0, 0)), np.empty((0, 0)))
         centre, faces = centre_and_faces(self.vertices)
         return Body(oracles.POLYTOPE, 0.0, np.vstack([centre, self.vertices]), faces.copy())
+
+
+def _coordinates(values: ArrayLike, name: str) -> Array:
+    rows = table(values, name).copy()
+    size = np.abs(rows).max()
+    if size and not SIZES[0] <= size <= SIZES[1]:
+        raise InputError(
+            f"the largest number in {name} is {size:.3g}: scale it to between {SIZES[0]:g} and {SIZES[1]:g}"
+        )
+    return rows

@@ -130,9 +130,10 @@ def surrogate_descent(ball: ActionSet, margin: float, loss_bound: float = 1.0) -
 def surrogate_descent_after_wrong_hints(margin: float, loss_bound: float, wrong_norms: Array) -> Array:
     """Ours, on the Euclidean ball after B hints with c·v ≤ 0: √(1+B) times (2G/α)(1 + ln T), plus 4G√B.
 
-    `wrong_norms` has ‖c‖ for those rounds, and zero for the others. The trust is at least 1/√(1+B), and the
-    longer denominator of the step costs 3G√B. Leaning the wrong way costs trust·‖c‖/2 a round, which sums to
-    at most G√B if these losses have norm G. Shorter ones can cost a little more, and then their sum is used.
+    `wrong_norms` has ‖c‖ for those rounds, and zero for the others. The trust is at least 1/√(1+B). The
+    step's denominator gains √W, with W = Σ‖c‖² ≤ G²B over those rounds: their own steps cost √W, and the ball's
+    diameter 2√W. Leaning the wrong way costs trust·‖c‖/2 a round, which sums to at most G√B if these losses have
+    norm G. Shorter ones can cost up to G·√(B·log₂(1+B))/2, and then their sum is used.
     """
     count, shares = np.cumsum(wrong_norms > 0), (wrong_norms / (loss_bound or 1.0)) ** 2
     leaning = np.cumsum(wrong_norms / np.sqrt(1 + np.cumsum(shares) - shares)) / 2
@@ -142,8 +143,10 @@ def surrogate_descent_after_wrong_hints(margin: float, loss_bound: float, wrong_
 
 
 def surrogate_leader(ball: ActionSet, margin: float, loss_bound: float = 1.0) -> Bound:
-    """Ours. The surrogate is (R+r)‖c‖-Lipschitz in ‖·‖_q, and ‖x‖_q^q exceeds its tangents by κ‖y-x‖_q^q
-    with 1/κ = 2^(q-1) - 1. So the leader moves (q(R+r)‖c‖/(κΛ))^(1/(q-1)) at most, with Λ ≥ rαΣ‖c‖.
+    """Ours. The surrogate is (R+r)‖c‖-Lipschitz in ‖·‖_q.
+
+    By Lindqvist's inequality ‖x‖_q^q exceeds its tangents by κ‖y-x‖_q^q, with 1/κ = 2^(q-1) - 1. So the
+    leader moves (q(R+r)‖c‖/(κΛ))^(1/(q-1)) at most, with Λ ≥ rαΣ‖c‖.
     """
     q, lipschitz = ball.convexity_power, ball.outer_radius + ball.inner_radius
     # The factor 2 stays outside the root, since its power overflows for large q.

@@ -14,15 +14,7 @@ from hintsight.audit.curves import Recorder, RegretCurve
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
 from hintsight.geometry.oracles import POLYTOPE, Body, dot, minimise, quick_norm, within
-from hintsight.hints.players import (
-    Adversary,
-    CompiledLearner,
-    Learner,
-    Response,
-    State,
-    Step,
-    blank_state,
-)
+from hintsight.hints.players import Adversary, CompiledLearner, Learner, Response, State, Step, blank_state
 from hintsight.hints.terms import ROUNDING, Bound
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
@@ -75,8 +67,10 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
     dimension, name = action_set.dimension, getattr(learner, "name", type(learner).__name__)
     size = min(horizon, max(BLOCK_NUMBERS // dimension, 1))
     if isinstance(learner, CompiledLearner):
-        if len(learner.state.point) != dimension:
-            raise InputError(f"learner {name} was made for another dimension than {dimension}")
+        if (len(learner.state.point), learner.body.kind) != (dimension, action_set.body.kind):
+            raise InputError(
+                f"learner {name} was made for another set than {action_set.name} in dimension {dimension}"
+            )
         loop = _compiled_loop(learner.choose, learner.learn, adversary.respond)
     else:
         loop = partial(_loop, *_python_steps(learner, name), adversary.respond)
@@ -84,7 +78,9 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
     # Rows: cumulative loss with the incurred loss after it, their rounding errors, and two of scratch.
     ledger, played = np.zeros((4, dimension + 1)), 0
     for planned in adversary.blocks(size):
-        hints, losses = (np.require(rows[: horizon - played], float, "CAWE") for rows in planned)
+        hints, losses = (
+            np.require(rows[: horizon - played], float, ["C", "A", "W", "E"]) for rows in planned
+        )
         if hints.shape != losses.shape or hints.shape[1:] != (dimension,):
             raise InputError(
                 f"hints {hints.shape} and losses {losses.shape} do not fit dimension {dimension}"
@@ -140,7 +136,7 @@ def _loop(
     return 0, FINE
 
 
-_loop_kernel = round_kernel(_loop)
+_loop_kernel: Any = round_kernel(_loop)
 
 
 @cache
@@ -174,6 +170,7 @@ def _settle(
     for i in range(dimension):
         sums[i], carries[i] = _kahan(sums[i], carries[i], loss[i])
     sums[-1], carries[-1] = _kahan(sums[-1], carries[-1], cost)
+    # On the Euclidean ball the least loss is known without the leader.
     least = -quick_norm(body.p, sums[:dimension]) or minimise(body, sums[:dimension], leader)
     return FINE, sums[-1] - (_cost(body, sums, leader) if body.kind == POLYTOPE else least)
 

@@ -63,7 +63,7 @@ def count_distinct(hints: Array, cells: int = 0, most: float = math.inf) -> int:
     """|V| for these rounds. The count may stop once it has reached `most`."""
     table, step = empty(hints.shape[1], cells), COUNTED_AT_ONCE // hints.shape[1] + 1
     for start in range(0, len(hints), step):
-        block = np.require(hints[start : start + step], float, "CW")
+        block = np.require(hints[start : start + step], float, ["C", "W"])
         table = with_room(table, len(block))
         _find_each(table, block)
         if table.tally["size"] > most:

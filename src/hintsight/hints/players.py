@@ -14,7 +14,7 @@ from hintsight.hints.hint_table import HintTable
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.references import by_reference
 
-NO_TABLE = hint_table.empty(0)
+NO_TABLE, NO_FIELDS = hint_table.empty(0), np.dtype(float)
 
 
 class Learner(Protocol):
@@ -39,14 +39,14 @@ class State(NamedTuple):
 Step = Callable[[Body, State, Array, Array], None]
 
 
-def blank_state(dimension: int, named: np.dtype | None = None) -> State:
-    point, cumulative_loss, scratch = np.zeros((3, dimension))
-    return State(np.zeros(1, named).view(float), point, cumulative_loss, NO_TABLE, scratch)
-
-
 def fields(*names: str) -> np.dtype:
     """The names of a learner's numbers."""
     return np.dtype([(name, float) for name in names])
+
+
+def blank_state(dimension: int, named: np.dtype = NO_FIELDS) -> State:
+    point, cumulative_loss, scratch = np.zeros((3, dimension))
+    return State(np.zeros(1, named).view(float), point, cumulative_loss, NO_TABLE, scratch)
 
 
 class CompiledLearner:
@@ -57,7 +57,7 @@ class CompiledLearner:
     """
 
     def __init__(
-        self, action_set: ActionSet, choose: Step, learn: Step, named: np.dtype | None = None, **given: float
+        self, action_set: ActionSet, choose: Step, learn: Step, named: np.dtype = NO_FIELDS, **given: float
     ) -> None:
         self.body, self.choose, self.learn = action_set.body, choose, learn
         self.state, self._hint = blank_state(action_set.dimension, named), np.zeros(action_set.dimension)

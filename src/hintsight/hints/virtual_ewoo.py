@@ -83,7 +83,7 @@ class VirtualEWOO(EWOO):
             raise InputError("a planar game has a hint or a loss outside the plane of the first two axes")
         self._incurred += loss.dot(action)
         self._cumulative_loss += loss
-        if self._unframe is not None:
+        if self._frame is not None and self._unframe is not None:
             hint, loss = self._unframe.dot(hint), loss.dot(self._frame)
         # ĉ is the least loss on a chord, which a hint that is wrong puts at the other end.
         hint = hint / ((math.sqrt(hint.dot(hint)) or 1) * (-1 if hint.dot(loss) < 0 else 1))
@@ -102,7 +102,7 @@ class VirtualEWOO(EWOO):
         least = min(math.sqrt(len(self.history.rows)), 3) if density.mesher.creased else 1
         if density.rounds < 16:
             return least
-        regret = self._incurred + self._action_set.support(-self._cumulative_loss)
+        regret = self._incurred + float(self._action_set.support(-self._cumulative_loss))
         return min(max(abs(regret) / (4 * self._loss_scale), least), 30)
 
     def _at_nodes(self, virtual: VirtualLoss, hint: Array, loss: Array) -> Array:

@@ -22,6 +22,7 @@ from numba.extending import (
     unbox,
 )
 
+INLINED: Any = {"_nrt": False, "forceinline": True}
 Class = TypeVar("Class", bound=type)
 
 
@@ -43,9 +44,9 @@ def by_reference(named_tuple: Class) -> Class:
     return named_tuple
 
 
-@overload(call, jit_options={"_nrt": False, "forceinline": True}, strict=False)
+@overload(call, jit_options=INLINED, strict=False)  # strict would compare the annotations
 def _compiled_call(function: Any, *arguments: Any) -> Any:
-    return lambda function, *arguments: _jump(function, arguments)
+    return lambda function, *arguments: _jump(function, arguments)  # type: ignore[call-arg]
 
 
 @intrinsic
@@ -92,7 +93,7 @@ def _from_python(reference: Reference, value: Any, unboxer: Any) -> NativeValue:
 class _FieldTypes(AttributeTemplate):
     key = Reference
 
-    def generic_resolve(self, reference: Reference, name: str) -> Any:
+    def generic_resolve(self, reference: Reference, name: str) -> Any:  # type: ignore[override]
         return dict(zip(reference.target.fields, reference.target, strict=True)).get(name)
 
 

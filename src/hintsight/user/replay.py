@@ -9,6 +9,7 @@ import numpy as np
 from hintsight.audit.curves import ratios
 from hintsight.errors import InputError
 from hintsight.hints import adversaries
+from hintsight.hints.bounds import trivial
 from hintsight.hints.game import Block, play
 from hintsight.hints.players import CompiledLearner
 from hintsight.hints.terms import ROUNDING, PlayedGame
@@ -122,7 +123,7 @@ def _replay(
         bound=None if bounds is None else float(bounds[-1]),
         reason=reason,
         worst_ratio=float(ratios(curve, bounds).max()) if bounds is not None and game.loss_bound else None,
-        trivial_bound=2 * game.loss_bound * game.action_set.outer_radius * game.horizon,
+        trivial_bound=float(trivial(game.action_set, game.loss_bound)(np.array(game.horizon))),
         alpha=game.margin if game.loss_bound else None,
         margin=rounds.margin,
         loss_bound=game.loss_bound,

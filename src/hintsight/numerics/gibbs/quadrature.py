@@ -76,8 +76,6 @@ class Quadrature:
         log_partition: ln Z.
         error: the estimated relative error of Z at the last check. It exceeds `tolerance` when the nodes
             have run out or the rounding of rate·F is larger.
-        drift: the sum of the jumps in ln Z at changes of nodes. Between changes, exponential weights on the
-            nodes is exact for a discrete prior, so only these jumps add up in a cumulative loss.
         version: grows whenever the nodes change.
     """
 
@@ -105,9 +103,8 @@ class Quadrature:
         self._next_calibration = 1 if calibrated else np.inf
         self._lean_size, self._lean_round, self._lean_tolerance = np.inf, 0, tolerance
         self._adopt(self.mesher.roots())
-        self.drift = 0.0
         self.refine()
-        self.drift, self._lean_size = 0.0, len(self.panels.chart)
+        self._lean_size = len(self.panels.chart)
 
     def mean(self) -> Array:
         return self.weights @ self.points
@@ -156,9 +153,7 @@ class Quadrature:
             self._lean_size, self._lean_round = len(panels.chart), self.rounds
             self._lean_tolerance = self.tolerance
         if panels is not self.panels:
-            before = self.log_partition
             self._adopt(panels)
-            self.drift += abs(self.log_partition - before)
         self.error = float(found.errors.sum() + rounding)
 
         # Check again when a node's weight has doubled, or a negligible panel could begin to matter.
