@@ -67,27 +67,6 @@ class StudySettings(BaseModel):
         return []
 
 
-class Records(list[Record]):
-    """The runs of one experiment. Each holds its job's parameters too."""
-
-    def where(self, **values: Any) -> "Records":
-        return Records(run for run in self if all(run.get(key) == value for key, value in values.items()))
-
-    def one(self, **values: Any) -> Record:
-        (run,) = self.where(**values)
-        return run
-
-    def column(self, key: str) -> Any:
-        """An array of every run's `key`, with a row a run."""
-        import numpy as np  # planning a run needs no NumPy, and must be quick
-
-        return np.array([run[key] for run in self])
-
-    def by(self, key: str) -> dict[Any, "Records"]:
-        """The runs grouped by `key`, in order of appearance."""
-        return {value: self.where(**{key: value}) for value in dict.fromkeys(run[key] for run in self)}
-
-
 Settings = TypeVar("Settings", bound=StudySettings)
 
 
@@ -128,20 +107,3 @@ class StudyResults(Generic[Settings]):
 @cache
 def _adapter(results: Any) -> TypeAdapter[Any]:
     return TypeAdapter(results, config=ConfigDict(arbitrary_types_allowed=True))
-
-
-class Results(StudyResults[Settings]):
-    """`results["name"]` gives the records of all jobs of that experiment, fetched when first needed."""
-
-    def __init__(self, settings: Settings, fetch: Callable[[Job], list[Record]]) -> None:
-        super().__init__(settings, fetch)
-        self._records: dict[str, Records] = {}
-
-    def __getitem__(self, experiment: str) -> Records:
-        self.used.add(experiment)
-        if experiment not in self._records:
-            jobs = (job for job in self.settings.jobs() if job.experiment == experiment)
-            self._records[experiment] = Records(
-                job.parameters | run for job in jobs for run in self._fetch(job)
-            )
-        return self._records[experiment]

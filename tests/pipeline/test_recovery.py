@@ -97,7 +97,10 @@ def test_it_builds_without_tex_or_a_network(fresh, original, tmp_path):
     fresh.environment["PATH"] = str(tmp_path / "bin")
     output = fresh.run(wrapper=["unshare", "-rn"] if can_unshare("-rn") else [])
     assert output.count("install latexmk") == 1
-    assert set(differing(fresh.products(), original.products())) <= {"paper/main.pdf"}
+    # The site links to the bundle in place of the PDF.
+    different = differing(fresh.products(), original.products())
+    assert {name for name in different if not name.startswith("results/site/")} <= {"paper/main.pdf"}
+    assert (fresh / "results/site/claims/root.html").exists()
 
 
 def test_an_interrupted_set_up_starts_again(tmp_path):

@@ -31,6 +31,8 @@ rule notebook:
         executed=RESULTS / "notebooks/{name}.ipynb",
     log:
         RESULTS / "logs/notebook/{name}.log",
+    # Last, so that they run beside LaTeX.
+    priority: -1
     localrule: True
     params:
         preset=SETTINGS.preset,

@@ -3,13 +3,14 @@
 import ast
 import importlib
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
 from typing import Any
 
 from hintsight.errors import InputError
 from hintsight.pipeline.fingerprint import PACKAGE, import_closure, project_folder, syntax_tree
-from hintsight.study import Job, Record, Results, StudyResults, StudySettings
+from hintsight.study import Job, Record, StudyResults, StudySettings
 
 
 def study_names() -> list[str]:
@@ -68,7 +69,7 @@ def settings_class(study: str) -> type[StudySettings]:
 
 
 def results_class(study: str) -> type[StudyResults]:
-    return load(study, "results").Results if part_file(study, "results").exists() else Results
+    return load(study, "results").Results
 
 
 def declared(study: str, part: str, decorator: str) -> list[str]:
@@ -97,8 +98,10 @@ def instances(study: str, part: str, kind: type) -> list[Any]:
 def run_job(study: str, job: Job) -> list[Record]:
     """The fields of each result that the experiment returns or yields."""
     made: Any = getattr(load(study, "experiments"), job.experiment)(**job.parameters)
-    results: Any = [made] if is_dataclass(made) else made
-    return [result if isinstance(result, dict) else asdict(result) for result in results]
+    results: list[Any] = list(made) if isinstance(made, Iterator | list | tuple) else [made]
+    if not all(map(is_dataclass, results)):
+        raise InputError(f"the experiment {job.experiment} must return or yield dataclasses from results.py")
+    return list(map(asdict, results))
 
 
 def compute(study: str, preset: str = "quick", **overrides: Any) -> Any:

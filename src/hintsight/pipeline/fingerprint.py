@@ -92,11 +92,6 @@ def _imports(file: Path) -> frozenset[str]:
     return frozenset(names)
 
 
-def imported_names(file: Path) -> frozenset[str]:
-    """The absolute ones."""
-    return frozenset(name for name in _imports(file) if not name.startswith("."))
-
-
 def _imported_files(file: Path) -> Iterator[Path | None]:
     """Importing a.b runs a too. A user's file may import what lies beside it, or beside the Snakefile."""
     for name in sorted(_imports(file)):

@@ -75,9 +75,8 @@ class OpenedFiles:
 
     def _record(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         if event == "exec":
-            if (source := _data_path(getattr(arguments[0], "co_filename", None))) and _is(
-                Path.is_file, source
-            ):
+            source = _data_path(getattr(arguments[0], "co_filename", None))
+            if source and _is(Path.is_file, source):
                 self._note([source, *self._named_in(source)])
         elif event not in READING:
             words = re.split(r"""[\s"',<\[\]()]""", str(arguments[:2]))
