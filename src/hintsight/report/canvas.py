@@ -4,21 +4,24 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import matplotlib.style
 from matplotlib import rcParams
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import same_color
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from hintsight.report import panels, style
 from hintsight.report.arrangement import PanelLayout, shape
 from hintsight.report.legends import Key
 from hintsight.report.page import Page, Span
 
-MOST_DECADES_WITH_MINOR_TICKS = 2
+SHORT_RANGE = 100  # a logarithmic axis that spans more has ticks only at powers of ten
 
 
 class Canvas(Figure):
@@ -45,12 +48,14 @@ class Canvas(Figure):
 
     def finish(self, span: Span, aspect: float) -> None:
         """Letters the panels, and gives them and their legends their places."""
-        for line in self.findobj(Line2D):
-            if same_color(line.get_color(), "black"):  # so that bounds show on a dark slide
-                line.set_color(rcParams["text.color"])
         self.panels, self.shared = panels.find(self), Key.take(self.legends)
+        keys = [self.shared, *(panel.key for panel in self.panels)]
+        for drawn in chain(*(axes.lines for axes in self.axes), *(key.samples.values() for key in keys)):
+            if isinstance(drawn, Line2D) and same_color(drawn.get_color(), "black"):
+                drawn.set_color(rcParams["text.color"])  # so that a bound shows on a dark slide
         for panel in self.panels:
-            _thin_ticks(panel)
+            _tidy_ticks(panel.axes.xaxis)
+            _tidy_ticks(panel.axes.yaxis)
         self.layout.arrange(self, self.panels, self.shared, self.page.inches(span), aspect)
 
     def single_out(self, panel: panels.Panel) -> None:
@@ -75,9 +80,14 @@ class Canvas(Figure):
         return self.saved(format="png")
 
 
-def _thin_ticks(panel: panels.Panel) -> None:
-    """Over many decades the minor ticks are a blur, and making them would be most of the work."""
-    for axis in (panel.axes.xaxis, panel.axes.yaxis):
-        low, high = sorted(axis.get_view_interval())
-        if axis.get_scale() == "log" and high > low * 10**MOST_DECADES_WITH_MINOR_TICKS:
-            axis.set_ticks([], minor=True)
+def _tidy_ticks(axis: Axis) -> None:
+    low, high = sorted(axis.get_view_interval())
+    if axis.get_scale() != "log":
+        return
+    if high > SHORT_RANGE * low:
+        axis.set_ticks([], minor=True)  # they would be a blur, and making them most of the work
+    elif axis.isDefault_majloc and axis.isDefault_majfmt:
+        # Matplotlib would label the minor ticks as 3×10², and let those labels collide.
+        axis.set_major_locator(LogLocator(subs=(1, 3) if high > 10 * low else (1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(NullFormatter())

@@ -17,7 +17,7 @@ POINTS_PER_INCH = 72.27
 # In ems of Computer Modern, which is as wide as any usual text font.
 LETTERS = {" il.,:;'!|jf": 0.32, "-()[]rstI": 0.4, "mwMW%–×": 0.88, "+−=<>≤≥≈→∈√": 0.95}
 CAPITAL, OTHER_LETTER, WORD_MARGIN = 0.76, 0.53, 0.25
-TALLEST, ROWS_A_PIECE = 430, 3  # a taller table is set in pieces, between which a page may end
+TALLEST, ROWS_A_PIECE = 250, 3  # a taller table is set in pieces, between which a page may end
 # So that a document needs no package for it.
 FALLBACKS = {
     **dict.fromkeys((r"\toprule", r"\midrule", r"\bottomrule"), r"{\hline}"),

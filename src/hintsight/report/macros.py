@@ -39,11 +39,10 @@ def _claims_results(claim: Record, claims: list[Record]) -> Iterator[tuple[str, 
     for finding in filter(None, (claim["verdict"], cards.ATTAINMENT.get(claim["attained"]))):
         yield f"is {finding}", ""
     # These exist only for a claim that has them, so that the write-up can ask.
+    certified = [one["statement"] for one in claim["certificates"] if one["holds"]]
     optional = {
         "witness": text.latex_prose(claim["witness"]["description"]) if claim["witness"] else "",
-        "certificate": " ".join(
-            text.latex_prose(one["statement"]) for one in claim["certificates"] if one["holds"]
-        ),
+        "certificate": text.latex_prose(certified[0]) if certified else "",
         "erratum_kind": claim["erratum_kind"],
         "proof": claim["proof"],
         "corrected_by": text.latex(claim["corrected_by"]),
