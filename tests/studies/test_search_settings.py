@@ -8,7 +8,7 @@ STUDIES = ["thm_3_3", "virtual_loss", "thm_4_2", "lemma_4_1"]
 
 @pytest.mark.parametrize("study", STUDIES)
 @pytest.mark.parametrize(
-    "name", ["l1", "linf", "simplex", "ellipsoid:", "ellipsoid:1,-1", "ellipsoid:no.csv", 2]
+    "name", ["l1", "linf", "simplex", "ellipsoid:", "ellipsoid:1,0", "ellipsoid:no.csv", 2]
 )
 def test_a_set_that_is_not_curved_is_refused(study, name):
     with pytest.raises(InputError, match=f"{study}.set.*needs a curved set"):

@@ -44,7 +44,9 @@ def test_the_claims_are_supported_and_attained(rerun, claim):
 
 
 def test_the_witness_is_on_the_user_s_set_and_replays(rerun):
-    witness = claims.theorem.judge(rerun("searched", set="ellipsoid:2,1")).witness
+    finding = claims.theorem.judge(rerun("searched", "geometry", set="ellipsoid:2,1"))
+    witness = finding.witness
+    assert [finding.constants[name] for name in ("r", "R", "beta")] == pytest.approx([1, 2, 0.5 / 4])
     (again,) = run_job("thm_3_3", Job(witness.experiment, witness.parameters | {"rounds": witness.rounds}))
     replayed = api.replay(
         **witness.rounds, action_set="ellipsoid:2,1", learner="hint", alpha=0.5, loss_bound=1

@@ -39,7 +39,7 @@ def test_a_constant_one_percent_larger_refutes_lemma_3_1(monkeypatch):
 def test_a_loss_that_is_not_pushed_has_no_curvature(monkeypatch):
     monkeypatch.setattr(shapes, "virtual_loss", lambda ball, x, hint, loss: (x * loss).sum(axis=-1))
     finding = claims.curvature.judge(compute("virtual_loss"))
-    assert [check.outcome for check in finding.checks] == ["fails"] * 3
+    assert [check.outcome for check in (*finding.checks, *finding.premises)] == ["fails"] * 3
 
 
 def test_a_push_that_stops_short_refutes_lemma_3_2(monkeypatch):

@@ -1,5 +1,6 @@
 """The settings that say where the checker tries to break a bound of the hint paper."""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated, ClassVar, Self
@@ -8,10 +9,10 @@ from pydantic import Field, field_validator, model_validator
 
 from hintsight.study import Count, Job, Margin, Record, StudySettings
 
-NUMBER = r"\d*\.?\d+(e-?\d+)?"
+POSITIVE = r"(?=[0.]*[1-9])\d*\.?\d+(e-?\d+)?"
 BALL = re.compile(r"l_?(?P<p>\d+(\.\d+)?)", re.IGNORECASE)
 ELLIPSOID = re.compile(r"ellipsoid:(?P<shape>.+)", re.IGNORECASE)
-SEMI_AXES = re.compile(rf"{NUMBER}(, *{NUMBER})*")
+SEMI_AXES = re.compile(rf"{POSITIVE}(, *{POSITIVE})*")
 PLANE = 2
 SECONDS_A_UNIT = 2e-5  # of the checker's budget
 
@@ -55,7 +56,7 @@ class SearchSettings(StudySettings):
 def search_job(experiment: str, search: Record) -> Job:
     """Its result also depends on the file of an ellipsoid's matrix, if it has one."""
     shape = _ellipsoid_shape(search["action_set"])
-    seconds = search["budget"] * SECONDS_A_UNIT * (search["dimension"] or PLANE) / PLANE
+    seconds = search["budget"] * SECONDS_A_UNIT * math.sqrt((search["dimension"] or PLANE) / PLANE)
     return Job(experiment, search, seconds, (shape,) if shape and not SEMI_AXES.fullmatch(shape) else ())
 
 

@@ -166,12 +166,12 @@ def net(results: Results) -> Finding:
         checks=[
             *held,
             at_least("margin left by the net", min(size.margin_left for size in sizes), margin / 2),
-            at_least(
-                "growth with each dimension of the least size of a net", min(factors, default=math.nan), limit
-            ),
         ],
         controls=[bound_holds("without the net, on the disc", [results.without_net])],
         premises=[
+            at_least(
+                "growth with each dimension of the least size of a net", min(factors, default=math.nan), limit
+            ),
             at_most("distance to the net", max(size.distance for size in sizes), margin / 2),
             at_most("cells never visited", max(game.cells - game.cells_visited for game in games), 0),
         ],

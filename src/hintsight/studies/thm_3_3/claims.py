@@ -60,7 +60,7 @@ def sampler_gap(game: Sampled) -> float:
     headline=True,
 )
 def theorem(results: Results) -> Finding:
-    margin, horizon = results.settings.margin, results.settings.horizon
+    margin, horizon, geometry = results.settings.margin, results.settings.horizon, results.geometry
     forced = [game.curve for game in (*results.mirror, *results.fixed_hint, results.narrow_mirror)]
     random = [run.with_hints for run in results.random_losses]
     varied = [game.curve for game in (*results.by_dimension, *results.by_curvature, *results.by_elongation)]
@@ -104,7 +104,15 @@ def theorem(results: Results) -> Finding:
             growth(results.descent_on_mirror, "mirror, gradient descent", 0.5, 0.01),
             Rate("random losses", random_slope),
         ],
-        constants={"G": 1, "alpha": margin, "d": 2, "C": 1 / 8, "r": 1, "R": 1, "beta": margin},
+        constants={
+            "G": 1,
+            "alpha": margin,
+            "d": geometry.dimension,
+            "C": geometry.convexity_constant,
+            "r": geometry.inner_radius,
+            "R": geometry.outer_radius,
+            "beta": geometry.exp_concavity,
+        },
         evidence={
             "horizon": horizon,
             "mirror_regret": main.regret[-1],

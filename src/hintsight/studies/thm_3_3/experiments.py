@@ -18,7 +18,8 @@ from hintsight.hints.players import Adversary
 from hintsight.hints.surrogate import SurrogateDescent
 from hintsight.hints.values.minimax import minimax
 from hintsight.numerics import seeds as streams
-from hintsight.studies.thm_3_3.results import NARROW_SHARE, FactorGame, Game, RandomRun, Sampled
+from hintsight.studies.thm_3_3.results import NARROW_SHARE, FactorGame, Game, Geometry, RandomRun, Sampled
+from hintsight.user import sets
 
 DISC = LpBall(2)
 COARSE = 1000  # times the tolerance, for games that need three digits and not six
@@ -48,6 +49,12 @@ def narrow_mirror(margin: float, horizon: int) -> Game:
 
 def searched(**search: Any) -> Answer:
     return check("hint", guarantees.theorem_3_3, cores=1, **search)
+
+
+def geometry(action_set: str, dimension: int | None, alpha: float) -> Geometry:
+    found = sets.action_set(action_set, dimension)
+    radii = found.inner_radius, found.outer_radius
+    return Geometry(found.dimension, found.convexity_constant, *radii, bounds.exp_concavity(found, alpha))
 
 
 def other_sets(margin: float, horizon: int) -> Iterator[RegretCurve]:

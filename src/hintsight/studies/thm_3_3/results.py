@@ -48,11 +48,21 @@ class Sampled:
     sampled: RegretCurve
 
 
+@dataclass(frozen=True)
+class Geometry:
+    dimension: int  # d
+    convexity_constant: float  # C
+    inner_radius: float  # r
+    outer_radius: float  # R
+    exp_concavity: float  # β
+
+
 class Results(StudyResults[Settings]):
     mirror: list[Game]  # Does the mirror force the logarithm, for each α?
     fixed_hint: list[Game]  # Does one hint?
     narrow_mirror: Game  # How much more of the bound can be forced?
     searched: Answer  # Can the checker break the bound on the user's set?
+    geometry: Geometry  # What are that set's constants?
     other_sets: list[RegretCurve]  # Does it hold on an ellipse, an L_p ball and in three dimensions?
     printed_modulus: RegretCurve  # Control: is the bound false with the constant that the paper prints?
     random_losses: list[RandomRun]  # What happens when nobody is against the learner?

@@ -61,15 +61,18 @@ class Settings(SearchSettings):
         yield from self._forcing()
         yield from self._factors()
 
-        yield search_job("searched", self.main_search())
-        yield Job("printed_modulus", {}, 0.1)
+        search = search_job("searched", self.main_search())
+        yield search
+        where = {name: search.parameters[name] for name in ("action_set", "dimension", "alpha")}
+        yield Job("geometry", where, 0.01, search.sources)
+        yield Job("printed_modulus", {}, 0.4)
 
         game = {"margin": self.margin, "horizon": self._short(), "seed": self.seed}
         seconds = self._short() * SECONDS_A_ROUND
         yield Job("other_sets", {"margin": self.margin, "horizon": self._short()}, 10 * seconds)
         yield Job("random_losses", game | {"seeds": self.seeds}, 2 * self.seeds * seconds)
         for dimension in self.sampled_dimensions:
-            yield Job("sampled", game | {"dimension": dimension}, 40 * seconds)
+            yield Job("sampled", game | {"dimension": dimension}, 80 * seconds)
         for experiment in ("naive_on_mirror", "descent_on_mirror"):
             yield Job(experiment, {"margin": self.margin, "horizon": self.horizon}, self.horizon * 2e-7)
         yield Job("naive_on_example", {"horizon": self.horizon}, self.horizon * 2e-7)
@@ -92,7 +95,7 @@ class Settings(SearchSettings):
         for dimension in self.dimensions:
             horizon = unit * max(4, 2 ** (dimension // 4).bit_length())
             game = {"dimension": dimension, "margin": self.margin, "horizon": horizon}
-            yield Job("by_dimension", game, 4 * SECONDS_A_ROUND * horizon)
+            yield Job("by_dimension", game, 5 * SECONDS_A_ROUND * horizon)
             yield Job("best_by_dimension", game, 1e-6 * horizon)
         game = {"margin": self.margin, "unit": unit}
         for margin in self.margins:

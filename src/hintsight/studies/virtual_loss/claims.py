@@ -70,9 +70,9 @@ def curvature(results: Results) -> Finding:
         checks=[
             at_least("midpoint's gap over the promised one", least, 1),
             at_least("midpoint's gap over equation (3)'s", by_equation, 1),
-            at_most("change along the hint", max(curved.shift for curved in found), ROUNDING),
         ],
         controls=[at_least("the same gap on the cube, over the $L_8$ ball's", on_cube, 1)],
+        premises=[at_most("change along the hint", max(curved.shift for curved in found), ROUNDING)],
         evidence={"least_ratio": least, "equation_3_ratio": by_equation},
     )
 

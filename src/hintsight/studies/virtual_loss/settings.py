@@ -15,7 +15,7 @@ Playable = Annotated[Margin, Field(ge=1e-4)]
 
 class Settings(SearchSettings):
     presets: ClassVar[dict[str, Record]] = {
-        "quick": {"horizon": 2**10, "margins": [0.25, 1], "seeds": 1, "evaluations": 24},
+        "quick": {"horizon": 2**10, "margins": [0.25, 1], "seeds": 1, "evaluations": 48},
         "long": {"horizon": 2**15, "seeds": 8, "evaluations": 1000},
     }
     largest_p: ClassVar[float] = 2
