@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import numpy as np
-
 from hintsight.audit.certificates import Certificate
-from hintsight.audit.checks import Check, Decision, Rate, at_most
-from hintsight.audit.rates import exponent
+from hintsight.audit.checks import Check, Decision, Rate
 from hintsight.study import Record
 
 HINT_PAPER = "Online Learning with a Hint"
@@ -83,21 +80,6 @@ class Finding:
         return "inconclusive"
 
 
-def growth(run: Record, series: str, theory: float, tolerance: float, decisive: bool = False) -> Rate:
-    """The exponent of a run that has `rounds` and `regret`, beside its theory."""
-    return Rate(series, exponent(run["rounds"], run["regret"]), theory, tolerance, decisive)
-
-
-def stays_within_bound(name: str, runs: Sequence[Record]) -> Check:
-    """Whether every run's `worst_ratio` is at most 1, within its `ratio_error` if it has one."""
-    worst, highest = worst_ratio(runs), max(run["worst_ratio"] + run.get("ratio_error", 0) for run in runs)
-    return at_most(f"regret/bound, {name}", worst, 1, highest - worst)
-
-
-def worst_ratio(runs: Sequence[Record]) -> float:
-    return float(np.max([run["worst_ratio"] for run in runs]))
-
-
 def _all(checks: Sequence[Check], outcome: Decision) -> bool:
     return all(check.outcome == outcome for check in checks)
 
@@ -127,10 +109,12 @@ class Claim:
     headline: bool = False
 
     def basis(self, finding: Finding) -> Basis:
-        """What the verdict rests on."""
+        """What the verdict rests on. One certified instance can refute a statement, but cannot support it."""
         if finding.verdict not in ("supported", "refuted"):
             return "numerical"
-        return "proof" if self.proof else "certificate" if finding.certificates else "numerical"
+        if self.proof:
+            return "proof"
+        return "certificate" if finding.certificates and finding.verdict == "refuted" else "numerical"
 
 
 def claim(id: str, **description: Any) -> Callable[[Callable[[Any], Finding]], Claim]:

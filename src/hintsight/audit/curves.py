@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -56,12 +55,6 @@ class RegretCurve:
         """The regret after a saved round, and NaN after any other."""
         found = self.regret[self.rounds == round]
         return float(found[0]) if found.size else math.nan
-
-    def record(self) -> dict[str, Any]:
-        unbounded = ("rounds", "regret")
-        return {
-            name: value for name, value in vars(self).items() if self.bound is not None or name in unbounded
-        }
 
 
 class Recorder:

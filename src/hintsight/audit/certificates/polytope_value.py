@@ -31,8 +31,8 @@ def two_experts(horizon: int) -> Proved:
         values = [_round_value(more, same) for same, more in pairwise(values)]
     (value,) = values
     return Proved(
-        rf"On the $L_1$ ball with the losses $e_1$ and $e_2$, every learner can be forced to a regret of at least "
-        rf"$\sqrt{{T/8}}$ in $T = {horizon}$ rounds.",
+        rf"On the $L_1$ ball with the losses $e_1$ and $e_2$ and the fixed hint $(1, 1)/\sqrt{{2}}$, every learner can "
+        rf"be forced to a regret of at least $\sqrt{{T/8}}$ in $T = {horizon}$ rounds.",
         value > 0 and value**2 >= fmpq(horizon, 8),
         {"value": str(value)},
     )

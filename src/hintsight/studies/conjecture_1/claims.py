@@ -94,7 +94,7 @@ def _all_games(results: Results) -> list[Game]:
     r"$\sqrt{T}$ as $q$ grows, as the paper expects.",
     assumptions=[
         r"$\alpha$ and $G$ are known",
-        r"the proof covers every $(C, q)$-uniformly convex set, with another constant; the games are on $L_q$ balls",
+        r"the games are on $L_q$ balls; the proof covers every $(C, q)$-uniformly convex set whose constants are known",
     ],
     code=["hintsight.hints.surrogate.SurrogateDescent", "hintsight.hints.bounds.surrogate_descent"],
     proof="proof:optimal-rate",
@@ -166,10 +166,10 @@ def _above_lower_bound(name: str, pairs: list[tuple[Game, RegretCurve]]) -> Chec
     work=BEYOND,
     location="Section 6 of the hint paper",
     origin="ours",
-    title=r"No learner beats surrogate descent's rate, in $T$, $d$ or $\alpha$",
+    title=r"On $L_q$ balls, no learner beats surrogate descent's rate in $T$, $d$ or $\alpha < 1$",
     statement=r"On the $L_q$ ball with $q > 2$, every learner can be forced to a regret of at least "
     r"$\frac{1 - \alpha^2}{8} \alpha^{-1/(q-1)} ((d-1)T)^e$, with $e = (q-2)/(2(q-1))$, even if the hint is fixed.",
-    assumptions=[r"$G = 1$", r"$T$ is a multiple of $d - 1$, and $\alpha^2 T \geq d - 1$"],
+    assumptions=[r"$G = 1$ and $d \geq 2$", r"$T$ is a multiple of $d - 1$, and $\alpha^2 T \geq d - 1$"],
     code=[
         "hintsight.studies.conjecture_1.claims.lower_bound",
         "hintsight.studies.conjecture_1.experiments.floor",

@@ -31,7 +31,8 @@ def _spread_growth(run: Spread, margin: float) -> Rate:
     r"$e = (q-2)/(2(q-1))$, however many hints there are. On the Euclidean ball its bound is $(2G/\alpha)(1 + \ln T)$.",
     assumptions=[
         r"for $q > 2$, $\alpha$ and $G$ are known",
-        r"the proof covers every $(C, q)$-uniformly convex set, with another constant; the games are on $L_q$ balls",
+        r"the games are on $L_q$ balls; the proof covers every $(C, q)$-uniformly convex set whose constants are known",
+        "on such a set, a round takes as long as a projection onto it",
         "the surrogate loss is an idea of Bhaskara, Cutkosky, Kumar and Purohit (ICML 2020)",
     ],
     code=["hintsight.hints.surrogate.SurrogateDescent", "hintsight.hints.bounds.surrogate_descent"],
@@ -92,7 +93,7 @@ def _misled_growth(run: Misled, fault: str, margin: float) -> Rate:
     r"hints, surrogate descent keeps $(2/\alpha) \sqrt{1 + B} (1 + \ln T) + 4 \sqrt{B}$.",
     assumptions=[
         r"unit losses on the disc; a hint has margin $\alpha$, or is wrong: $c \cdot v \leq 0$",
-        r"the bound is our own; where the search plays shorter losses, its term $4 \sqrt{B}$ can grow a little",
+        r"the bound is our own; for shorter losses, its term $4 \sqrt{B}$ can grow by a factor of $\sqrt{\log B}$",
     ],
     code=[
         "hintsight.hints.surrogate.SurrogateDescent",
