@@ -88,7 +88,8 @@ class Answer:
         }
         worst = f"{self.worst_ratio:.4g}" + (f" ± {self.error:.1g}" if self.error >= 5e-5 else "")
         worst += f", after round {self.worst_round:,}"
-        if math.isfinite(self.long_run_ratio):
+        # A search that broke the bound early on has stopped before it looked much further.
+        if math.isfinite(self.long_run_ratio) and (self.verdict != "refuted" or self.long_run_ratio > 1):
             worst += f"; {self.long_run_ratio:.4g} in the long run"
         searched = ", ".join(f"{count:,} {kind}" for kind, count in self.searched.items())
         luck = (

@@ -170,9 +170,11 @@ class _Trial:
         searched = dict(Counter(scheme.shape for scheme, _ in self.played))
         steady = [score for other, score in self.played if other.is_steady(self.setting.horizon)]
         steady = steady or [self._score(replace(scheme, switch=0).losses(self.setting), 1)]
-        answer = worst.answer(witness, _name(self.learner), setting, searched, runs)
+        answer = worst.answer(witness, _name(self.learner), setting, runs)
         late = worst.long_run_ratio if self.random else max(score.long_run_ratio for _, score in self.played)
-        return replace(answer, long_run_ratio=late, growth=growth.growth(max(steady, key=growth.gain)))
+        return replace(
+            answer, searched=searched, long_run_ratio=late, growth=growth.growth(max(steady, key=growth.gain))
+        )
 
     def _score(self, losses: Losses, runs: int) -> Score:
         setting = replace(self.setting, horizon=len(losses))

@@ -157,11 +157,7 @@ class Errand:
         return float(ratios.max()), era[0] + int(ratios.argmax())
 
     def _ratios(self, game: Game) -> Array:
-        """Less half the error for a random learner, or the search would chase luck."""
-        score = game.score
-        if not self.referee.random:
-            return score.sure_ratios
-        return replace(score, error=score.error / 2).sure_ratios
+        return game.score.likely_ratios if self.referee.random else game.score.sure_ratios
 
     def _play(self, plan: Plan, counted_as: str, unless: Plan | None = None) -> Game | None:
         referee, records = self.referee, self.records
@@ -184,8 +180,7 @@ class Errand:
                 "Games with a loss of exactly zero were left out where the learner or the bound failed."
             ] = None
             return None
-        records.games[counted_as] += 1
-        records.games["greedy"] += plan.greedy
+        records.games["greedy" if plan.greedy and counted_as != "refined" else counted_as] += 1
         records.offer(plan, self._ratios(game), game.score)
         return game
 

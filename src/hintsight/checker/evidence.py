@@ -7,6 +7,7 @@ from typing import Any
 from hintsight.audit.checks import Check, Decision
 from hintsight.audit.claims import Witness
 from hintsight.checker.answer import Answer
+from hintsight.report.text import quoted
 
 
 def unbroken(name: str, answers: Answer | Iterable[Answer]) -> Check:
@@ -22,5 +23,5 @@ def witness(answer: Answer, experiment: str, /, **parameters: Any) -> Witness:
     """The answer's worst game. `experiment(**parameters, rounds=…)` must return `check(…, rounds=rounds)`."""
     case = answer.witness
     numbers = {"worst_ratio": case.ratio, "worst_round": case.round}
-    description = f"{answer.setting}. {case.description}"
+    description = quoted(f"{answer.setting}. {case.description}")
     return Witness(description, experiment, parameters, numbers, case.rounds())

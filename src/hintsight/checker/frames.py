@@ -9,7 +9,8 @@ from hintsight.checker.plans import across, direction
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid
 from hintsight.numerics.arrays import Array
 
-RANDOM_PLACES = 6  # of each sort
+RANDOM_PLACES = 6  # of each sort, in up to a hundred dimensions
+MOST_SWINGS = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +21,15 @@ class Frame:
     swings: Array
 
 
-def frames(action_set: ActionSet, rng: np.random.Generator) -> list[Frame]:
+def frames(action_set: ActionSet, horizon: int, rng: np.random.Generator) -> list[Frame]:
     """The most telling come first."""
     dimension = action_set.dimension
     if dimension == 1:
         return [Frame(np.array([sign]), np.zeros((1, 1))) for sign in (1.0, -1.0)]
     found: dict[bytes, Frame] = {}
+    count = min(dimension, horizon // 2 + 1, MOST_SWINGS)
     for centre in map(direction, _centres(action_set, rng)):
-        for vectors in _swings(action_set, centre, rng) if centre.any() else ():
+        for vectors in _swings(action_set, centre, count, rng) if centre.any() else ():
             swings = across(vectors, centre)
             if len(swings := swings[swings.any(axis=1)]):
                 # In the plane all swings are one, up to their sign.
@@ -53,7 +55,7 @@ def _centres(action_set: ActionSet, rng: np.random.Generator) -> Iterator[Array]
         axes[-1],
         -axes[0],
     )
-    for _ in range(RANDOM_PLACES):
+    for _ in range(RANDOM_PLACES if dimension <= 100 else 1):
         signs = rng.choice([-1.0, 1.0], dimension)
         yield _flat_spot(action_set, rng)
         yield _edge(action_set, rng)
@@ -79,19 +81,19 @@ def _edge(action_set: ActionSet, rng: np.random.Generator) -> Array:
     return other
 
 
-def _swings(action_set: ActionSet, centre: Array, rng: np.random.Generator) -> Iterator[Array]:
+def _swings(action_set: ActionSet, centre: Array, count: int, rng: np.random.Generator) -> Iterator[Array]:
     """Sparse and dense ones, one or many, and those along which the leader moves farthest."""
     dimension = action_set.dimension
     axes = np.eye(dimension)[np.argsort(abs(centre), kind="stable")]
-    nudges = 0.01 * across(rng.standard_normal((dimension, dimension)), centre)
+    nudges = 0.01 * across(rng.standard_normal((min(count, 16), dimension)), centre)
     for _ in range(3):
         moves = direction(action_set.argmin(centre - nudges) - action_set.argmin(centre + nudges))
         nudges = 0.01 * across(moves, centre)
     yield axes[:1]
     yield np.resize([1.0, -1.0], (1, dimension))
-    yield axes[: dimension - 1]
+    yield axes[: min(count, dimension - 1)]
     yield moves[:1]
     yield moves
     yield np.ones((1, dimension))
-    yield rng.choice([-1.0, 1.0], (dimension, dimension))
+    yield rng.choice([-1.0, 1.0], (count, dimension))
     yield axes[None, dimension - 2]

@@ -28,7 +28,11 @@ def gain(score: Score) -> float:
 
 def growth(score: Score | None) -> Growth:
     """a + c·T^b gains 2^b times as much in each doubling as in the one before."""
-    if score is None or not np.isfinite(score.bound[len(score.bound) >> 3 :]).all():
+    if (
+        score is None
+        or len(score.bound) < SHORTEST
+        or not np.isfinite(score.bound[len(score.bound) >> 3 :]).all()
+    ):
         return Growth()
     regret, bound = _levels(score.regret), _levels(score.bound)
     exponents = _exponent(regret), _exponent(bound)

@@ -28,6 +28,7 @@ from hintsight.user.terminal import PATIENCE, progress_bar
 
 BUDGET = 1_500_000  # in rounds of a plain NumPy learner
 FULL_GAMES = 200  # that the default budget pays for, however long the horizon
+FIRST_LOOK = 256  # rounds in which most random learners show themselves
 LARGEST_GAME = 20_000_000  # rounds × dimension
 
 
@@ -64,32 +65,37 @@ def check(
     budget = max(BUDGET, FULL_GAMES * horizon) if budget is None else positive(budget, "the budget")
     cores = None if cores is None else whole_number(cores, "the number of cores")
     referee = Referee(rules, contestant.start, _claimed(bound, contestant, rules))
-    stream, guard = partial(seeds.generator, seed, "check"), partial(_running, contestant)
-
-    with guard(), chance.global_streams_kept():
-        if rounds is not None:
-            given = Rounds.of(rounds["losses"], rounds["hints"])
-            referee = replace(referee, rules=replace(rules, horizon=len(given.hints)))
-            referee = referee.acquainted(given.hints, given.losses, stream("first look"))
-            return Findings(referee, contestant, budget, stream("verdict")).of_rounds(
-                given.hints, given.losses
-            )
-        places = frames(found, stream("frames"))
-        referee = referee.acquainted(
-            *_varied_rounds(Dice(rules, places, stream("first game"))), stream("first look")
+    with _running(contestant), chance.global_streams_kept():
+        if rounds is None:
+            return _searched(referee, contestant, budget, seed, cores)
+        given, luck = (
+            Rounds.of(rounds["losses"], rounds["hints"]),
+            seeds.generator(seed, "check", "first look"),
         )
-        with progress_bar(f"check {contestant.name}", PATIENCE) as progress:
-            while True:
-                share = 0.5 if referee.random else 1.0  # the rest buys the runs of the verdict
-                records = Search(referee, places, share * budget, seed, guard).run(cores, progress)
-                answer = Findings(referee, contestant, budget, stream("verdict")).of_search(records)
-                # A learner may draw its first random number only in the game that the search has found.
-                case, again = answer.witness, replace(referee, looks_at_horizon=True)
-                if referee.random or not again.varies(
-                    np.asarray(case.hints), case.losses, stream("last look")
-                ):
-                    return answer
-                referee = replace(referee, random=True)
+        referee = replace(referee, rules=replace(rules, horizon=len(given.hints)))
+        referee = referee.acquainted(given.hints, given.losses, luck, len(given.hints))
+        return Findings(referee, contestant, budget, seed).of_rounds(given.hints, given.losses)
+
+
+def _searched(
+    referee: Referee, contestant: Contestant, budget: float, seed: int, cores: int | None
+) -> Answer:
+    rules, rng = referee.rules, seeds.generator(seed, "check", "first look")
+    places = frames(rules.action_set, rules.horizon, seeds.generator(seed, "check", "frames"))
+    referee = referee.acquainted(*_varied_rounds(Dice(rules, places, rng)), rng, FIRST_LOOK)
+    with progress_bar(f"check {contestant.name}", PATIENCE) as progress:
+        while True:
+            share = 0.5 if referee.random else 1.0  # the rest buys the runs of the verdict
+            records = Search(referee, places, share * budget, seed, partial(_running, contestant)).run(
+                cores, progress
+            )
+            answer = Findings(referee, contestant, budget, seed).of_search(records)
+            # A learner may draw its first random number only in the game that the search has found.
+            if referee.random or not referee.varies(
+                np.asarray(answer.witness.hints), answer.witness.losses, rng
+            ):
+                return answer
+            referee = replace(referee, random=True)
 
 
 def _claimed(bound: GameBound | None, contestant: Contestant, rules: Rules) -> GameBound:

@@ -173,8 +173,8 @@ class Plan:
     def steady(self) -> bool:
         """Whether it repeats itself from early on, so that its regret has a rate."""
         last = self.phases[-1]
-        early = max(len(self) // 16, 2)
-        settled = len(self) - last.length <= early and len(last.pattern) * last.hold <= early
+        period = len(last.pattern) * last.hold
+        settled = len(self) - last.length <= max(len(self) // 100, 2) and period <= max(len(self) // 16, 2)
         return settled and not (last.growth or last.drift)
 
     def within(self, rules: Rules) -> "Plan":

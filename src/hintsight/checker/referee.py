@@ -8,6 +8,7 @@ import numpy as np
 from hintsight.checker import chance
 from hintsight.checker.rules import TINY, Rules
 from hintsight.checker.scores import STANDARD_ERRORS, Score, mean_and_error
+from hintsight.errors import InputError
 from hintsight.hints import adversaries
 from hintsight.hints.game import ROUNDING, Block, play
 from hintsight.hints.players import CompiledLearner, Learner
@@ -16,8 +17,8 @@ from hintsight.numerics.arrays import Array
 
 # The unit of work is a round of a plain NumPy learner. Seconds would make the answer depend on the machine.
 GAME_WORK = 40  # to plan, start and score a game
+COMPILED_WORK = 1 / 15
 INTEGRAL_WORK = 60  # a round of a learner that integrates
-FIRST_LOOK = 256  # rounds in which a random learner shows itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,10 @@ class Referee:
 
     def work(self, rounds: int, runs: int = 1) -> float:
         start = GAME_WORK + 10 * self.round_work * (self.round_work > 1)
-        return runs * (start + rounds * self.round_work) + self.looks_at_horizon * self.rules.horizon / 20
+        return (
+            runs * (start + rounds * (self.round_work + self.rules.dimension / 120))
+            + self.looks_at_horizon * self.rules.horizon / 20
+        )
 
     def new_learner(self, luck: np.random.Generator | None = None) -> Learner:
         rules = self.rules
@@ -86,21 +90,21 @@ class Referee:
         game = PlayedGame(rules.action_set, rules.margin, rules.loss_bound, len(hints), losses, hints)
         return self.bound(game)[:rounds]
 
-    def acquainted(self, hints: Array, losses: Array, luck: np.random.Generator) -> "Referee":
-        """After a look at the learner's sort, and at the bound on these rounds, which fill the horizon."""
+    def acquainted(self, hints: Array, losses: Array, luck: np.random.Generator, watched: int) -> "Referee":
+        """After a look at the bound on these rounds, which fill the horizon, and at the learner in the first few."""
         learner = self.new_learner(luck)
         round_work = INTEGRAL_WORK if hasattr(learner, "error") else 1.0
         if isinstance(learner, CompiledLearner):
-            round_work = (8 + self.rules.dimension) / 120
+            round_work = COMPILED_WORK
         self.bounds(hints, losses)
         alone = replace(self, looks_at_horizon=False)
         try:
             cuts = [(hints[:rounds], losses[:rounds]) for rounds in (1, 2, 7, len(hints) // 3 + 1)]
             same = all(np.allclose(alone.bounds(*cut), self.bounds(*cut), 1e-4, 0) for cut in cuts)
-        except ValueError:
+        except InputError:
             same = False
         known = replace(self, round_work=round_work, looks_at_horizon=not same)
-        return replace(known, random=known.varies(hints[:FIRST_LOOK], losses[:FIRST_LOOK], luck))
+        return replace(known, random=known.varies(hints[:watched], losses[:watched], luck))
 
     def varies(self, hints: Array, losses: Array, luck: np.random.Generator) -> bool:
         """Whether the learner's regret on these rounds depends on its luck. One that integrates has its own error."""

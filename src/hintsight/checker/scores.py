@@ -45,6 +45,11 @@ class Score:
         return curves.ratios(self.regret - self.error, self.bound) if self.error.any() else self.ratios
 
     @property
+    def likely_ratios(self) -> Array:
+        """Less half the error, to rank a random learner's games without chasing luck."""
+        return curves.ratios(self.regret - self.error / 2, self.bound)
+
+    @property
     def verdict(self) -> Verdict:
         if self.sure_ratios.max() > 1:
             return "refuted"
@@ -81,9 +86,7 @@ class Score:
             f"{game[0].upper()}{game[1:]}: {outcome}.", round_, regret, bound, self.worst_ratio, losses, hints
         )
 
-    def answer(
-        self, witness: Case, learner: str, setting: str, searched: dict[str, int], runs: int
-    ) -> Answer:
+    def answer(self, witness: Case, learner: str, setting: str, runs: int) -> Answer:
         """What this game alone says."""
         return Answer(
             verdict=self.verdict,
@@ -96,7 +99,7 @@ class Score:
             curve=self.curve(),
             learner=learner,
             setting=setting,
-            searched=searched,
+            searched={"given": 1},
             runs=runs,
             notes=[],
         )

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from hintsight.checker.errands import Errand, search_runs
 from hintsight.checker.frames import Frame
 from hintsight.checker.records import Records, eras
 from hintsight.checker.referee import Referee
+from hintsight.errors import InputError
 from hintsight.numerics import seeds
 from hintsight.numerics.arrays import Array
 
@@ -86,10 +88,11 @@ class Search:
         stages = min(max(self.budget / (ERRANDS * full), FEWEST_STAGES), MOST_STAGES)
         allowance = min(self.budget / stages, self.budget - records.work + 1) / ERRANDS
         last = max(sum(self._work(era[-1]) <= allowance / 2 for era in records.eras) - 1, 0)
+        ahead = Errand.climb if self.referee.random else Errand.look_ahead
         if broken is not None:  # one more stage, for a shorter counterexample
             earlier = [max(min(broken, last + 1) - step, 0) for step in (1, 2)]
-            kinds = [Errand.explore, Errand.climb] if broken else []
-            return [Order(errand, era, allowance / 2) for era in earlier for errand in kinds]
+            kinds = [Errand.explore, ahead, Errand.climb] if broken else []
+            return [Order(errand, era, allowance / 3) for era in earlier for errand in kinds]
         # The eras whose records come closest to the highest get most of the work, until they stop rising.
         peaks = np.nan_to_num(records.peaks()[: last + 1], neginf=0, posinf=2)
         weights = np.exp(8 * (peaks - peaks.max()) / max(abs(peaks.max()), 1e-9)) + 0.03
@@ -100,15 +103,15 @@ class Search:
         shorter = [max(era - int(rng.integers(1, 5)), min(era, 5)) for era in (last, drawn[0])]
         if records.games.keys() <= {"forcing", "greedy"}:
             errands = [(Errand.switch_late, last), (Errand.switch_early, last)]
-            errands += [(Errand.explore, era) for era in (last, last, last, shorter[0], last // 2, last // 3)]
+            errands += [(Errand.explore, era) for era in (last, last, shorter[0], last // 2, last // 3)]
+            errands.append((ahead, min(last, 6)))
         else:
             early = records.work < self.budget / 2
-            ahead = Errand.climb if self.referee.random else Errand.look_ahead
             errands = [
                 (ahead, int(rng.choice([drawn[1], drawn[1], shorter[0], last]))),
                 (Errand.explore, last),
                 (Errand.stretch, int(rng.choice([last, drawn[2]]))),
-                (Errand.explore, last) if early else (Errand.climb, drawn[0]),
+                (Errand.explore, last) if early else (ahead, shorter[1]),
                 *((Errand.climb, era) for era in (last, shorter[1], *drawn[3:])),
             ]
         return [Order(errand, era, allowance) for errand, era in errands]
@@ -148,5 +151,7 @@ def _workers(search: Search, cores: int | None) -> Iterator[Callable[..., Iterat
     pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _inherit, (search,))
     try:
         yield lambda *arguments: pool.map(_carry_out, *arguments)
+    except BrokenProcessPool as error:
+        raise InputError("a process of the search died: try one core, or a shorter horizon") from error
     finally:
         pool.shutdown(cancel_futures=True)

@@ -39,7 +39,7 @@ def _stretches(rows: Array) -> Iterator[tuple[int, int, int]]:
         best_period, best_length = 1, 1
         for period in range(1, min(LONGEST_PERIOD, len(rest) - 1) + 1):
             length = period + int(np.argmin(np.append((rest[period:] == rest[:-period]).all(axis=1), False)))
-            if length > max(best_length, period):
+            if length > max(best_length, 2 * period - 2, period):
                 best_period, best_length = period, length
         yield start, best_period, best_length
         start += best_length

@@ -1,6 +1,5 @@
 """Adversaries: those that force a rate, and benign ones for comparison."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,7 +14,6 @@ from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
 
 GREEDY_CHOICES = 9
-GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 def unit(vectors: Array) -> Array:
@@ -64,24 +62,6 @@ def nearby_hints(margin: float, count: int, dimension: int = 2, direction: float
     angles = direction + 1e-12 * np.arange(count).repeat(2)
     spread = math.acos(margin) * np.tile([1, -1], count)
     return periodic(planar(angles, dimension), planar(angles + spread, dimension), margin)
-
-
-def fresh_hints(margin: float, dimension: int = 2) -> Adversary:
-    """`fixed_hint` with a hint that creeps on after each pair of rounds, and so never comes back.
-
-    The losses leave it a millionth of their angle to creep in, so that their sum stays on the axis.
-    """
-    room, spread = math.acos(margin) * 1e-6, math.acos(margin) * (1 - 1e-6)
-
-    def blocks(size: int) -> Iterator[tuple[Array, Array]]:
-        for start in itertools.count(0, size):
-            pair, second = np.divmod(np.arange(start, start + size), 2)
-            yield (
-                planar(room * (pair * GOLDEN_RATIO % 1), dimension),
-                planar(spread * (1 - 2 * second), dimension),
-            )
-
-    return Adversary(blocks, margin)
 
 
 def mirror(margin: float, dimension: int = 2) -> Adversary:
