@@ -45,14 +45,14 @@ class Growth:
             else f"like T^{round(b, 2) + 0:.2f}" + " (about log T)" * (abs(b) < 0.05)
             for b in (self.regret, self.bound)
         )
-        words = f"the regret grows {regret}, and the bound {bound}"
+        return f"the regret grows {regret}, and the bound {bound}"
+
+    @property
+    def warning(self) -> str:
         if self.crossing < math.inf:
-            words += (
-                f". If that lasts, the bound will fail by round {self.crossing:,.0f}: try a longer horizon"
-            )
-        elif self.regret > SAME_RATE + (0 if math.isnan(self.bound) else self.bound):
-            words += ". If that lasts, the bound cannot hold for ever"
-        return words
+            return f". If that lasts, the bound will fail by round {self.crossing:,.0f}: try a longer horizon"
+        faster = self.regret > SAME_RATE + (0 if math.isnan(self.bound) else self.bound)
+        return ". If that lasts, the bound cannot hold for ever" if faster else ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +99,7 @@ class Answer:
             ("verdict", f"{self.verdict}. {meaning[self.verdict]}."),
             ("theorem", self.setting),
             ("worst regret/bound", worst),
-            ("growth", str(self.growth)),
+            ("growth", str(self.growth) + self.growth.warning * (self.verdict != "refuted")),
             ("counterexample" if self.verdict == "refuted" else "worst game", self.witness.description),
             ("games searched", searched),
             *(("note", note) for note in [luck] * (self.runs > 1) + self.notes),

@@ -112,7 +112,9 @@ class Errand:
             ranked = [record for record in ranked if record.whole.kind not in moves.IRREGULAR]
         if not ranked:
             return families.random_plan(self.dice, self.records.eras[era][-1])
-        return ranked[self.dice.count(len(ranked)) - 1 if self.dice.chance(0.6) else 0].plan
+        plan = ranked[self.dice.count(len(ranked)) - 1 if self.dice.chance(0.6) else 0].plan
+        # The forcing plans keep their own records, which make the plainest counterexamples.
+        return replace(plan, kind="periodic") if plan.kind == "forcing" else plan
 
     def _borrowed(self, era: int) -> Plan:
         """What worked in another era, at this one's length. Short games are cheap, and worst cases often scale."""

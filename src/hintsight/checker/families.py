@@ -24,21 +24,20 @@ def forcing(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
 
         fixed, mirror = seesaw(frame, 0.0, widest), seesaw(frame, -widest / 2, widest)
 
-        def after(size: float) -> Plan:
-            return Plan("forcing", (scaled(Phase(fixed, 1, start=1), size), Phase(fixed, horizon))).lasting(
-                horizon
-            )
+        def after(size: float, pattern: Pattern) -> Plan:
+            opening = scaled(Phase(pattern, 1, start=1), size)
+            return Plan("forcing", (opening, Phase(pattern, horizon))).lasting(horizon)
 
         # After half a loss, the leader changes sides in every round. A tiny one spoils a step tuned to it.
-        found = [plan(fixed), after(0.5), plan(fixed, True), after(TINY)]
+        found = [plan(fixed), after(0.5, fixed), plan(fixed, True), after(TINY, fixed)]
         if rules.most_hints != 1:
-            count = min(rules.most_hints or 16, horizon)
-            found.insert(1, plan(mirror))
-            found += [plan(many_hints(frame, count, NEARBY, widest)), plan(mirror, True)]
-            found += [plan(seesaw(frame, math.pi / 2 - angle, angle)) for angle in (widest, 0.0)]
+            cancelling = seesaw(frame, math.pi / 2 - widest, widest)
+            found[1:1] = [plan(mirror), after(0.5, cancelling)]
+            found.append(plan(many_hints(frame, min(rules.most_hints or 16, horizon), NEARBY, widest)))
+            found += [plan(mirror, True), plan(cancelling), plan(seesaw(frame, math.pi / 2, 0.0))]
         if rules.most_hints is None:
             found.append(plan(fixed, drift=NEARBY))
-        found += [plan(fixed[np.array([0])]), plan(seesaw(frame, 0.0, 0.0))]
+        found += [plan(fixed[np.array([0])]), plan(seesaw(frame, 0.0, 0.0)), after(0.0, fixed)]
         if rules.wrong_hints:
             found[2:2] = [plan(seesaw(frame, 0.0, angle)) for angle in dict.fromkeys(rules.wrong_angles)]
         return found

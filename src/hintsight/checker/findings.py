@@ -126,9 +126,7 @@ class Findings:
         horizon = self.referee.rules.horizon
         hints, losses = worst.hints[: worst.score.worst_round], worst.losses[: worst.score.worst_round]
         if worst.score.verdict == "refuted":
-            broken = [(era, record) for (era, _), record in records.best.items() if record.ratio > 1]
-            _, earliest = min(broken, key=lambda found: (found[1].ratio < 1.001, found[0], -found[1].ratio))
-            start = self._play(earliest.whole)
+            start = self._play(_plainest(records).whole)
             if start.score.verdict == "refuted":
                 hints, losses = Shrinker(self.referee, start, SHRINKING_SHARE * self.budget).shrunk()
         for rounds in sorted({len(hints), min(len(hints) + 1, horizon), horizon}):
@@ -144,3 +142,16 @@ class Findings:
         rules = replace(self.referee.rules, horizon=len(hints), loss_bound=loss_bound)
         referee, rounds = replace(self.referee, rules=rules, looks_at_horizon=False), Rounds.of(losses, hints)
         return referee.play(rounds.hints, rounds.losses, False, self._luck(stream), runs).score
+
+
+def _plainest(records: Records) -> Record:
+    """Of those that break the bound: an early one, made of few different rounds, and not a close call."""
+
+    def effort(record: Record) -> tuple[bool, float]:
+        rows = (
+            sum(min(len(phase.pattern), phase.length) for phase in record.plan.phases)
+            + 4 * record.plan.greedy
+        )
+        return record.ratio < 1.001, record.round * min(rows, 16) ** 0.5
+
+    return min((record for record in records.ranked() if record.ratio > 1), key=effort)
