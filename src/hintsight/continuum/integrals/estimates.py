@@ -22,6 +22,8 @@ from hintsight.numerics.gibbs.panels import Panels
 BATCH = 2**18  # nodes times rounds at a time, which stays in the processor's cache
 DEEP = 2.0  # in the exponent: a panel that could hide such a well is not trusted
 SHALLOW = {1: 1e-4, 2: 5e-3, 3: 2e-2}  # the same for the round's loss, as a share of its range
+# Of L·D: the least range that a loss is credited with, since the first nodes may miss all of it.
+LEAST_RANGE = {1: 1e-3, 2: 1e-2, 3: 3e-2}
 UNRESOLVED = 1e-3  # the rule's relative error, above which the nodes may straddle a peak
 NEGLIGIBLE = 100.0  # in logarithm, below the highest density
 

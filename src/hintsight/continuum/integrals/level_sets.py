@@ -1,130 +1,212 @@
 """Densities ∝ (ν − F)₊^k, which dual averaging plays under a p-norm: the level ν, means and samples.
 
-Each round has its own cells, which close in on the set F < ν. On a cell, F is replaced by its quadratic
-interpolant, and integrated along lines in its steepest direction. Each line is cut exactly where it leaves
-the set, so the density's kink costs little accuracy.
+Each round has its own cells, which are halved to close in on the set F < ν. A cell is dropped only when the
+losses' constants keep F above ν on all of it. On the others F is interpolated, and `cut_cells` integrates.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
-from hintsight.continuum.losses.minima import DEPTH, Cells, halve, stencil
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, blocks, silent
+from hintsight.continuum.integrals.cut_cells import Level, find_levels
+from hintsight.continuum.integrals.estimates import LEAST_RANGE, SHALLOW
+from hintsight.continuum.integrals.mesh_draws import check_drawable
+from hintsight.continuum.losses.minima import DEPTH, Cells, grid_dips
+from hintsight.continuum.losses.quadratic import Quadratic
+from hintsight.continuum.losses.sequences import Combinations, Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
-from hintsight.geometry.domains import Domain
+from hintsight.geometry.domains import Boxes, Domain, Simplex
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import kernel
+from hintsight.numerics.gibbs.lobatto import lobatto_rule
 
 TOLERANCE = {1: 5e-11, 2: 5e-8, 3: 1e-7}  # of the loss's range where the density lives
-MAX_CELLS = {1: 2048, 2: 10_240, 3: 24_000}  # of one round in one pass
-LINES_ACROSS = {1: 1, 2: 8, 3: 4}
-MAX_VALUES = 2**21  # of features at a time
+MAX_GAPS = {1: 4096, 2: 40_960, 3: 192_000}  # between the nodes of one round in one pass
+# While a hidden well could hold more than this share of the mass, a round gets that many times the nodes.
+WORRYING, PATIENCE = 1e-2, 16
+FILLED = {
+    1: 0.1,
+    2: 0.01,
+    3: 0.003,
+}  # the share of an untrusted cell that is taken to be wells, as on Hedge's meshes
+BATCH = 2**16  # nodes at a time
 
 
-@kernel()
-def _solve(
-    lines: Array, starts: Array, power: float, rule: Array, tolerance: float, levels: Array, means: Array
-) -> None:
-    """Improves each row's guess in `levels` until k·I_(k+1)^((k−1)/(k+1)) = I_k, where I_j = ∫(ν − F)₊^j.
+class _Pool(NamedTuple):
+    """The cells of some rows, in their order, with a floor under F on each. The newest are 2^−depth wide."""
 
-    `lines[0]`, `[1]` and `[2]` hold the coefficients of F, the measure and the loss as quadratics on [0, 1].
-    """
-    for row in range(len(levels)):
-        least = np.inf
-        for i in range(starts[row], starts[row + 1]):
-            c, b, a = lines[0, i, 0], lines[0, i, 1], lines[0, i, 2]
-            least = min(least, c - b * b / (4 * a) if 0 < -b < 2 * a else c + min(a + b, 0.0))
-        # Newton's method in ln(ν − least), in which the equation's logarithm has a slope of 1 or more.
-        height = np.log(levels[row] - least if levels[row] > least + power else power)
-        low, high = -np.inf, np.inf
-        for _ in range(60):
-            depth = np.exp(height)
-            lower = mass = higher = loss = 0.0
-            for i in range(starts[row], starts[row + 1]):
-                c, b, a = (
-                    1 - (lines[0, i, 0] - least) / depth,
-                    -lines[0, i, 1] / depth,
-                    -lines[0, i, 2] / depth,
-                )
-                first = second = 1.0
-                if b * b > 4 * a * c:
-                    pivot = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2
-                    first, second = min(pivot / a, c / pivot), max(pivot / a, c / pivot)
-                elif c < 0:
-                    continue
-                end = 0.0
-                for cut in (first, second, 1.0):
-                    start, end = end, min(max(cut, 0.0), 1.0)
-                    middle = (start + end) / 2
-                    if end == start or c + middle * (b + a * middle) <= 0:
-                        continue
-                    for node in range(rule.shape[1]):
-                        u = start + (end - start) * rule[0, node]
-                        gap = max(c + u * (b + a * u), 0.0)
-                        measure = max(lines[1, i, 0] + u * (lines[1, i, 1] + u * lines[1, i, 2]), 1e-200)
-                        weight = 1.0 if power == 1 else gap if power == 2 else gap ** (power - 1)
-                        weight *= (end - start) * rule[1, node] * measure
-                        lower += weight
-                        mass += weight * gap
-                        higher += weight * gap * gap
-                        loss += weight * gap * (lines[2, i, 0] + u * (lines[2, i, 1] + u * lines[2, i, 2]))
-            levels[row], means[row] = least + depth, loss / mass
-            excess = height + np.log(mass / power) - (power - 1) / (power + 1) * np.log(higher)
-            if not abs(excess) > tolerance:
-                break
-            low, high = (low, height) if excess > 0 else (height, high)
-            height -= excess / (power * lower / mass - (power - 1) * mass / higher)
-            if not low < height < high:
-                height = (low + high) / 2
-
-
-@cache
-def _gauss(count: int) -> Array:
-    nodes, weights = leggauss(count)
-    return np.array([nodes + 1, weights]) / 2
-
-
-@cache
-def _line_rule(dimension: int) -> tuple[Array, Array, Array]:
-    """For a cell's 3ⁿ values: the order that puts each axis last, the map to lines along it, their weights."""
-    to_powers = np.linalg.inv(np.vander([0, 0.5, 1], increasing=True))
-    nodes, weights = _gauss(LINES_ACROSS[dimension])
-    to_lines, line_weights = to_powers, np.ones(3)
-    for _ in range(dimension - 1):
-        to_lines = np.kron(np.vander(nodes, 3, increasing=True) @ to_powers, to_lines)
-        line_weights = np.kron(weights, line_weights)
-    grid = np.arange(3**dimension).reshape((3,) * dimension)
-    return (
-        np.array([np.moveaxis(grid, axis, -1).ravel() for axis in range(dimension)]),
-        to_lines.T,
-        line_weights,
-    )
-
-
-def _lines(dimension: int, values: Array) -> Array:
-    """From F, the measure and the loss on each cell's stencil, (3, cells, 3ⁿ), to what `_solve` takes."""
-    orders, to_lines, weights = _line_rule(dimension)
-    rises = np.abs(values[0][:, orders[:, 2::3]] - values[0][:, orders[:, ::3]]).sum(axis=2)
-    turned = orders[rises.argmax(axis=1)] + 3**dimension * np.arange(len(rises))[:, None]
-    lines = values.reshape(3, -1).take(turned, axis=1) @ to_lines
-    lines[1] *= weights
-    return lines.reshape(3, -1, 3)
-
-
-class _Settled(NamedTuple):
-    """Rows that need no more passes, and the cells that hold their sets, with a floor under F on each."""
-
-    rows: Array
-    levels: Array
-    means: Array
-    errors: Array
     cells: Cells
     floors: Array
+    depth: int
+
+    def select(self, which: Array) -> "_Pool":
+        return _Pool(self.cells.select(which), self.floors[which], self.depth)
+
+
+@cache
+def _halves(dimension: int, order: int) -> tuple[Array, Array]:
+    """The corners of a cell's halves, and which of the cell's nodes lie in each."""
+    corners = np.indices((2,) * dimension).reshape(dimension, -1).T / 2
+    inside = (np.abs(lobatto_rule(dimension, order).nodes - (corners[:, None] + 1 / 4)) < 1 / 4 + 1e-9).all(
+        axis=2
+    )
+    return corners, np.nonzero(inside)[1].reshape(len(corners), -1)
+
+
+def _place(domain: Domain, cells: Cells, offsets: Array) -> tuple[Array, Array]:
+    """The points at `offsets` in each cell, and the cell's share of the domain by the Jacobian there."""
+    points = cells.corner[:, None] + cells.side[:, None, None] * offsets
+    if len(domain.charts) == 1:
+        points, log_jacobians = domain.charts[0](points)
+    else:
+        log_jacobians = np.empty(points.shape[:2])
+        for index in np.unique(cells.chart):
+            mine = cells.chart == index
+            points[mine], log_jacobians[mine] = domain.charts[index](points[mine])
+    return points, np.exp(log_jacobians) * (cells.side**domain.dimension / domain.volume)[:, None]
+
+
+class _Passes:
+    """Halves the cells that may meet a row's set, until its mean is settled or the nodes run out."""
+
+    def __init__(self, densities: "LevelSetDensities", exponents: Losses, losses: Losses) -> None:
+        self.domain, self.power, self.exponents, self.losses = (
+            densities.domain,
+            densities.power,
+            exponents,
+            losses,
+        )
+        domain, n, count = self.domain, self.domain.dimension, len(exponents)
+        self.constants = np.array([exponents.lipschitz(domain), exponents.curvature(domain)])
+        self.loss_constants = np.array([losses.lipschitz(domain), losses.curvature(domain)])
+        self.smooth = bool(np.isfinite([self.constants[1], self.loss_constants[1]]).all())
+        # On these domains three nodes a side give a quadratic exactly. Kinks gain nothing from many.
+        exact = isinstance(exponents, Quadratic) and (n == 1 or isinstance(domain, Boxes | Simplex))
+        self.rule = lobatto_rule(n, 3 if exact else 9 if self.smooth and n < 3 else 5)
+        self.gauss_nodes = 6 if self.smooth and n < 3 else 4
+        self.tolerance = TOLERANCE[n] * densities.coarseness
+        self.most_cells = MAX_GAPS[n] / densities.coarseness / (self.rule.order - 1) ** n
+        self.levels, self.ceilings = np.full(count, -np.inf), np.full(count, np.inf)
+        self.means, self.changes = np.full((2, count), np.inf)
+        self.errors, self.doubts = np.zeros((2, count))
+
+    def settled(self) -> Iterator[_Pool]:
+        """The cells that hold the sets of some rows after another, once the arrays are final for these."""
+        row, chart = np.indices((len(self.levels), len(self.domain.charts))).reshape(2, -1)
+        roots = Cells(row, chart, np.zeros((len(row), self.domain.dimension)), np.ones(len(row)))
+        waiting = [_Pool(roots, np.full(len(row), -np.inf), 0)]
+        batch = (
+            BATCH * min(self.exponents.cost, 16) // len(self.rule.nodes)
+        )  # a long sum is added up once a batch
+        while waiting:
+            pool = waiting.pop()
+            row = pool.cells.row
+            live = pool.floors <= self.ceilings[row]
+            if live.sum() > batch and row[0] < row[-1]:
+                early = row <= (row[0] + row[-1]) // 2
+                waiting += [pool.select(~early), pool.select(early)]
+                continue
+            pool, done = self._halve(pool, live)
+            leaving = done[pool.cells.row]
+            if leaving.any():
+                yield pool.select(leaving & (pool.floors <= self.levels[pool.cells.row]))
+            if (staying := np.flatnonzero(~leaving)).size:
+                waiting.append(pool.select(staying[np.argsort(pool.cells.row[staying], kind="stable")]))
+
+    def _values(self, cells: Cells) -> Array:
+        """F, the measure and the loss at the cells' nodes."""
+        values = np.empty((3, len(cells.row), len(self.rule.nodes)))
+        points, values[1] = _place(self.domain, cells, self.rule.nodes)
+        if isinstance(self.exponents, Combinations):
+            both = np.stack([self.exponents.coefficients, self.losses.coefficients], axis=1)
+            values[::2] = (both[cells.row] @ self.exponents.features(points).mT).swapaxes(0, 1)
+        else:
+            values[::2] = [part.on_cells(cells.row, points) for part in (self.exponents, self.losses)]
+        return values
+
+    def _halve(self, pool: _Pool, live: Array) -> tuple[_Pool, Array]:
+        """One pass: integrates on the live cells and splits them. Also says of each row whether it is done."""
+        n, cells, count = self.domain.dimension, pool.cells.select(live), len(self.levels)
+        starts = np.flatnonzero(np.diff(cells.row, prepend=-1))
+        rows, values = cells.row[starts], self._values(cells)
+        # The rule alternates, or its error would not show while a set is thinner than its cells.
+        nodes, accuracy = self.gauss_nodes + pool.depth % 2, self.tolerance / 32 if pool.depth else 1e-3
+        found = find_levels(values, n, starts, self.levels[rows], self.power, nodes, accuracy)
+        corners, inside = _halves(n, self.rule.order)
+        lows = values[0].T[inside.T].min(axis=0).T
+        least = np.minimum.reduceat(lows.min(axis=1), starts)
+        highest, lowest = (
+            f.reduceat(values[2].ravel(), starts * values.shape[2]) for f in (np.maximum, np.minimum)
+        )
+        self.levels[rows], self.ceilings[rows] = found.level, found.level + np.abs(found.level - least) / 16
+        gaps = cells.side * self.rule.widest_gap
+        dips = grid_dips(self.domain, cells.chart, gaps, *self.constants[:, cells.row])
+
+        # One small change may be luck, so the one before it counts too.
+        change = np.where(found.solved, np.abs(found.mean - self.means[rows]), np.inf)
+        allowed = self.tolerance * (highest - lowest)
+        errors = np.maximum(np.maximum(change, self.changes[rows] / (256 if self.smooth else 8)), allowed / 2)
+        if not self.exponents.plain:
+            dents = grid_dips(self.domain, cells.chart, gaps, *self.loss_constants[:, cells.row])
+            self.doubts[rows], hidden = self._wells(
+                cells, starts, found, lows, dips, dents, values[1], highest - lowest
+            )
+            errors += hidden
+        self.means[rows], self.changes[rows], self.errors[rows] = found.mean, change, errors
+
+        # Cells above the ceiling are kept, since the level may yet rise.
+        halves = cells.select(np.arange(len(dips)).repeat(len(corners)))
+        offsets = np.tile(corners, (len(dips), 1)) * halves.side[:, None]
+        halves, dormant = (
+            halves._replace(corner=halves.corner + offsets, side=halves.side / 2),
+            pool.select(~live),
+        )
+        pool = _Pool(
+            Cells(*map(np.concatenate, zip(dormant.cells, halves, strict=True))),
+            np.r_[dormant.floors, (lows - dips[:, None]).ravel()],
+            pool.depth + 1,
+        )
+        coming = np.bincount(pool.cells.row, pool.floors <= self.ceilings[pool.cells.row], count)[rows]
+        worried = (self.doubts[rows] > WORRYING) | np.isinf(errors)
+        crowded = (coming > self.most_cells * np.where(worried, PATIENCE, 1)) & (pool.depth > 2)
+        done = np.zeros(count, bool)
+        done[rows] = (errors <= allowed + 1e-13 * np.abs(found.mean)) | crowded
+        done[dormant.cells.row[dormant.floors < self.levels[dormant.cells.row]]] = False
+        return pool, done | (pool.depth == DEPTH)
+
+    def _wells(
+        self,
+        cells: Cells,
+        starts: Array,
+        found: Level,
+        lows: Array,
+        dips: Array,
+        dents: Array,
+        measures: Array,
+        spreads: Array,
+    ) -> tuple[Array, Array]:
+        """The share of each row's mass that wells between the nodes could hold, and their effect on its mean.
+
+        F can fall `dips` below its least node value in a cell, and the loss `dents`. As on Hedge's meshes, cells
+        where that is much are all charged, and the others share the charge for one well, or none if smooth.
+        """
+        n, k, own = self.domain.dimension, self.power, np.searchsorted(cells.row[starts], cells.row)
+        depths = found.level[own] - lows.min(axis=1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs = k * np.log(np.maximum([depths, depths + dips], 0)) - found.log_mass[own]
+        seen, possible = np.exp(np.fmin(logs, 50)) * measures[:, measures.shape[1] // 2] / 2
+        variations = self.loss_constants[0, cells.row[starts]] * self.domain.diameter
+        shallow = dents <= SHALLOW[n] * np.maximum(spreads, LEAST_RANGE[n] * variations)[own]
+        low = k * dips <= np.maximum.reduceat(depths, starts)[own]
+        charges = []
+        for effects, trusted in ((possible - seen, low), (possible * dents, shallow)):
+            trusted = low & shallow if self.smooth else trusted
+            one = np.maximum.reduceat(effects * ~(trusted & self.smooth), starts) * self.rule.widest_gap**n
+            charges.append(one + FILLED[n] * np.add.reduceat(effects * ~trusted, starts))
+        return charges[0], charges[0] * (spreads + np.maximum.reduceat(dents, starts)) + charges[1]
 
 
 @dataclass(frozen=True)
@@ -137,118 +219,55 @@ class LevelSetDensities:
     domain: Domain
     exponents: Losses
     power: float
-    coarseness: float = 1.0  # multiplies the tolerance and divides the number of cells
+    coarseness: float = 1.0  # multiplies the tolerance and divides the number of nodes
 
     def __post_init__(self) -> None:
-        if self.domain.dimension not in MAX_CELLS:
+        if self.domain.dimension not in MAX_GAPS:
             raise InputError(
-                f"dual averaging with a p-norm works in up to {max(MAX_CELLS)} dimensions, "
+                f"dual averaging with a p-norm works in up to {max(MAX_GAPS)} dimensions, "
                 f"not {self.domain.dimension}"
             )
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
-        means, errors = np.empty((2, len(losses)))
-        n = self.domain.dimension
-        per_row = int(MAX_CELLS[n] / self.coarseness * 3**n * losses.coefficients.shape[1])
-        for rows in blocks(len(losses), MAX_VALUES // per_row):
-            progress(rows.start / len(losses))
-            for settled in self._passes(self.exponents[rows], losses[rows]):
-                means[rows][settled.rows], errors[rows][settled.rows] = settled.means, settled.errors
-        return Estimate(means, errors + 1e-14 * np.abs(means))
+        passes = _Passes(self, self.exponents, losses.without_constants())
+        for pool in passes.settled():
+            progress(pool.cells.row.min(initial=len(losses)) / len(losses))
+        means = losses.coefficients[:, 0] + passes.means
+        errors = np.minimum(passes.errors, passes.loss_constants[0] * self.domain.diameter)
+        return Estimate(means, errors + 1e-14 * (np.abs(means) + np.abs(passes.means)))
 
     def at(self, points: Array) -> Array:
         """Every density at every point, (rounds, m)."""
-        return np.array([self._one_at(self.exponents[row], points) for row in blocks(len(self.exponents), 1)])
+        passes, k = _Passes(self, self.exponents, self.exponents), self.power
+        deque(passes.settled(), maxlen=0)
+        # With g = (ν − F)₊ the optimum has ⟨g, x⟩ = k‖x‖_p², which gives the normaliser without an integral.
+        mean_gaps = (passes.levels - passes.means)[:, None]
+        gaps = np.maximum(passes.levels[:, None] - self.exponents(points), 0)
+        return (gaps / mean_gaps) ** k * (mean_gaps / k) ** ((k + 1) / 2)
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         """Independent actions, (rounds, count, n)."""
-        return np.array(
-            [self._draw(self.exponents[row], rng, count) for row in blocks(len(self.exponents), 1)]
-        )
+        passes = _Passes(self, self.exponents, self.exponents)
+        points = np.empty((len(self.exponents), count, self.domain.dimension))
+        for pool in passes.settled():
+            for row in np.unique(pool.cells.row):
+                check_drawable(passes.doubts[row])
+                own = pool.select(pool.cells.row == row)
+                points[row] = self._draw(self.exponents[row : row + 1], passes.levels[row], own, rng, count)
+        return points
 
-    def _place(self, cells: Cells, offsets: Array) -> tuple[Array, Array]:
-        """The points at `offsets` in each cell, and the cell's share of the domain by the Jacobian there."""
-        points = cells.corner[:, None] + cells.side[:, None, None] * offsets
-        log_jacobians = np.empty(points.shape[:2])
-        for index, chart in enumerate(self.domain.charts):
-            mine = cells.chart == index
-            points[mine], log_jacobians[mine] = chart(points[mine])
-        return points, np.exp(log_jacobians) * (cells.side**self.domain.dimension / self.domain.volume)[
-            :, None
-        ]
-
-    def _passes(self, exponents: Losses, losses: Losses) -> Iterator[_Settled]:
-        """Halves the cells that may meet a row's set, until its mean stops changing or cells run out."""
-        domain, count, n = self.domain, len(exponents), self.domain.dimension
-        tolerance, most_cells = TOLERANCE[n] * self.coarseness, MAX_CELLS[n] / self.coarseness
-        slopes, curvatures = exponents.lipschitz(domain), exponents.curvature(domain)
-        row, chart = np.indices((count, len(domain.charts))).reshape(2, -1)
-        pool, floors = (
-            Cells(row, chart, np.zeros((len(row), n)), np.ones(len(row))),
-            np.full(len(row), -np.inf),
-        )
-        levels, ceilings = np.full(count, -np.inf), np.full(count, np.inf)
-        plain, means, changes = np.zeros(count), np.zeros(count), np.full(count, np.inf)
-        for depth in range(DEPTH):
-            live = floors <= ceilings[pool.row]
-            cells = pool.select(live)
-            rows, starts = np.unique(cells.row, return_index=True)
-            points, shares = self._place(cells, stencil(n)[0])
-            heights, values = (part.on_cells(cells.row, points) for part in (exponents, losses))
-            lines, level, mean = _lines(n, np.array([heights, shares, values])), levels[rows], means[rows]
-            edges = np.r_[starts, len(points)] * LINES_ACROSS[n] ** (n - 1)
-            # The rule alternates, or its error would not show while a set is thinner than its cells.
-            _solve(lines, edges, self.power, _gauss(4 + depth % 2), tolerance / 32, level, mean)
-            # Richardson's extrapolation: interpolation errs by the fourth power of a cell's side.
-            plain[rows], mean = mean, mean + (mean - plain[rows]) / 15 * (depth > 0)
-            change, earlier = np.abs(mean - means[rows]) if depth else np.inf, changes[rows]
-            allowed = tolerance * (
-                np.maximum.reduceat(values.max(axis=1), starts)
-                - np.minimum.reduceat(values.min(axis=1), starts)
-            )
-            # One small change may be luck, so the one before it counts too. Both can miss a sliver of the set.
-            errors = np.maximum(np.maximum(change, earlier / 64), allowed / 2)
-            levels[rows], means[rows], changes[rows] = level, mean, change
-
-            halves = halve(domain, cells, points, heights, slopes, curvatures)
-            ceilings[rows] = level + np.abs(level - np.minimum.reduceat(heights.min(axis=1), starts)) / 16
-            # Cells above the ceiling are kept, since the level may yet rise.
-            missed = np.isin(rows, pool.row[~live & (floors < levels[pool.row])])
-            pool = Cells(*map(np.concatenate, zip(pool.select(~live), halves.cells, strict=True)))
-            floors = np.concatenate([floors[~live], halves.value - halves.dip])
-            crowded = np.bincount(pool.row[floors <= ceilings[pool.row]], minlength=count)[rows] > most_cells
-            done = (errors <= allowed + 1e-13 * np.abs(mean)) | crowded & (depth > 1)
-            done = done & ~missed | (depth + 1 == DEPTH)
-            leaving = np.isin(pool.row, rows[done])
-            holding = leaving & (floors < levels[pool.row])
-            if done.any():
-                yield _Settled(
-                    rows[done], level[done], mean[done], errors[done], pool.select(holding), floors[holding]
-                )
-            if done.all():
-                return
-            order = np.flatnonzero(~leaving)
-            order = order[np.argsort(pool.row[order], kind="stable")]
-            pool, floors = pool.select(order), floors[order]
-
-    def _one_at(self, exponent: Losses, points: Array) -> Array:
-        # With g = (ν − F)₊ the optimum has ⟨g, x⟩ = k‖x‖_p², which gives the normaliser without an integral.
-        (settled,) = self._passes(exponent, exponent)
-        mean_gap, k = settled.levels[0] - settled.means[0], self.power
-        gaps = np.maximum(settled.levels[0] - exponent(points)[0], 0)
-        return (gaps / mean_gap) ** k * (mean_gap / k) ** ((k + 1) / 2)
-
-    def _draw(self, exponent: Losses, rng: np.random.Generator, count: int) -> Array:
+    def _draw(
+        self, exponent: Losses, level: float, pool: _Pool, rng: np.random.Generator, count: int
+    ) -> Array:
         """By rejection from a ceiling on each cell."""
-        (settled,) = self._passes(exponent, exponent)
-        n, level, gaps = self.domain.dimension, settled.levels[0], settled.levels[0] - settled.floors
-        widest = 1.5 * self._place(settled.cells, stencil(n)[0])[1].max(axis=1)
+        domain, n, gaps = self.domain, self.domain.dimension, level - pool.floors
+        widest = 1.5 * _place(domain, pool.cells, lobatto_rule(n, 3).nodes)[1].max(axis=1)
         masses, drawn = widest * (gaps / gaps.max()) ** self.power, np.empty((0, n))
+        tries = 4 * count + 16
         while len(drawn) < count:
-            chosen = rng.choice(len(masses), 4 * count + 16, p=masses / masses.sum())
-            points, shares = self._place(settled.cells.select(chosen), rng.random((len(chosen), 1, n)))
+            chosen = rng.choice(len(masses), tries, p=masses / masses.sum())
+            points, shares = _place(domain, pool.cells.select(chosen), rng.random((tries, 1, n)))
             ratios = (np.maximum(level - exponent(points[:, 0])[0], 0) / gaps[chosen]) ** self.power
-            drawn = np.vstack(
-                [drawn, points[rng.random(len(chosen)) * widest[chosen] < ratios * shares[:, 0], 0]]
-            )
+            drawn = np.vstack([drawn, points[rng.random(tries) * widest[chosen] < ratios * shares[:, 0], 0]])
+            tries = min(2 * tries, 2**18)
         return drawn[:count]

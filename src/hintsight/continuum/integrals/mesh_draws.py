@@ -17,6 +17,13 @@ from hintsight.numerics.gibbs.panels import Panels
 MAX_DOUBT = 0.05  # the share of a density that may be in doubt when actions are drawn from it
 
 
+def check_drawable(doubt: float) -> None:
+    if doubt > MAX_DOUBT:
+        raise InputError(
+            "no actions can be drawn: the losses' constants allow wells or ridges narrower than a mesh can follow"
+        )
+
+
 def _from_interpolant(
     meshes: Meshes, panels: Panels, scores: Array, rng: np.random.Generator, count: int
 ) -> Array:
@@ -42,11 +49,7 @@ def _on_meshes(
     meshes, log_masses = Meshes(domain, exponents, prior), np.empty(len(exponents))
     points = np.empty((len(exponents), count, domain.dimension))
     for served in meshes.serve(None, smooth=False):
-        if served.doubt.max() > MAX_DOUBT:
-            raise InputError(
-                "no actions can be drawn: the losses' constants allow wells or ridges narrower than a mesh of "
-                f"{served.panels.values.size:,} nodes can follow"
-            )
+        check_drawable(served.doubt.max())
         panels, log_masses[served.rows] = served.panels, served.log_mass
         nodes, base = panels.points.reshape(panels.values.size, -1), panels.log_jacobian - panels.values
         for some, values in exponents[served.rows].in_batches(nodes, BATCH // len(nodes)):

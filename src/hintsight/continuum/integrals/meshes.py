@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.continuum.integrals.estimates import BATCH, Estimates, Integrals, Spacing
+from hintsight.continuum.integrals.estimates import BATCH, LEAST_RANGE, Estimates, Integrals, Spacing
 from hintsight.continuum.integrals.iterated import iterated_mean
 from hintsight.continuum.integrals.priors import EXCLUDED, Prior
 from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
@@ -33,8 +33,6 @@ SMOOTH_NODES = 1_200_000
 ATTEMPTS = 3  # to make one mesh serve a whole stretch
 SHORTEST = 16  # rounds in a stretch, unless the density moves
 CHEAP = 64  # terms in a sum
-# Of L·D: the least range that a loss is credited with, since the first nodes may miss all of it.
-LEAST_RANGE = {1: 1e-3, 2: 1e-2, 3: 3e-2}
 
 
 class Served(NamedTuple):
