@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hintsight.continuum.integrals.cut_cells import Level, find_levels
-from hintsight.continuum.integrals.estimates import LEAST_RANGE, SHALLOW
 from hintsight.continuum.integrals.mesh_draws import check_drawable
+from hintsight.continuum.integrals.wells import LEAST_RANGE, shallow
 from hintsight.continuum.losses.minima import DEPTH, Cells, grid_dips
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.sequences import Combinations, Estimate, Losses, Progress, silent
@@ -25,7 +25,7 @@ from hintsight.numerics.gibbs.lobatto import lobatto_rule
 
 TOLERANCE = {1: 5e-11, 2: 5e-8, 3: 1e-7}  # of the loss's range where the density lives
 MAX_GAPS = {1: 4096, 2: 40_960, 3: 192_000}  # between the nodes of one round in one pass
-# While a hidden well could hold more than this share of the mass, a round gets that many times the nodes.
+# While this share of the mass or of the loss's range is in doubt, a round gets that many times the nodes.
 WORRYING, PATIENCE = 1e-2, 16
 FILLED = {
     1: 0.1,
@@ -170,7 +170,7 @@ class _Passes:
             pool.depth + 1,
         )
         coming = np.bincount(pool.cells.row, pool.floors <= self.ceilings[pool.cells.row], count)[rows]
-        worried = (self.doubts[rows] > WORRYING) | np.isinf(errors)
+        worried = (self.doubts[rows] > WORRYING) | (errors > WORRYING * (highest - lowest))
         crowded = (coming > self.most_cells * np.where(worried, PATIENCE, 1)) & (pool.depth > 2)
         done = np.zeros(count, bool)
         done[rows] = (errors <= allowed + 1e-13 * np.abs(found.mean)) | crowded
@@ -199,13 +199,15 @@ class _Passes:
             logs = k * np.log(np.maximum([depths, depths + dips], 0)) - found.log_mass[own]
         seen, possible = np.exp(np.fmin(logs, 50)) * measures[:, measures.shape[1] // 2] / 2
         variations = self.loss_constants[0, cells.row[starts]] * self.domain.diameter
-        shallow = dents <= SHALLOW[n] * np.maximum(spreads, LEAST_RANGE[n] * variations)[own]
+        slight = dents <= shallow(n, self.smooth) * np.maximum(spreads, LEAST_RANGE[n] * variations)[own]
         low = k * dips <= np.maximum.reduceat(depths, starts)[own]
-        charges = []
-        for effects, trusted in ((possible - seen, low), (possible * dents, shallow)):
-            trusted = low & shallow if self.smooth else trusted
+        # No more is charged than a trench through all the cells would hold.
+        gaps = np.diff(starts, append=len(own)) ** (1 / n) * (self.rule.order - 1)
+        charges, filled = [], np.minimum(FILLED[n], (4 if n == 1 else 1) / gaps)
+        for effects, trusted in ((possible - seen, low), (possible * dents, slight)):
+            trusted = low & slight if self.smooth else trusted
             one = np.maximum.reduceat(effects * ~(trusted & self.smooth), starts) * self.rule.widest_gap**n
-            charges.append(one + FILLED[n] * np.add.reduceat(effects * ~trusted, starts))
+            charges.append(one + filled * np.add.reduceat(effects * ~trusted, starts))
         return charges[0], charges[0] * (spreads + np.maximum.reduceat(dents, starts)) + charges[1]
 
 

@@ -49,8 +49,8 @@ def _on_meshes(
     meshes, log_masses = Meshes(domain, exponents, prior), np.empty(len(exponents))
     points = np.empty((len(exponents), count, domain.dimension))
     for served in meshes.serve(None, smooth=False):
-        check_drawable(served.doubt.max())
-        panels, log_masses[served.rows] = served.panels, served.log_mass
+        check_drawable(served.overall.doubt.max())
+        panels, log_masses[served.rows] = served.panels, served.overall.log_mass
         nodes, base = panels.points.reshape(panels.values.size, -1), panels.log_jacobian - panels.values
         for some, values in exponents[served.rows].in_batches(nodes, BATCH // len(nodes)):
             for row, exponent in zip(served.rows[some], values, strict=True):

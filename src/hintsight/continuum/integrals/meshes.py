@@ -4,15 +4,16 @@ A mesh is fitted to a few rounds of a stretch and then tried on all of them. Eac
 its own density and loss, and the rounds that a mesh does not serve get another.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.continuum.integrals.estimates import BATCH, LEAST_RANGE, Estimates, Integrals, Spacing
+from hintsight.continuum.integrals.estimates import BATCH, Estimates, Overall, estimates
 from hintsight.continuum.integrals.iterated import iterated_mean
 from hintsight.continuum.integrals.priors import EXCLUDED, Prior
+from hintsight.continuum.integrals.wells import LEAST_RANGE, Spacing, Wells
 from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
@@ -26,24 +27,23 @@ ROUGH_TOLERANCE = {1: 1e-8, 2: 1e-5, 3: 1e-3}  # a kink costs nodes along its wh
 # What is insisted on where those would cost a mesh for every round, as when each has a new kink.
 LOOSE_TOLERANCE = {1: 1e-4, 2: 1e-3, 3: 1e-2}
 
-# Nodes times rounds of one stretch, and the limits on the nodes that follow: for the loose and rough tolerances.
+# The nodes of a mesh: for plain losses; for the loose tolerance, where they depend on the rounds that it serves;
+# and for the tolerances proper, which for kinks are pursued only while that is cheap.
+PLAIN_NODES = 1_200_000
 MAX_VALUES, FEWEST_NODES, MAX_NODES = 2**29, 2**17, 2**21
-POLISH_VALUES, POLISH_NODES = 2**22, 2**13
-SMOOTH_NODES = 1_200_000
+SMOOTH_NODES = {1: 2**15, 2: 2**17, 3: 2**19}
+ROUGH_VALUES, ROUGH_NODES = 2**20, 2**13
 ATTEMPTS = 3  # to make one mesh serve a whole stretch
 SHORTEST = 16  # rounds in a stretch, unless the density moves
 CHEAP = 64  # terms in a sum
 
 
 class Served(NamedTuple):
-    """Rows whose integrals are settled, the mesh that did it, and `Estimates.overall` for them."""
+    """Rows whose integrals are settled, and the mesh that did it."""
 
     rows: Array
     panels: Panels
-    mean: Array
-    error: Array
-    doubt: Array
-    log_mass: Array
+    overall: Overall
 
 
 def check_integrable(domain: Domain, task: str = "gives the expected loss") -> None:
@@ -79,65 +79,73 @@ class Meshes:
             panels = self.mesher.split(panels, rows, spacing.axis[rows])
         return panels
 
-    def serve(self, integrands: Losses | None, smooth: bool, progress: Progress = silent) -> Iterator[Served]:
+    def serve(self, losses: Losses | None, smooth: bool, progress: Progress = silent) -> Iterator[Served]:
         """Settles every row, roughly in order."""
-        n = self.domain.dimension
-        integrals = Integrals(
-            self.domain, self.exponents, integrands, self.rule, smooth, self.prior is not None
-        )
-        tolerance = (SMOOTH_TOLERANCE if smooth else ROUGH_TOLERANCE)[n]
-        required = tolerance if smooth and self.exponents.cost <= CHEAP else LOOSE_TOLERANCE[n]
-        steepness = integrals.slopes * self.domain.diameter
+        wells = Wells(self.domain, self.rule, self.exponents, losses, smooth, self.prior is not None)
+        steepness = self.exponents.lipschitz(self.domain) * self.domain.diameter
         pending, longest = np.arange(len(steepness)), len(steepness)
         while pending.size:
             # A stretch ends where the exponent has become twice as steep.
             steep = steepness[pending[SHORTEST:longest]] > 2 * steepness[pending[:SHORTEST]].max() + 8
             count = SHORTEST + int(steep.argmax()) if steep.any() else min(longest, len(pending))
-            rows, panels = pending[:count], self.roots
-            anchors = np.unique(rows[[0, count // 2, -1]])
-            for attempt in range(1, ATTEMPTS + 1):
-                panels, reached = self._fit(integrals, panels, anchors, tolerance, count)
-                results, filled = np.empty((4, len(rows))), 0
-                for part in integrals.estimates(panels, rows):
-                    progress((len(steepness) - len(pending) + count - len(rows) + filled) / len(steepness))
-                    some = slice(filled, filled + part.mean.shape[1])
-                    results[:, some], filled = part.overall(), some.stop
-                doubt = np.where(np.isin(rows, anchors), 0, results[2])
-                moving = np.mean(doubt > max(required, 2 * reached)) > 0.5 and count > SHORTEST
-                last = moving or attempt == ATTEMPTS
-                costly = not smooth and len(rows) * panels.values.size > POLISH_VALUES
-                done = doubt <= max(required if last or costly else tolerance, 2 * reached)
-                if done.any():
-                    yield Served(rows[done], panels, *results[:, done])
-                rows, doubt = rows[~done], doubt[~done]
-                if last or not rows.size:
-                    break
-                anchors = np.sort(rows[np.argsort(-doubt)[:4]])
-            longest = max(count // 4, 3) if rows.size else max(longest, 2 * count) if attempt == 1 else count
-            pending = np.r_[rows, pending[count:]]
+            left, attempts = yield from self._stretch(wells, pending[:count], progress)
+            if left.size:
+                longest = max(count // 4, 3)
+            elif attempts == 1:
+                longest = max(longest, 2 * count)
+            pending = np.r_[left, pending[count:]]
+
+    def _stretch(
+        self, wells: Wells, rows: Array, progress: Progress
+    ) -> Generator[Served, None, tuple[Array, int]]:
+        """Serves what rows one mesh can. Returns the others, and the number of attempts."""
+        n, count, panels = self.domain.dimension, len(rows), self.roots
+        wanted = (SMOOTH_TOLERANCE if wells.smooth else ROUGH_TOLERANCE)[n]
+        required = wanted if wells.smooth and self.exponents.cost <= CHEAP else LOOSE_TOLERANCE[n]
+        anchors = np.unique(rows[[0, count // 2, -1]])
+        for attempt in range(1, ATTEMPTS + 1):
+            panels, reached = self._fit(wells, panels, anchors, wanted, count)
+            results, filled = np.empty((len(Overall._fields), len(rows))), 0
+            for part in estimates(wells, panels, rows):
+                progress(rows[filled] / len(self.exponents))
+                some = slice(filled, filled + part.mean.shape[1])
+                results[:, some], filled = part.overall(), some.stop
+            doubt = np.where(np.isin(rows, anchors), 0, Overall(*results).doubt)
+            # If most rounds fail, the density is on the move, and needs shorter stretches.
+            last = attempt == ATTEMPTS or (
+                count > SHORTEST and np.mean(doubt > max(required, 2 * reached)) > 0.5
+            )
+            done = doubt <= max(wanted if wells.smooth and not last else required, 2 * reached)
+            if done.any():
+                yield Served(rows[done], panels, Overall(*results[:, done]))
+            rows, doubt = rows[~done], doubt[~done]
+            if last or not rows.size:
+                break
+            anchors = np.sort(rows[np.argsort(-doubt)[:4]])
+        return rows, attempt
 
     def _fit(
-        self, integrals: Integrals, panels: Panels, anchors: Array, tolerance: float, rounds: int
+        self, wells: Wells, panels: Panels, anchors: Array, tolerance: float, rounds: int
     ) -> tuple[Panels, float]:
         """Refines the panels for the anchors' rounds. Also returns the most doubt that is left in one."""
 
         def assess(some: Panels) -> Estimates:
-            return Estimates(*map(np.hstack, zip(*integrals.estimates(some, anchors), strict=True)))
+            return Estimates(*map(np.hstack, zip(*estimates(wells, some, anchors), strict=True)))
 
-        most = int(np.clip(MAX_VALUES // rounds, FEWEST_NODES, MAX_NODES))
-        loose = (most, LOOSE_TOLERANCE[self.domain.dimension] / 2)
-        if not integrals.smooth:
-            stages = [loose, (max(POLISH_VALUES // rounds, POLISH_NODES), tolerance / 2), loose]
+        n = self.domain.dimension
+        loose = int(np.clip(MAX_VALUES // rounds, FEWEST_NODES, MAX_NODES)), LOOSE_TOLERANCE[n] / 2
+        if not wells.smooth:
+            stages = [loose, (max(ROUGH_VALUES // rounds, ROUGH_NODES), tolerance / 2), loose]
         elif self.exponents.plain:
-            stages = [(SMOOTH_NODES, tolerance / 16)]
+            stages = [(PLAIN_NODES, tolerance / 8)]
         else:
-            stages = [loose, (most // 2, tolerance / 16), loose]
+            stages = [loose, (SMOOTH_NODES[n], tolerance / 8), loose]
         found = assess(panels)
         for nodes, target in stages:
             panels, found = replace(self.mesher, max_nodes=nodes).refine(
                 panels, assess, target, target, found
             )
-        return panels, float(found.overall()[2].max())
+        return panels, float(found.overall().doubt.max())
 
 
 def adaptive_means(
@@ -163,11 +171,10 @@ def adaptive_means(
     by_lines = smooth and prior is None and exponents.plain and type(integrands) is type(exponents)
 
     means, errors = np.empty((2, count))
-    for served in meshes.serve(varying.scaled(1 / ranges), smooth, progress):
-        rows = served.rows
-        means[rows] = integrands.coefficients[rows, 0] + ranges[rows] * served.mean
-        errors[rows] = ranges[rows] * served.error
-        for row in rows[(served.doubt > 4 * SMOOTH_TOLERANCE[n]) & by_lines]:
+    for rows, _, found in meshes.serve(varying.scaled(1 / ranges), smooth, progress):
+        means[rows] = integrands.coefficients[rows, 0] + ranges[rows] * found.mean
+        errors[rows] = ranges[rows] * found.error
+        for row in rows[(found.doubt > 4 * SMOOTH_TOLERANCE[n]) & by_lines]:
             one = slice(row, row + 1)
             mean, error = iterated_mean(domain, exponents[one], integrands[one], SMOOTH_TOLERANCE[n] / 16)
             if error < errors[row] and abs(mean - means[row]) <= error + errors[row]:

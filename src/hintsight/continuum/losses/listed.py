@@ -14,7 +14,7 @@ from typing import Any, Self
 import numpy as np
 
 from hintsight.continuum.losses.minima import COARSE, POINTS, Minimum
-from hintsight.continuum.losses.sequences import EPSILON, Losses, blocks
+from hintsight.continuum.losses.sequences import BRACKET_VALUES, EPSILON, Losses, blocks
 from hintsight.continuum.losses.tangents import descend_at_few
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
@@ -183,6 +183,10 @@ class Sums(Losses):
         affordable = max(SEARCH_VALUES // self.cost, 2**9)
         smooth = np.isfinite(self.curvature(domain)).all()  # then few points are needed, as a rule
         return min(super().search_points(domain, tolerance), max(affordable, POINTS * int(smooth)))
+
+    def bracketed(self, domain: Domain, widths: Array, max_values: int = BRACKET_VALUES) -> Minimum:
+        """Evaluating a term costs several times what adding it does."""
+        return super().bracketed(domain, widths, max_values * len(self) // (len(self) + 4 * self.cost))
 
     def minimum(self, domain: Domain, tolerance: float = 1e-11) -> Minimum:
         """Rough brackets come from points that all rows share. Tight ones need points of their own."""

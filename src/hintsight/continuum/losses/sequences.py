@@ -22,7 +22,7 @@ from hintsight.numerics.arrays import Array, reals
 MAX_COEFFICIENTS = 30_000_000
 EPSILON = float(np.finfo(float).eps)
 # Of a search on shared points: the values of all rows together, and the limits on the points.
-BRACKET_VALUES, FEWEST_POINTS, MOST_POINTS = 2**27, 2**11, 2**22
+BRACKET_VALUES, FEWEST_POINTS, MOST_POINTS = 2**28, 2**11, 2**22
 
 gauss_rule = cache(leggauss)
 
