@@ -103,8 +103,7 @@ def test_the_error_covers_the_gap_to_a_much_finer_integration(domain, k, monkeyp
     losses = random_quadratics(domain, 60, np.random.default_rng(k), 10, 5)
     densities = LevelSetDensities(domain, losses.cumulative().scaled(0.3)[::6], k)
     means, errors = densities.expect(losses[::6])
-    monkeypatch.setitem(level_sets.TOLERANCE, 2, 1e-8)
-    monkeypatch.setitem(level_sets.MAX_CELLS, 2, 4096)
+    monkeypatch.setitem(level_sets.TOLERANCE, 2, 1e-10)
     assert (np.abs(means - densities.expect(losses[::6]).value) <= errors).all()
 
 

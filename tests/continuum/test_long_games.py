@@ -33,7 +33,7 @@ def test_a_stream_names_the_round_that_breaks_an_assumption():
     ids=lambda x: type(x).__name__,
 )
 def test_progress_is_reported_within_a_block(learner):
-    horizon = 4000 if isinstance(learner, Hedge) else 100
+    horizon = 4000 if isinstance(learner, Hedge | DualAveraging) else 100
     shares, losses = [], adversaries.random_affine(Simplex(2), horizon, np.random.default_rng(0))
     play(Simplex(2), learner, losses, progress=shares.append)
     assert (shares == sorted(shares), shares[-1], len(set(shares)) > 3) == (True, 1, True)

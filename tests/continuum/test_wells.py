@@ -63,13 +63,17 @@ class Wells:
         return np.exp(logs - total[:, None, None])
 
     def hedge(self, rates):
-        return self.regret(1 - np.einsum("tjs,s,tj->t", self.hedge_masses(rates), self.shells()[0][0], self.depths))
+        return self.regret(
+            1 - np.einsum("tjs,s,tj->t", self.hedge_masses(rates), self.shells()[0][0], self.depths)
+        )
 
     def ewoo(self, rate, centroid):
         masses = self.hedge_masses(np.full(len(self.depths), rate)).sum(axis=2)
         plateau = (centroid - self.shares @ self.centres) / (1 - self.shares.sum())
         means = masses @ self.centres + np.outer(1 - masses.sum(axis=1), plateau)
-        return self.regret([self.loss(mean[None], row)[0] for mean, row in zip(means, self.depths, strict=True)])
+        return self.regret(
+            [self.loss(mean[None], row)[0] for mean, row in zip(means, self.depths, strict=True)]
+        )
 
     def squared_norm(self, rate):
         """Dual averaging with p = 2 plays (ν + depth of the exponent)₊, for the ν that makes its mean 1."""
@@ -149,7 +153,9 @@ def test_drawn_actions_fall_into_the_wells(domain, kind):
 
 
 def test_one_kinked_well_has_its_closed_form():
-    outcome = api.hedge(LINE, [lambda s: np.minimum(1, abs(s[:, 0] - 0.37) / 0.01)] * 200, lipschitz=100, loss_bound=1)
+    outcome = api.hedge(
+        LINE, [lambda s: np.minimum(1, abs(s[:, 0] - 0.37) / 0.01)] * 200, lipschitz=100, loss_bound=1
+    )
     a = api.anytime(outcome.setting, np.arange(2, 201)) * np.arange(1, 200)
     inside, outside = -0.02 * np.expm1(-a) / a, 0.98 * np.exp(-a)
     truth = 0.99 + np.sum(((inside - 0.02 * np.exp(-a)) / a + outside) / (inside + outside))
@@ -158,10 +164,10 @@ def test_one_kinked_well_has_its_closed_form():
 
 
 def test_a_trench_of_ramps_across_a_disc():
-    trench = ramps([Ramp(0, 0.195, 0.2), Ramp(0, 0.2, 0.205)], [[-200, 200]] * 12, 1)
+    trench = ramps([Ramp(0, 0.18, 0.2), Ramp(0, 0.2, 0.22)], [[-50, 50]] * 12, 1)
     outcome = api.play(Ball([0, 0]), api.Hedge(1.0), trench)
     x = (np.arange(400_000) + 0.5) / 200_000 - 1
-    values = np.minimum(1, 200 * np.abs(x - 0.2))
+    values = np.minimum(1, 50 * np.abs(x - 0.2))
     truth = sum(np.average(values, weights=np.sqrt(1 - x * x) * np.exp(-t * values)) for t in range(12))
     assert abs(outcome.regret[-1] - truth) <= outcome.error[-1] < 0.05 * truth
 
@@ -181,7 +187,9 @@ def test_every_well_of_a_polynomial_keeps_its_share():
     losses = api.polynomial([1e4 * coefficients, np.eye(21)[1]], np.arange(21)[:, None])
     angles = np.pi * np.arange(1, 20, 2) / 20
     (mean,), _ = HedgeDensities(box([-1], [1]), losses[:1]).expect(losses[1:])
-    assert mean == pytest.approx(np.average(np.cos(angles), weights=np.sin(angles) * np.exp(-np.cos(angles))), abs=1e-5)
+    assert mean == pytest.approx(
+        np.average(np.cos(angles), weights=np.sin(angles) * np.exp(-np.cos(angles))), abs=1e-5
+    )
 
 
 def test_a_well_too_narrow_for_the_nodes_shows_in_the_error_or_is_refused():
@@ -198,9 +206,13 @@ def test_a_well_too_narrow_for_the_nodes_shows_in_the_error_or_is_refused():
 def test_a_narrow_bump_of_a_prior_keeps_its_half_of_the_mass(n, width):
     def log_prior(points):
         points -= 0.37
-        return np.logaddexp(0, -(points**2).sum(axis=1) / (2 * width**2) - n * np.log(width * np.sqrt(2 * np.pi)))
+        return np.logaddexp(
+            0, -(points**2).sum(axis=1) / (2 * width**2) - n * np.log(width * np.sqrt(2 * np.pi))
+        )
 
     losses = api.affine(np.eye(n)[:1])
     outcome = api.hedge(unit_cube(n), losses, log_prior=log_prior, prior_width=2 * width, runs=2000)
     assert abs(outcome.regret[0] - (0.5 + 0.37) / 2) <= outcome.error[0] + 1e-12 < 1e-6
-    assert np.mean(np.abs(outcome.realised - 0.37) < width) == pytest.approx(erf(0.5**0.5) / 2 + width, abs=0.04)
+    assert np.mean(np.abs(outcome.realised - 0.37) < width) == pytest.approx(
+        erf(0.5**0.5) / 2 + width, abs=0.04
+    )

@@ -120,3 +120,20 @@ def test_projection_agrees_with_a_convex_program(domain, constraints):
 def test_bad_domains_are_refused(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+def test_two_hundred_overlapping_boxes_have_their_volume_and_parts_inside():
+    rng = np.random.default_rng(0)
+    lows = rng.integers(0, 24, (200, 3))
+    boxes, filled = np.stack([lows, lows + rng.integers(1, 9, (200, 3))], axis=1), np.zeros((32,) * 3, bool)
+    for low, high in boxes:
+        filled[*map(slice, low, high)] = True
+    domain = Boxes(boxes)
+    assert domain.volume == filled.sum()
+    assert all(filled[*map(slice, *part.astype(int))].all() for part in domain.convex_parts)
+
+
+def test_a_union_with_too_many_pieces_is_refused():
+    lows = np.random.default_rng(0).random((200, 10))
+    with pytest.raises(InputError, match="over 20,000 pieces"):
+        Boxes(zip(lows, lows + 2, strict=True))

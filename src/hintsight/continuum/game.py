@@ -12,7 +12,15 @@ from hintsight.audit import curves
 from hintsight.audit.checkpoints import checkpoints
 from hintsight.continuum.assumptions import Setting, check_assumptions
 from hintsight.continuum.losses.minima import COARSE, Minimum
-from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, blocks, silent
+from hintsight.continuum.losses.sequences import (
+    BRACKET_VALUES,
+    Estimate,
+    Loss,
+    Losses,
+    Progress,
+    blocks,
+    silent,
+)
 from hintsight.continuum.reuse import ready
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
@@ -68,17 +76,6 @@ class Outcome:
         """The regret at the checkpoints, held at every round to `bound`, or else to the learner's own."""
         return curves.played(self.regret, self.error, self.bound if bound is None else bound)
 
-    def worst_ratio(self, bound: Array | None = None) -> tuple[float, float]:
-        """The largest regret/bound of any round, and how far numerical error could raise it."""
-        bound = self.bound if bound is None else bound
-        if bound is None:
-            raise InputError("this learner has no bound in this setting")
-        worst, at_most = (
-            float((regret / np.maximum(bound, 1e-200)).max())
-            for regret in (self.regret, self.regret + self.error)
-        )
-        return worst, at_most - worst
-
 
 def _play_points(
     domain: Domain, learner: PointLearner, losses: Losses, first_round: int, progress: Progress
@@ -104,7 +101,7 @@ def _play_points(
     return losses.at(actions)
 
 
-def _best_points(domain: Domain, totals: Losses, paid: Array, marked: Array) -> Minimum:
+def _best_points(domain: Domain, totals: Losses, paid: Array, marked: Array, final: bool) -> Minimum:
     """The minimum of each round's total: tight at the `marked` rows, and elsewhere small beside the regret."""
     best = Minimum(*(np.array(part) for part in totals.minimum(domain, COARSE)))
     if not (best.lower < best.upper).any():
@@ -113,10 +110,11 @@ def _best_points(domain: Domain, totals: Losses, paid: Array, marked: Array) -> 
         best.improve(loose, totals[loose].minimum(domain))
     finest = 1e-6 * domain.diameter * totals.lipschitz(domain)
     widths = np.maximum(BRACKET_SHARE * np.abs(paid - best.upper).astype(float), finest)
-    # All rounds share one budget. What is then left in doubt at the last checkpoint gets its own.
-    for rows in (np.arange(len(totals)), marked[-1:]):
+    # All rounds share one budget. What is then left in doubt at the horizon gets a larger one.
+    searches = [(np.arange(len(totals)), BRACKET_VALUES), (marked[-1:], 4 * BRACKET_VALUES)]
+    for rows, budget in searches if final else searches[:1]:
         if (loose := rows[(best.upper - best.lower > widths)[rows]]).size:
-            best.improve(loose, totals[loose].bracketed(domain, widths[loose] / 2))
+            best.improve(loose, totals[loose].bracketed(domain, widths[loose] / 2, budget))
     return best
 
 
@@ -158,7 +156,7 @@ def _stretches(
             errors = np.full(len(block), getattr(learner, "error", 0.0))
         paid, paid_error = paid[-1] + np.cumsum(incurred, dtype=np.longdouble), errors[-1]
 
-        lower, best, points = _best_points(domain, totals[1:], paid, marked)
+        lower, best, points = _best_points(domain, totals[1:], paid, marked, rows.stop == setting.horizon)
         regret, error = (
             (paid - best).astype(float),
             errors + (best - lower) + totals[1:].rounding(points, best),

@@ -5,13 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
+from hintsight.geometry.box_unions import grown, remainder
 from hintsight.numerics.arrays import Array, reals, table
+
+MAX_PIECES = 20_000  # disjoint boxes in a union
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,24 +94,6 @@ def _box_map(lower: Array, sides: Array, cube_points: Array) -> tuple[Array, Arr
     return lower + sides * cube_points, np.full(cube_points.shape[:-1], np.log(sides).sum())
 
 
-def _remainder(box: Array, others: Iterable[Array]) -> list[Array]:
-    """Disjoint boxes that make up `box` without `others`. A box is its two corners, (2, n)."""
-    pieces = [box]
-    for low, high in others:
-        pieces, whole = [], pieces
-        for piece in whole:
-            if (np.maximum(piece[0], low) >= np.minimum(piece[1], high)).any():
-                pieces.append(piece)
-                continue
-            rest = piece.copy()
-            for axis in range(len(low)):
-                for side, cut in enumerate((low[axis], high[axis])):
-                    if rest[0, axis] < cut < rest[1, axis]:
-                        pieces.append(rest.copy())
-                        pieces[-1][1 - side, axis] = rest[side, axis] = cut
-    return pieces
-
-
 def _volume(box: Array) -> float:
     return float(np.prod(box[1] - box[0]))
 
@@ -128,16 +112,26 @@ class Boxes(Domain):
             raise InputError("give one or more boxes, each as two corners of the same dimension")
         if any((low >= high).any() for low, high in corners):
             raise InputError("a box's lower corner must be below its upper corner in every coordinate")
-        given = sorted(np.array(corners), key=_volume, reverse=True)
-        new_parts = [_remainder(box, given[:index]) for index, box in enumerate(given)]
-        self._cover = [box for box, parts in zip(given, new_parts, strict=True) if parts]
-        self.pieces = np.array([piece for parts in new_parts for piece in parts])
+        given, cover, pieces = (
+            np.array(sorted(np.array(corners), key=_volume, reverse=True)),
+            [],
+            list[Array](),
+        )
+        for index, box in enumerate(given):
+            parts = remainder(box, given[:index], MAX_PIECES - len(pieces))
+            if parts is None:
+                raise InputError(
+                    f"these boxes overlap in too many ways: their union has over {MAX_PIECES:,} pieces"
+                )
+            cover += [box] * bool(parts)
+            pieces += parts
+        self._cover, self.pieces = np.array(cover), np.array(pieces)
         lows, highs = self.pieces[:, 0], self.pieces[:, 1]
         self.lower, self.upper = lows.min(axis=0), highs.max(axis=0)
         self._volumes = np.prod(highs - lows, axis=1)
         self.volume = float(self._volumes.sum())
-        spans = highs[:, None] - lows
-        self.diameter = float(np.linalg.norm(np.maximum(spans, spans.swapaxes(0, 1)), axis=-1).max())
+        spans = (np.maximum(high - self._cover[:, 0], self._cover[:, 1] - low) for low, high in self._cover)
+        self.diameter = float(max(np.linalg.norm(span, axis=1).max() for span in spans))
         self.charts = tuple(
             Chart(partial(_box_map, low, high - low), high - low, np.zeros_like(low), orthogonal=True)
             for low, high in self.pieces
@@ -147,24 +141,16 @@ class Boxes(Domain):
     def convex_parts(self) -> list[Array]:
         """The certificate of fatness: large boxes in the union that cover it."""
         around = np.array([self.lower, self.upper])
-        return [self._grown(box) for box in self._cover] if _remainder(around, self.pieces) else [around]
+        holes = remainder(around, self._cover, MAX_PIECES)
+        if holes is None:  # the boxes as given are a certificate too, if a weaker one
+            return list(self._cover)
+        gaps = np.asfortranarray(holes)  # NumPy is slow along a short last axis
+        return [grown(box, gaps, around) for box in self._cover] if holes else [around]
 
     @cached_property
     def fatness(self) -> float:  # type: ignore[override]
         parts = self.convex_parts
         return min(map(_volume, parts)) / self.volume if len(parts) > 1 else 1.0
-
-    def _grown(self, box: Array) -> Array:
-        """A box in the union that holds `box` and that no side can be moved out from."""
-        for axis, side in product(range(self.dimension), (0, 1)):
-            cuts = np.unique(self.pieces[..., axis])
-            for cut in cuts[cuts > box[1, axis]] if side else cuts[cuts < box[0, axis]][::-1]:
-                larger = box.copy()
-                larger[side, axis] = cut
-                if _remainder(larger, self.pieces):
-                    break
-                box = larger
-        return box
 
     def project(self, points: Array) -> Array:
         return (
@@ -173,7 +159,7 @@ class Boxes(Domain):
 
     def contains(self, points: Array) -> Array:
         inside, slack = np.zeros(np.shape(points)[:-1], dtype=bool), self.rounding
-        for low, high in self.pieces:
+        for low, high in self._cover:
             within = np.ones_like(inside)
             for axis in range(self.dimension):
                 within &= (points[..., axis] >= low[axis] - slack) & (points[..., axis] <= high[axis] + slack)

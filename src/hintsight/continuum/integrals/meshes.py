@@ -14,6 +14,7 @@ from hintsight.continuum.integrals.estimates import BATCH, Estimates, Overall, e
 from hintsight.continuum.integrals.iterated import iterated_mean
 from hintsight.continuum.integrals.priors import EXCLUDED, Prior
 from hintsight.continuum.integrals.wells import LEAST_RANGE, Spacing, Wells
+from hintsight.continuum.losses.listed import CHEAP
 from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
@@ -35,7 +36,6 @@ SMOOTH_NODES = {1: 2**15, 2: 2**17, 3: 2**19}
 ROUGH_VALUES, ROUGH_NODES = 2**20, 2**13
 ATTEMPTS = 3  # to make one mesh serve a whole stretch
 SHORTEST = 16  # rounds in a stretch, unless the density moves
-CHEAP = 64  # terms in a sum
 
 
 class Served(NamedTuple):

@@ -6,8 +6,8 @@ import numpy as np
 
 from hintsight.continuum.integrals import swarm
 from hintsight.continuum.integrals.mesh_draws import draw_on_meshes
-from hintsight.continuum.integrals.meshes import CHEAP
 from hintsight.continuum.integrals.priors import Prior
+from hintsight.continuum.losses.listed import CHEAP
 from hintsight.continuum.losses.minima import COARSE
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.sequences import Losses

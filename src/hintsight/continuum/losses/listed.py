@@ -19,6 +19,7 @@ from hintsight.continuum.losses.tangents import descend_at_few
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 
+CHEAP = 64  # distinct terms in a sum that may be added up again and again
 REMEMBERED = 2**22  # values of terms that are kept, in case the terms recur
 SEARCH_VALUES = 2**21  # that all terms together may take in one level of a search
 
@@ -195,6 +196,8 @@ class Sums(Losses):
         if tolerance >= COARSE:
             widths = tolerance * domain.diameter * self.lipschitz(domain)
             return self.bracketed(domain, widths, SEARCH_VALUES)
+        if self.cost > CHEAP and not np.isfinite(self.curvature(domain)).all():
+            tolerance = max(tolerance, 1e-6)  # the slope alone cannot close the bracket further
         # A long sum is dear, so it is not evaluated at the points of far shorter ones.
         sizes, found = np.log2(np.maximum(self.stops, 16)).astype(int), Minimum.unknown(len(self), domain)
         for size in np.unique(sizes):

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import exprel
 
 from hintsight.continuum.losses.minima import Minimum
 from hintsight.continuum.losses.sequences import (
@@ -152,36 +154,42 @@ class Ramps(Combinations):
         for axis in axes:
             knots = self._segments(piece, axis)
             exponents, values = self._profile(axis, knots), integrands._profile(axis, knots)
+            rises = np.diff(exponents, axis=0)
             if axis == RADIUS:
-                sums += _line_integrals(
-                    knots, exponents, values, lambda r: self._shell_density(piece, r), piece.shape[1]
-                )
+                masses, shares = _on_shells(knots, rises, partial(self._shell_density, piece), piece.shape[1])
             else:
-                sums += _line_integrals(knots, exponents, values, lambda _: 1 / np.ptp(knots), 0)  # noqa: B023
+                masses, shares = _on_stretches(rises)
+                masses /= np.ptp(knots)
+            log_masses = np.log(masses * np.diff(knots)[:, None]) - np.minimum(exponents[:-1], exponents[1:])
+            means = values[:-1] + np.diff(values, axis=0) * shares
+            sums += np.logaddexp.reduce(log_masses, axis=0), mixture_mean(log_masses, means)
         return sums
 
 
-def _line_integrals(
-    knots: Array, exponents: Array, values: Array, weight: Callable[[Array], Array], degree: int
-) -> tuple[Array, Array]:
-    """Log mass and mean under weight·exp(−exponent), with both functions linear between the knots.
+def _on_stretches(rises: Array) -> tuple[Array, Array]:
+    """On [0, 1], with an exponent that is linear and whose least value is 0: the mass, and the mean position."""
+    r = np.abs(rises)
+    steep = np.maximum(r, 0.05)
+    # Below 0.05 the formula would cancel, and its series is exact.
+    depths = np.where(r < 0.05, 1 / 2 - r / 12 + r**3 / 720 - r**5 / 30240, (1 - 1 / exprel(steep)) / steep)
+    return exprel(-r), np.where(rises < 0, 1 - depths, depths)
 
-    The Gauss rule covers only the part of a segment where the density lives, so it is exact at any slope.
+
+def _on_shells(
+    knots: Array, rises: Array, weight: Callable[[Array], Array], degree: int
+) -> tuple[Array, Array]:
+    """`_on_stretches` between the knots, under a weight that is a polynomial on each stretch.
+
+    The Gauss rule covers only the part of a stretch where the density lives, so it is exact at any slope.
     """
     nodes, weights = gauss_rule(24 + degree)
-    rises, lengths = np.diff(exponents, axis=0), np.diff(knots)[:, None]
     window = 1 / np.maximum(np.abs(rises) / (36 + 3 * degree), 1)
     depths = window[..., None] * (nodes + 1) / 2
     shares = np.where(rises[..., None] < 0, 1 - depths, depths)
-    masses = (
-        weights
-        * np.exp(-np.abs(rises)[..., None] * depths)
-        * weight(knots[:-1, None, None] + lengths[..., None] * shares)
-    )
+    places = knots[:-1, None, None] + np.diff(knots)[:, None, None] * shares
+    masses = weights * np.exp(-np.abs(rises)[..., None] * depths) * weight(places)
     mass = np.maximum(masses.sum(axis=2), 1e-300)
-    log_masses = np.log(mass * window * lengths / 2) - np.minimum(exponents[:-1], exponents[1:])
-    means = values[:-1] + np.diff(values, axis=0) * np.einsum("jtk,jtk->jt", masses, shares) / mass
-    return np.logaddexp.reduce(log_masses, axis=0), mixture_mean(log_masses, means)
+    return mass * window / 2, np.einsum("jtk,jtk->jt", masses, shares) / mass
 
 
 def ramps(
