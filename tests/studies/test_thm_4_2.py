@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from hintsight import api
-from hintsight.hints import adversaries, algorithm_two, baselines, bounds
+from hintsight.checker.linear import check
+from hintsight.hints import adversaries, algorithm_two, baselines, bounds, guarantees
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.thm_4_2 import claims
+from hintsight.studies.thm_4_2.settings import Settings
 
 SMALL = {"exponents": [2, 2.5], "seeds": 2, "evaluations": 24, "horizon": 2**15}
 CLAIMS = [claims.theorem, claims.beats_square_root, claims.cube]
@@ -34,7 +36,12 @@ def test_one_leader_for_all_hints_refutes_the_theorem(monkeypatch):
         distinct_hints = 1
 
     monkeypatch.setattr(algorithm_two, "AlgorithmTwo", Merged)
-    assert judged(claims.theorem, evaluations=1200, exponents=2).verdict == "refuted"
+    assert judged(claims.theorem).verdict == "refuted"
+
+
+def test_the_search_alone_finds_that_one_leader_is_not_enough():
+    search, _ = Settings(exponents=2).searches()
+    assert check("ftl", guarantees.theorem_4_2, cores=1, **search).verdict == "refuted"
 
 
 def test_a_constant_that_is_too_small_refutes_the_theorem(monkeypatch):

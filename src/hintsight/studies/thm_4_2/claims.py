@@ -73,7 +73,13 @@ def hint_dependence(games: list[Game]) -> Rate:
 )
 def theorem(results: Results) -> Finding:
     settings, forced, random = results.settings, results.alternating, results.random_losses
-    varied = [*results.staggered, *results.by_margin, *results.by_hint_count, results.diagonal]
+    varied = [
+        *results.staggered,
+        *results.by_margin,
+        *results.by_hint_count,
+        results.diagonal,
+        results.opposite_hints,
+    ]
     varied += [run.with_hints for run in random]
     worst = int(np.argmax([answer.worst_ratio for answer in results.searched]))
     alternating = bound_holds("alternating losses", (game.curve for game in forced))
@@ -93,7 +99,7 @@ def theorem(results: Results) -> Finding:
     return Finding(
         checks=[alternating, searched, others, long_enough(settings.horizon)],
         controls=[
-            unbroken("one leader for two hints", results.one_leader),
+            bound_holds("one leader for two hints", [results.one_leader]),
             bound_holds("the bound without its factor |V|", [results.hints_not_counted]),
         ],
         premises=[

@@ -78,9 +78,20 @@ def random_losses(margin: float, dimension: int, horizon: int, seed: int, seeds:
         )
 
 
-def one_leader(seed: int) -> Answer:
-    """The same search must find that Follow-the-Leader fails under two hints. It ends when it has."""
-    return check("ftl", guarantees.theorem_4_2, "l2", hints=2, horizon=256, budget=40_000, seed=seed, cores=1)
+def _opposite(margin: float, dimension: int) -> Adversary:
+    """Two opposite hints in turn, each of which is its round's loss."""
+    hints = adversaries.planar([0, math.pi], dimension)
+    return adversaries.periodic(hints, hints, margin)
+
+
+def opposite_hints(margin: float, dimension: int, horizon: int) -> Game:
+    return _algorithm_two(LpBall(2, dimension), _opposite(margin, dimension), horizon, hint_count=2)
+
+
+def one_leader(margin: float, dimension: int, horizon: int) -> RegretCurve:
+    ball = LpBall(2, dimension)
+    bound = bounds.theorem_4_2(ball, margin, 2)
+    return play(ball, baselines.FollowTheLeader(ball), _opposite(margin, dimension), horizon, bound)
 
 
 def hints_not_counted() -> RegretCurve:

@@ -47,7 +47,8 @@ class Results(StudyResults[Settings]):
     diagonal: Game  # What is left of the rate where the ball is round?
     no_hint: RegretCurve  # What does gradient descent pay on the same losses?
     random_losses: list[RandomRun]  # What happens when nobody is against the learner?
-    one_leader: Answer  # Control: does one leader for all hints break the bound?
+    opposite_hints: Game  # Does the bound hold when two hints pull opposite ways?
+    one_leader: RegretCurve  # Control: does one leader for both break it?
     hints_not_counted: RegretCurve  # Control: is the bound false without its factor |V|?
     towards_cube: list[LeaderGame]  # What becomes of Follow-the-Leader as q grows?
     descent_on_cube: RegretCurve  # Control: does a learner that copes with the cube show another rate?

@@ -10,7 +10,7 @@ from hintsight.audit.search_settings import SearchSettings, search_job
 from hintsight.study import ConvexityPower, Count, Job, Margin, Record, Sweep
 
 SECONDS_A_ROUND = 1.5e-7
-LONG_WORK, OPENING_WORK = 8, 50  # the checker's units for each of the `evaluations`
+LONG_WORK, OPENING_WORK = 12, 50  # the checker's units for each of the `evaluations`
 SIDE_SHARE = 16  # the other games are this much shorter than the main ones
 # At α = 1 the loss is known. Within 1e-6 of it, what the adversary can force is lost in rounding.
 Forcing = Annotated[Margin, Field(le=1 - 1e-6)]
@@ -56,10 +56,9 @@ class Settings(SearchSettings):
             yield Job("by_margin", side | {"margin": margin}, seconds)
         for count in self.hint_counts:
             yield Job("by_hint_count", side | {"hint_count": count}, seconds)
-        for experiment in ("diagonal", "no_hint", "descent_on_cube"):
+        for experiment in ("diagonal", "no_hint", "opposite_hints", "one_leader", "descent_on_cube"):
             yield Job(experiment, side, seconds)
         yield Job("towards_cube", side, 4 * seconds)
         random = {"horizon": max(self.horizon // SIDE_SHARE // 8, 1), "seed": self.seed, "seeds": self.seeds}
         yield Job("random_losses", game | random, self.seeds * seconds / 2)
-        yield Job("one_leader", {"seed": self.seed}, 0.2)
         yield Job("hints_not_counted", {}, 0.01)
