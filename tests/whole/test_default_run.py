@@ -65,13 +65,25 @@ def test_each_verdict_could_have_gone_the_other_way(claims):
         assert {control["outcome"] for control in claim["controls"]} == {"fails"}, claim["id"]
         if claim["verdict"] == "refuted":
             assert claim["witness"], claim["id"]
-            assert claim["erratum"], claim["id"]
 
 
-def test_each_witness_replays(claims):
+def test_each_refutation_is_certified_or_proved_and_has_its_correction(claims):
+    verdicts = {claim["id"]: claim["verdict"] for claim in claims}
     for claim in claims:
-        if claim["witness"]:
-            subprocess.run(["hintsight", "audit", claim["id"], "--replay"], cwd=ROOT, check=True)
+        refuted = claim["verdict"] == "refuted"
+        assert bool(claim["erratum"]) == bool(claim["erratum_kind"]) == refuted, claim["id"]
+        assert refuted or not claim["id"].endswith("-printed")
+        if refuted:
+            assert claim["basis"] in ("certificate", "proof"), claim["id"]
+            assert verdicts[claim["corrected_by"]] == "supported", claim["id"]
+
+
+def test_each_numbered_statement_has_an_entry():
+    assert "no entry" not in (ROOT / "results/tables/coverage.csv").read_text("utf-8")
+
+
+def test_each_witness_and_certificate_replays():
+    subprocess.run(["hintsight", "audit", "--replay"], cwd=ROOT, check=True)
 
 
 def test_each_job_kept_within_its_declared_time_and_memory():
@@ -84,10 +96,16 @@ def test_the_rates_are_all_fitted():
 
 
 def test_the_write_up_is_whole(claims):
-    assert 8 <= len(pypdfium2.PdfDocument(ROOT / "paper/main.pdf")) <= 12
+    report = pypdfium2.PdfDocument(ROOT / "paper/main.pdf")
+    pages = [page.get_textpage().get_text_bounded() for page in report]
+    assert 8 <= next(number for number, page in enumerate(pages) if page.startswith("A Every claim")) <= 12
+    assert "Online Learning with a Hint" in report.get_metadata_value("Title")
     assert b"/Type3" not in (ROOT / "paper/main.pdf").read_bytes()
     last_pass = (ROOT / "results/logs/paper.log").read_text("latin-1").rpartition("This is pdfTeX")[2]
     for complaint in ("undefined", "withheld", "Overfull", ".pk"):
         assert complaint not in last_pass
-    prose = "".join(path.read_text("utf-8") for path in ROOT.glob("paper/**/*.tex"))
-    assert [claim["id"] for claim in claims if f"{{{claim['id']}}}" not in prose] == []
+    prose = "".join(path.read_text("utf-8") for path in ROOT.glob("paper/sections/*.tex"))
+    main = [
+        claim["id"] for claim in claims if claim["headline"] or claim["erratum"] or claim["origin"] == "ours"
+    ]
+    assert [name for name in main if f"{{{name}}}" not in prose] == []
