@@ -84,4 +84,10 @@ def test_short_games_and_extreme_margins_refute_nothing(changes):
     results = compute("lemma_4_1", **SMALL | changes)
     findings = [claim.judge(results) for claim in CLAIMS]
     assert all(finding.verdict != "refuted" and finding.attained != "no" for finding in findings)
-    assert findings[-1].verdict == "inconclusive"
+
+
+def test_a_short_game_does_not_support_the_net_but_a_small_margin_does():
+    assert [judged(claims.net, **changes).verdict for changes in ({"horizon": 40}, {"margin": 0.1})] == [
+        "inconclusive",
+        "supported",
+    ]

@@ -167,7 +167,7 @@ def net(results: Results) -> Finding:
             *held,
             at_least("margin left by the net", min(size.margin_left for size in sizes), margin / 2),
         ],
-        controls=[bound_holds("without the net, on the disc", [results.without_net])],
+        controls=[bound_holds("without the net, on the disc", results.without_net)],
         premises=[
             at_least(
                 "growth with each dimension of the least size of a net", min(factors, default=math.nan), limit

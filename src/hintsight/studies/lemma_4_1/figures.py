@@ -21,7 +21,7 @@ def net(results: Results, canvas: Figure) -> None:
     on_disc = next(game.curve for game in results.touring if game.q == 2)
     curves = {
         "with the net": on_disc,
-        "without it": results.without_net,
+        "without it": results.without_net[0],
         "every cell attacked": results.every_cell.curve,
     }
     for index, (label, curve) in enumerate(curves.items()):

@@ -54,7 +54,9 @@ class Results(StudyResults[Settings]):
     printed_modulus: Search  # Control: does it fail with the constant that the paper prints for the disc?
 
     touring: list[NetGame]  # Do hints that never repeat force the net's rate?
-    without_net: RegretCurve  # Control: do they defeat Algorithm 2 without the net?
+    without_net: list[
+        RegretCurve
+    ]  # Control: do they defeat Algorithm 2 without the net, at α or else at 1/2?
     every_cell: NetGame  # What if every cell's leader is under attack?
     searched_with_net: Answer  # Can the checker break the net's bound?
     net_sizes: list[NetSize]  # How large is a net, in each dimension?

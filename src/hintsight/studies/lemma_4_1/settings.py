@@ -70,7 +70,9 @@ class Settings(SearchSettings):
 
         net = {"margin": self.margin, "horizon": self.horizon}
         yield Job("touring", net, self.horizon * 1e-6)
-        yield Job("without_net", net, 0.1)
+        # For a small α the net's bound is so large that even linear regret takes very long to pass it.
+        for margin in sorted({self.margin, max(self.margin, 0.5)}):
+            yield Job("without_net", net | {"margin": margin}, 0.1)
         yield Job("every_cell", net | {"horizon": max(self.horizon // 16, 1)}, self.horizon * 2e-7)
         yield search_job("searched_with_net", self.net_search())
         yield Job("net_sizes", {"margin": self.margin, "dimensions": self.dimensions, "seed": self.seed}, 0.2)

@@ -47,7 +47,9 @@ class Settings(SearchSettings):
             random = {"seed": self.seed, "run": run}
             yield Job("random_path", game | random, 0.1)
             yield Job("greedy_paths", game | random, 2 * seconds)
-        yield Job("overconfident", game | {"horizon": max(self.horizon // 4, 1)}, seconds / 2)
+        # For a small α this control would need far more rounds to fail.
+        control = {"margin": max(self.margin, 0.5), "horizon": max(self.horizon // 4, 1)}
+        yield Job("overconfident", control, seconds)
         yield Job("unpushed", game | {"horizon": min(self.horizon, 64)}, 0.05)
 
         for margin in self.margins:
