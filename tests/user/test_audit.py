@@ -3,6 +3,7 @@ import json
 import pytest
 from projects import build_in_process
 
+from hintsight.audit.certificates import Proved
 from hintsight.pipeline import provenance
 from hintsight.pipeline.config import CONFIG_FILE
 from hintsight.pipeline.layout import Layout
@@ -32,7 +33,15 @@ def test_a_claims_page_is_complete_and_found_from_a_subfolder(hintsight, plan, m
     monkeypatch.chdir("paper")
     answer = hintsight("audit", "thm-4.2")
     assert (answer.status, answer.err) == (0, "")
-    wanted = ["(q-1)/(q-2)", "‖c_t‖_2 ≤ G", "Constants", "slack", "Fitted rates", "algorithm_two.py:", "--replay"]
+    wanted = [
+        "(q-1)/(q-2)",
+        "‖c_t‖_2 ≤ G",
+        "Constants",
+        "slack",
+        "Fitted rates",
+        "algorithm_two.py:",
+        "--replay",
+    ]
     assert [part for part in wanted if part not in " ".join(answer.out.split())] == []
 
 
@@ -69,3 +78,30 @@ def test_a_replay_notices_when_the_numbers_change(hintsight, plan, monkeypatch):
     monkeypatch.setattr(bounds, "_leader_constant", lambda *arguments: 1.001 * constant(*arguments))
     answer = hintsight("audit", "thm-4.2", "--replay")
     assert answer.status == 1 and "does not give the stored numbers" in answer.err
+
+
+def test_the_witness_is_shown_and_saved_as_a_table_that_replay_reads(hintsight, plan):
+    assert "with loss c and hint v" in hintsight("audit", "thm-4.2").out
+    (claim,) = hintsight("audit", "thm-4.2", "--witness", "worst.csv", "--json").json["claims"]
+    options = ("--set", "l3", "--learner", "hint-set", "--alpha", 0.5, "--loss-bound", 1, "--json")
+    replayed = hintsight("replay", "worst.csv", *options).json
+    assert replayed["worst_ratio"] == pytest.approx(claim["witness"]["numbers"]["worst_ratio"])
+    assert "no witness" in hintsight("audit", "ftl-cube", "--witness", "worst.csv").refusal
+
+
+def test_a_replay_computes_the_certificates_again(hintsight, project, monkeypatch):
+    CONFIG_FILE.write_text(json.dumps({"preset": "quick"}))
+    build_in_process("modulus")
+    assert "certificate" in hintsight("audit").out and "Our corrections: 1" in " ".join(
+        hintsight("audit").out.split()
+    )
+    rows = hintsight("audit", "lp-modulus-printed", "--replay", "--json").json["replayed"]
+    assert any(row["name"].startswith("certificate") for row in rows) and all(row["agrees"] for row in rows)
+    (claim,) = hintsight("audit", "lp-modulus-printed", "--json").json["claims"]
+    stored = claim["certificates"][0]
+
+    def fails(**arguments):
+        return Proved(stored["statement"], False, {})
+
+    monkeypatch.setattr(stored["function"], fails)
+    assert hintsight("audit", "lp-modulus-printed", "--replay").status == 1

@@ -37,6 +37,18 @@ class Errand:
             if self.goes_on:
                 self._play(plan, "forcing")
 
+    def open(self, era: int) -> None:
+        for plan in families.openings(self.referee.rules, self.dice.frames):
+            if self.goes_on:
+                self._play(plan, "forcing")
+
+    def polish(self, era: int) -> None:
+        """Climbs from the very best."""
+        while self.goes_on:
+            self._climb(
+                replace(self.records.ranked(era)[0].plan, kind="round by round"), self.records.eras[era]
+            )
+
     def switch_late(self, era: int) -> None:
         self._switch(era, 0.9)
 

@@ -25,8 +25,7 @@ def forcing(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
         fixed, mirror = seesaw(frame, 0.0, widest), seesaw(frame, -widest / 2, widest)
 
         def after(size: float, pattern: Pattern) -> Plan:
-            opening = scaled(Phase(pattern, 1, start=1), size)
-            return Plan("forcing", (opening, Phase(pattern, horizon))).lasting(horizon)
+            return Plan("forcing", _after(size, pattern, horizon))
 
         # After half a loss, the leader changes sides in every round. A tiny one spoils a step tuned to it.
         found = [plan(fixed), after(0.5, fixed), plan(fixed, True), after(TINY, fixed)]
@@ -47,6 +46,19 @@ def forcing(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
         product(range(len(table)), range(len(table[0]))), key=lambda place: 2 * place[0] + place[1]
     )
     return (table[frame][rank] for frame, rank in places)
+
+
+def openings(rules: Rules, frames: Sequence[Frame]) -> Iterator[Plan]:
+    """The first few rounds of each seesaw. A tiny first loss moves most learners at no cost."""
+    widest = rules.widest
+    tilts = [0.0] if rules.most_hints == 1 else [math.pi / 2 - widest, 0.0, -widest / 2]
+    for size, frame, tilt in product((TINY, 1.0, 0.5), frames[:3], tilts):
+        yield Plan("forcing", _after(size, seesaw(frame, tilt, widest), min(rules.horizon, 8)))
+
+
+def _after(size: float, pattern: Pattern, rounds: int) -> tuple[Phase, ...]:
+    """The pattern, after its second row at that size."""
+    return (scaled(Phase(pattern, 1, start=1), size), Phase(pattern, rounds - 1))[:rounds]
 
 
 def switches(rules: Rules, frame: Frame, horizon: int, share: float) -> Iterator[Plan]:

@@ -20,6 +20,8 @@ IRREGULAR = ("look-ahead", "random", "round by round")  # kinds of plan that hav
 
 def changed(plan: Plan, hints: Array, losses: Array, dice: Dice) -> Plan:
     """`hints` and `losses` are the plan's rounds as they were played."""
+    if dice.rules.action_set.name != "l2" and dice.chance(0.15):  # on any other set, the direction matters
+        return _turn_together(plan, dice)
     if len(plan) <= SHORT or len(plan.phases) > MOST_PHASES:
         spell = 0.6 if len(plan) <= 8 else 0.2
     else:

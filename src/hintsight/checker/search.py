@@ -24,6 +24,7 @@ from hintsight.numerics.arrays import Array
 
 ERRANDS = 8  # in a stage, which is also the most cores that help
 FEWEST_STAGES, MOST_STAGES = 3, 10
+POLISHING_WORK = 16_000
 GAMES_IN_ERRAND = 6  # of full length, where the budget allows
 
 
@@ -50,11 +51,13 @@ class Search:
             seeds.generator(self.seed, "check", "orders"),
         )
         first = Order(Errand.force, 0, min(self.budget / 5, 56 * self._work(records.eras[-1][-1])))
-        records.absorb(self.carry_out(first, records, 0))
+        records.absorb(self.carry_out(first, records, -1))
+        records.absorb(self.carry_out(Order(Errand.open, 0, self.budget / 12), records, -2))
+        polishing = min(self.budget / 3, POLISHING_WORK)
         number, broken, idle = 1, self._broken(records), np.zeros(len(records.eras))
         with _workers(self, cores) as run_all:
-            while records.work < self.budget:
-                orders, before = self._orders(records, rng, broken, idle), np.array(records.peaks())
+            while (left := self.budget - polishing - records.work) > 0:
+                orders, before = self._orders(records, rng, broken, idle, left), np.array(records.peaks())
                 for found in run_all(orders, [records] * len(orders), range(number, number + len(orders))):
                     records = _pooled(records, found)
                     progress(min(records.work / self.budget, 1))
@@ -63,6 +66,12 @@ class Search:
                 np.add.at(idle, [order.era for order in orders if order.errand is Errand.climb], 1)
                 idle[records.peaks() > before + 1e-3 * abs(before)] = 0
                 number, broken = number + len(orders), self._broken(records)
+        if broken is None:
+            # Two rounds are cheap to search well, and are often where a bound is tightest.
+            for step, era in enumerate(
+                {min(1, len(records.eras) - 1): None, int(np.argmax(records.peaks())): None}
+            ):
+                records.absorb(self.carry_out(Order(Errand.polish, era, polishing / 2), records, -3 - step))
         return records
 
     def carry_out(self, order: Order, records: Records, number: int) -> Records:
@@ -81,12 +90,12 @@ class Search:
         return next((era for era, peak in enumerate(records.peaks()) if peak > limit), None)
 
     def _orders(
-        self, records: Records, rng: np.random.Generator, broken: int | None, idle: Array
+        self, records: Records, rng: np.random.Generator, broken: int | None, idle: Array, left: float
     ) -> list[Order]:
         """`idle` counts the climbs in each era since its record last rose."""
         full = GAMES_IN_ERRAND * self._work(records.eras[-1][-1])
         stages = min(max(self.budget / (ERRANDS * full), FEWEST_STAGES), MOST_STAGES)
-        allowance = min(self.budget / stages, self.budget - records.work + 1) / ERRANDS
+        allowance = min(self.budget / stages, left + 1) / ERRANDS
         last = max(sum(self._work(era[-1]) <= allowance / 2 for era in records.eras) - 1, 0)
         ahead = Errand.climb if self.referee.random else Errand.look_ahead
         if broken is not None:  # one more stage, for a shorter counterexample

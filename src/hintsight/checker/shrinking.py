@@ -7,6 +7,7 @@ import numpy as np
 
 from hintsight.checker.plans import across, direction, turned
 from hintsight.checker.referee import Game, Referee
+from hintsight.checker.wording import stretches
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
 
@@ -65,6 +66,7 @@ class Shrinker:
 
     def _plainer(self) -> Iterator[tuple[Array, Array]]:
         """Each is made from the game as it then is."""
+        yield from self._regular()
         axes = np.eye(self.rules.dimension)
         for place in range(
             min(2, len(axes) - 1)
@@ -82,6 +84,16 @@ class Shrinker:
             if (small := np.linalg.norm(self.losses, axis=1, keepdims=True) < 0.99 * size).any():
                 yield self.hints, np.where(small, size * direction(self.losses), self.losses)
         yield self.hints[:1].repeat(len(self.hints), axis=0), self.losses
+
+    def _regular(self) -> Iterator[tuple[Array, Array]]:
+        """The longest stretch that repeats itself, a little longer, after fewer and fewer of the first rounds."""
+        hints, losses = self.hints, self.losses
+        start, period, length = max(stretches(hints, losses), key=lambda stretch: stretch.length)
+        longest = min(len(hints) * 5 // 4 + 2, self.rules.horizon)
+        for kept, shift in product((2, 1, 0), range(period)):
+            if kept <= start and length < len(hints) - kept and length > period:
+                rows = np.r_[:kept, start + (shift + np.arange(longest - kept)) % period]
+                yield hints[rows], losses[rows]
 
     def _round(self, rows: Array, most: int = DIGITS[-1]) -> None:
         """To as few digits as will do. Hints that must stay apart may keep more."""

@@ -1,48 +1,72 @@
 """Rounds in words."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from hintsight.checker.rules import Rules
 from hintsight.numerics.arrays import Array
 
-LONGEST_PERIOD, MOST_STRETCHES, MOST_ROWS = 4, 4, 5
-LONGEST_VECTOR = 4
+LONGEST_PERIOD, MOST_ROWS = 4, 5
+LONGEST_VECTOR, MOST_NUMBERS = 4, 40
+LONGEST_TOLD = 2000  # stretches that are looked through
+
+
+class Stretch(NamedTuple):
+    """Rounds that repeat the first `period` of them."""
+
+    start: int
+    period: int
+    length: int
+
+
+def stretches(hints: Array, losses: Array) -> list[Stretch]:
+    rows, start = np.hstack([hints, losses]).round(12), 0
+    periods = range(1, min(LONGEST_PERIOD, len(rows) - 1) + 1)
+    breaks = {p: np.flatnonzero(np.append((rows[p:] != rows[:-p]).any(axis=1), [True] * p)) for p in periods}
+    found: list[Stretch] = []
+    while start < len(rows) and len(found) < LONGEST_TOLD:
+        best = Stretch(start, 1, 1)
+        for period, ends in breaks.items():
+            length = min(period + int(ends[np.searchsorted(ends, start)]), len(rows)) - start
+            if length > max(best.length, 2 * period - 2, period):
+                best = Stretch(start, period, length)
+        found.append(best)
+        start += best.length
+    return found
 
 
 def in_words(hints: Array, losses: Array, rules: Rules) -> str:
-    """Every round, if a short phrase can tell them, and else what they have in common."""
-    stretches = list(_stretches(np.hstack([hints, losses]).round(12)))
-    sparse = (
-        rules.dimension <= LONGEST_VECTOR or np.count_nonzero([hints, losses], axis=2).max() <= LONGEST_VECTOR
-    )
-    if not sparse or len(stretches) > MOST_STRETCHES or sum(period for _, period, _ in stretches) > MOST_ROWS:
-        return _summary(hints, losses, rules)
-    one_hint, parts = bool((hints == hints[0]).all()), []
-    for start, period, length in stretches:
-        rows = [
-            _vector(losses[row]) + ("" if one_hint else f" under the hint {_vector(hints[row])}")
-            for row in range(start, start + period)
+    """Every round, if a short phrase can tell them. Else what they have in common, and what most of them are."""
+    parts, one_hint = stretches(hints, losses), bool((hints == hints[0]).all())
+
+    def rows(part: Stretch) -> range:
+        return range(part.start, part.start + part.period)
+
+    def can_tell(chosen: list[Stretch]) -> bool:
+        told = [row for part in chosen for row in rows(part)]
+        return (
+            len(told) <= MOST_ROWS
+            and np.count_nonzero([hints[told].round(12), losses[told].round(12)]) <= MOST_NUMBERS
+        )
+
+    def tell(part: Stretch, with_hints: bool) -> str:
+        each = [
+            _vector(losses[row]) + f" under the hint {_vector(hints[row])}" * with_hints for row in rows(part)
         ]
-        what = f"the loss {rows[0]}" if period == 1 else f"the losses {' and '.join(rows)} in turn"
-        parts.append(what + (f" for {length:,} rounds" if length > 1 else ""))
-    return (f"under the hint {_vector(hints[0])}, " if one_hint else "") + ", then ".join(parts)
+        return f"the loss {each[0]}" if part.period == 1 else f"the losses {' and '.join(each)} in turn"
 
-
-def _stretches(rows: Array) -> Iterator[tuple[int, int, int]]:
-    """The start, period and length of each stretch that repeats itself, until there are too many to tell."""
-    start = 0
-    for _ in range(MOST_STRETCHES + 1):
-        if not len(rest := rows[start:]):
-            return
-        best_period, best_length = 1, 1
-        for period in range(1, min(LONGEST_PERIOD, len(rest) - 1) + 1):
-            length = period + int(np.argmin(np.append((rest[period:] == rest[:-period]).all(axis=1), False)))
-            if length > max(best_length, 2 * period - 2, period):
-                best_period, best_length = period, length
-        yield start, best_period, best_length
-        start += best_length
+    if can_tell(parts):
+        told = (
+            tell(part, not one_hint) + f" for {part.length:,} rounds" * (part.length > 1) for part in parts
+        )
+        return f"under the hint {_vector(hints[0])}, " * one_hint + ", then ".join(told)
+    words, main = _summary(hints, losses, rules), max(parts, key=lambda part: part.length)
+    if 3 * main.length >= len(hints) and can_tell([main]):
+        words += (
+            f", of which rounds {main.start + 1:,} to {main.start + main.length:,} play {tell(main, True)}"
+        )
+    return words
 
 
 def _summary(hints: Array, losses: Array, rules: Rules) -> str:
