@@ -11,7 +11,7 @@ seed: 0 # the master seed, from which every run's is derived
 
 # Your own theorems, each of which gets an entry in the ledger:
 # theorems:
-#   mine: my_theorem.py
+#   my-bound: examples/theorems/surrogate_descent.py
 
 # One study's parameters:
 # thm_4_2:

@@ -47,6 +47,11 @@ def test_the_committed_figures_are_what_the_run_makes():
         assert np.abs(before - now).max() <= SHADES, name
 
 
+def test_the_run_leaves_nothing_new_for_git():
+    outputs = ("results", "figures", "paper/main.pdf", ".snakemake")
+    assert git("ls-files", "--others", "--exclude-standard", *outputs) == b""
+
+
 def test_the_readme_has_the_runs_verdicts_and_numbers():
     assert (ROOT / "results/tables/headline.md").read_text("utf-8") in (ROOT / "README.md").read_text("utf-8")
 
