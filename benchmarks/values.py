@@ -9,9 +9,9 @@ from harness import Case, Work
 from scipy.optimize import linprog
 
 from hintsight.geometry.action_sets import LpBall, Polytope
+from hintsight.hints.values.curves import signed_pair
 from hintsight.hints.values.dichotomy import decide
 from hintsight.hints.values.minimax import minimax
-from hintsight.hints.values.curves import signed_pair
 from hintsight.numerics.arrays import Array
 
 DISC, DIAMOND = LpBall(2), LpBall(1)

@@ -23,7 +23,7 @@ def large_last_rate(rate: str, rounds: int) -> Proved:
     """ℓ(s) = s on [0, 1], with η_(T+1) = 1. The rival is uniform on [0, 1/T]: it pays ½, and has the entropy ln T."""
     eta = arb(fmpq(rate))
     # The density ∝ exp(−as) has the mean 1/a − 1/(eᵃ − 1).
-    paid = 0.5 + sum(1 / (eta * k) - 1 / (eta * k).expm1() for k in range(1, rounds))
+    paid = arb(0.5) + sum(1 / (eta * k) - 1 / (eta * k).expm1() for k in range(1, rounds))
     return _broken(
         rf"With $\ell(s) = s$ on $[0, 1]$, $\eta = {rate}$ for {rounds} rounds and then $\eta = 1$, "
         "the regret exceeds the basic bound.",

@@ -28,11 +28,13 @@ def descend(domain: Domain, losses: "Losses", tolerance: float) -> Minimum:
         return _best_piece(domain, lambda piece: descend(piece, losses, tolerance))
     slope_bounds, concavity = losses.lipschitz(domain), losses.concavity(domain)
     widths = min(tolerance, LOOSEST) * slope_bounds * domain.diameter
-    found, rows = Minimum.unknown(len(losses), domain), np.arange(len(losses))
+    found = Minimum.unknown(len(losses), domain)
+    rows: Array = np.arange(len(losses))
     centre, _ = domain.room(domain.lower)
     points = np.tile(centre, (len(rows), 1))
     values, slopes = losses.tangents(domain, points)
-    steps, idle = domain.diameter / np.maximum(slope_bounds, 1e-300), np.zeros(len(rows))
+    steps = domain.diameter / np.maximum(slope_bounds, 1e-300)
+    idle: Array = np.zeros(len(rows))
     for _ in range(MOST_STEPS):
         floors = floor(domain, points, values, slopes, slope_bounds[rows], concavity[rows])
         gains = np.maximum(floors - found.lower[rows], found.upper[rows] - values)
@@ -41,7 +43,13 @@ def descend(domain: Domain, losses: "Losses", tolerance: float) -> Minimum:
         going = (found.upper[rows] - found.lower[rows] > widths[rows]) & (idle < PATIENCE)
         if not going.any():
             break
-        rows, points, slopes, steps, idle = (part[going] for part in (rows, points, slopes, steps, idle))
+        rows, points, slopes, steps, idle = (
+            rows[going],
+            points[going],
+            slopes[going],
+            steps[going],
+            idle[going],
+        )
         moved = domain.project(points - steps[:, None] * slopes)
         values, new_slopes = losses[rows].tangents(domain, moved)
         move, turn = moved - points, new_slopes - slopes

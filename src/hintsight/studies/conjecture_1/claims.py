@@ -40,7 +40,12 @@ def value(game: Game) -> RegretCurve:
     return game.value
 
 
-NAMES = {leader: "Algorithm 2", descent: "Surrogate descent", value: "Exact value", floor: "Lower bound"}
+NAMES: dict[Pick, str] = {
+    leader: "Algorithm 2",
+    descent: "Surrogate descent",
+    value: "Exact value",
+    floor: "Lower bound",
+}
 
 
 def in_horizon(game: Game, pick: Pick) -> Rate:
@@ -69,7 +74,7 @@ def _dependence(
     parameter: str, sweep: list, games: list[Game], pick: Pick, factors: Array, theory: float
 ) -> Rate:
     rounds = 2 ** np.arange(games[0].descent.horizon.bit_length())
-    regret = np.array([[pick(game).at(t) for t in rounds] for game in games]) / factors[:, None]
+    regret = np.array([[pick(game).at(t) for t in rounds.tolist()] for game in games]) / factors[:, None]
     fit = rates.growth_dependence(parameter, sweep, rounds, regret)
     settled = TRANSIENT * max(game.dimension / game.margin**2 for game in games)
     return Rate(f"q = {games[0].q:g}, {NAMES[pick]}", fit, theory, DEPENDENCE_TOLERANCE, transient=settled)

@@ -13,13 +13,13 @@ from hintsight.studies.conjecture_1.claims import NAMES, Pick, descent, floor, i
 from hintsight.studies.conjecture_1.results import Game, Results
 from hintsight.study import Record
 
-LOOKS = {leader: 1, descent: 0, value: 2, floor: 3}
+LOOKS: dict[Pick, int] = {leader: 1, descent: 0, value: 2, floor: 3}
 
 
-def _look(pick: Pick) -> Record:
+def _look(pick: Pick, **changes: str) -> Record:
     """Hollow markers, since several series coincide."""
     hollow = {"markerfacecolor": "none", "markersize": 4, "markeredgewidth": 0.8, "label": NAMES[pick]}
-    return style.series(LOOKS[pick], markers=True) | hollow
+    return style.series(LOOKS[pick], markers=True) | hollow | changes
 
 
 @figure(
@@ -52,9 +52,7 @@ def _draw_exponents(axes: Axes, games: list[Game]) -> None:
     powers = [game.q for game in games]
     grid = np.geomspace(2, max(powers), 200)
     for name, theory in (r"$(q-2)/(q-1)$", paper_exponent), ("$(q-2)/(2(q-1))$", surrogate_exponent):
-        axes.plot(
-            grid, [theory(q) for q in grid], gid=name, **style.BOUND | {"linestyle": "-", "linewidth": 0.6}
-        )
+        axes.plot(grid, [theory(q) for q in grid], gid=name, color="black", linestyle="-", linewidth=0.6)
         axes.annotate(
             name, (grid[-1], theory(grid[-1])), (0, -7), textcoords="offset points", ha="right", va="top"
         )
@@ -64,7 +62,7 @@ def _draw_exponents(axes: Axes, games: list[Game]) -> None:
     )
     for pick in LOOKS:
         fitted = [in_horizon(game, pick).fit.estimate for game in games]
-        axes.plot(powers, fitted, **_look(pick) | {"linestyle": "none"})
+        axes.plot(powers, fitted, **_look(pick, linestyle="none"))
     style.sweep(axes, 2 ** np.arange(1, np.log2(grid[-1]) + 0.5))
     axes.set(xlabel="flatness $q$ of the ball", ylabel="exponent of $T$")
 

@@ -31,9 +31,9 @@ def modulus(results: Results, canvas: Figure) -> None:
 def _draw_chord(axes: Axes, chord: Chord) -> None:
     # Turned so that the chord lies level, which the disc allows.
     half, height, angles = chord.distance / 2, 1 - chord.depth, np.linspace(0, 2 * np.pi, 200)
-    axes.plot(np.cos(angles), np.sin(angles), gid="disc", **style.BOUND | {"linestyle": "-"})
+    axes.plot(np.cos(angles), np.sin(angles), gid="disc", color="black", linestyle="-", linewidth=0.9)
     axes.plot([-half, half], [height, height], gid="chord", **style.series(0, markers=True))
-    axes.plot([0, 0], [height, 1], gid="depth", **style.series(1) | {"linestyle": "-", "linewidth": 1.6})
+    axes.plot([0, 0], [height, 1], gid="depth", color=style.COLOURS[1], linestyle="-", linewidth=1.6)
     axes.plot([0], [1 - chord.printed], "x", color="black", markeredgewidth=0.8, gid="printed midpoint")
     axes.text(0, 1.06, rf"$\delta(1) = {chord.depth:.3f}$", ha="center", va="bottom")
     axes.text(0, height - 0.07, r"$\epsilon = 1$", ha="center", va="top")
@@ -43,12 +43,10 @@ def _draw_chord(axes: Axes, chord: Chord) -> None:
 
 def _draw_moduli(axes: Axes, balls: list[Modulus]) -> None:
     for index, ball in enumerate(balls):
-        look = style.series(index, markers=True)
-        axes.plot(
-            ball.lengths, ball.hanner / ball.printed, gid=f"Hanner, p = {ball.p:g}", **look | {"marker": ""}
-        )
-        points = look | {"linestyle": "none", "markersize": 2.2, "label": f"$p = {ball.p:g}$"}
-        axes.plot(ball.lengths, ball.optimised / ball.printed, **points)
+        colour, name = style.COLOURS[index], f"$p = {ball.p:g}$"
+        axes.plot(ball.lengths, ball.hanner / ball.printed, "-", color=colour, gid=f"Hanner, {name}")
+        found = ball.optimised / ball.printed
+        axes.plot(ball.lengths, found, style.MARKERS[index], color=colour, markersize=2.2, label=name)
     for level, name in (1, "printed"), (1 / 8, "corrected"):
         axes.axhline(level, gid=name, **style.BOUND)
         axes.annotate(name, (2, level), (0, -2), textcoords="offset points", ha="right", va="top")
