@@ -73,7 +73,21 @@ def test_the_data_names_its_axes(files):
 
 
 def test_the_last_digits_of_the_data_do_not_reach_the_bytes(files):
-    assert DRAWING.render(1e-11, Page())["pdf"] == files["pdf"] != DRAWING.render(1e-2, Page())["pdf"]
+    assert DRAWING.render(1e-11, Page())["pdf"] == files["pdf"]
+
+
+def test_a_pdf_is_kept_only_if_a_position_was_rounded_the_other_way():
+    def line(height, colour="#808080", earlier=b""):
+        def draw(_, canvas):
+            axes = canvas.subplots(subplot_kw={"xlim": (0, 1), "ylim": (0, 1), "xticks": [], "yticks": []})
+            axes.plot(np.linspace(0, 1, 50), height * np.linspace(0, 1, 50) ** 2, "o-", color=colour)
+
+        made = Drawing(draw, "name", "").render(None, Page(), earlier)
+        return made["pdf"], made["png"]
+
+    first = line(0.5)
+    assert line(0.50002) != first == line(0.50002, earlier=first[0]) == line(0.5, earlier=first[0][:900])
+    assert line(0.501, earlier=first[0]) != first != line(0.5, "#808081", first[0])
 
 
 @pytest.mark.parametrize(("inches", "rows"), [(2.2, 3), (3.25, 2), (12.5 / 2.54, 1), (10, 1)])

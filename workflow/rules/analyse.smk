@@ -52,7 +52,8 @@ rule draw:
         style=SETTINGS.style or [],
         redo=redo_if_needed("draw"),
     output:
-        pdf=FIGURES / "{figure}.pdf",
+        # A committed PDF is kept if only a processor's rounding differs.
+        pdf=update(FIGURES / "{figure}.pdf"),
         png=report(
             FIGURES / "{figure}.png",
             caption="../report/figure.rst",

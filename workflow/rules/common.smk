@@ -25,7 +25,7 @@ STUDY_OF_FIGURE = SETTINGS.figures | SETTINGS.animations
 
 SHEET = {"venue": SETTINGS.venue, "width": SETTINGS.width}
 PAGE = SHEET | {"style": SETTINGS.style}
-DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc", "pypdf")
+DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc", "pypdf", "pypdfium2")
 FIGURE_SUFFIXES = ("pdf", "png", "csv", "tex", "rst", "json")
 ANIMATION_SUFFIXES = ("gif", "rst", "json")
 

@@ -25,6 +25,8 @@ def run(
     drawing = replace(drawing, claims=drawing.claims or results.settings.claim_ids())
     if panels:
         Path(panels).mkdir(parents=True, exist_ok=True)
-    for name, content in drawing.render(results, Page(**page)).items():
+    pdf = Layout(preset).figure(figure, "pdf")
+    earlier = pdf.read_bytes() if pdf.is_file() else b""
+    for name, content in drawing.render(results, Page(**page), earlier).items():
         folder, _, file = name.rpartition("/")
         files.write(f"{panels}/{file}" if folder else Layout(preset).figure(figure, name), content)

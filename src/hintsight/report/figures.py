@@ -52,9 +52,12 @@ class Drawing:
             canvas.finish(self.width, self.aspect)
         return canvas
 
-    def render(self, results: Any, page: Page) -> dict[str, str | bytes]:
-        """The content of each file: the figure's by extension, and its panels' as panels/a.pdf and so on."""
-        content = self._film(results, page) if self.animated else self._for_print(results, page)
+    def render(self, results: Any, page: Page, earlier: bytes = b"") -> dict[str, str | bytes]:
+        """The content of each file: the figure's by extension, and its panels' as panels/a.pdf and so on.
+
+        `earlier` is the PDF that this one replaces, which is kept if only a processor's rounding differs.
+        """
+        content = self._film(results, page) if self.animated else self._for_print(results, page, earlier)
         letters = [match[1] for name in content if (match := re.fullmatch(r"panels/(\w+)\.pdf", name))]
         about = {"name": self.name, "caption": self.caption, "claims": self.claims, "animated": self.animated}
         # Snakemake's report reads a caption as a Jinja template of reStructuredText, and has no maths offline.
@@ -65,7 +68,7 @@ class Drawing:
             **content,
         }
 
-    def _for_print(self, results: Any, page: Page) -> dict[str, str | bytes]:
+    def _for_print(self, results: Any, page: Page, earlier: bytes) -> dict[str, str | bytes]:
         canvas = self.canvas(results, page)
         apart = canvas.panels if len(canvas.panels) > 1 else []
         content: dict[str, str | bytes] = {
@@ -73,15 +76,15 @@ class Drawing:
         }
         document = io.BytesIO()
         with canvas.styled():
-            canvas.set_layout_engine(None)  # laid out once, so the preview is the PDF's twin
-            content["png"] = canvas.saved(format="png", metadata={"Software": None})
+            canvas.set_layout_engine(None)  # it is laid out already
             content["csv"] = plotted.as_csv(canvas.panels)
             with PdfPages(document) as book:
                 book.savefig(canvas)
                 for panel in apart:
                     canvas.single_out(panel)
                     book.savefig(canvas)
-        content["pdf"], *alone = pdf.pages(document.getvalue())
+        whole, *alone = pdf.pages(document.getvalue(), earlier)
+        content |= {"pdf": whole, "png": pdf.preview(whole)}
         for letter, file in zip((panel.letter for panel in apart), alone, strict=True):
             path, caption = f"panels/{self.name}/{letter}", panels.caption_alone(self.caption, letter)
             content[f"panels/{letter}.pdf"] = file
