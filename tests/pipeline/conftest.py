@@ -13,7 +13,8 @@ def toy_project(folder):
     for study in (project / "src/hintsight/studies").glob("*/"):
         if study.name != "your_theorems":
             shutil.rmtree(study)
-    shutil.rmtree(project / "paper/sections")
+    for part in ("notebooks", "paper/sections"):
+        shutil.rmtree(project / part)
     shutil.copytree(TOY / "study", project / "src/hintsight/studies/toy")
     for part in ("notebooks", "paper"):
         shutil.copytree(TOY / part, project / part, dirs_exist_ok=True)
