@@ -81,7 +81,7 @@ def for_page(page: Page) -> list[Any]:
 
 def _theirs(file: str) -> dict[Any, Any]:
     """Matplotlib's own reader skips a line that it cannot use, and only logs that."""
-    settings = RcParams()
+    settings: Any = RcParams()
     for number, line in enumerate(Path(file).read_text("utf-8-sig", "replace").splitlines(), 1):
         if content := re.sub(r'("[^"]*")|#.*', r"\1", line).strip():  # a hash in quotes starts no comment
             key, _, value = (part.strip() for part in content.partition(":"))
