@@ -205,3 +205,13 @@ def test_a_learner_that_leaves_the_set_is_told_in_which_game():
 
     with pytest.raises(api.InputError, match=r"outside the set.*in this game: .*hint"):
         check(Unprojected, generous)
+
+
+def test_a_fault_in_one_game_does_not_hide_a_refutation_in_another():
+    class Fragile(Leader):
+        def update(self, loss):
+            assert not 0 < loss @ loss < 1e-9
+            super().update(loss)
+
+    answer = check(Fragile, logarithm)
+    assert answer.verdict == "refuted" and "AssertionError" in " ".join(answer.notes)

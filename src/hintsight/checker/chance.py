@@ -17,14 +17,18 @@ def reseeded(start: Callable[[], Learner], rng: np.random.Generator) -> Learner:
     def seed() -> int:
         return int(rng.integers(2**32))
 
-    random.seed(seed())
-    np.random.seed(seed())  # noqa: NPY002
+    def seed_global_streams() -> None:
+        random.seed(seed())
+        np.random.seed(seed())  # noqa: NPY002
+
+    seed_global_streams()
     default_rng = np.random.default_rng
     np.random.default_rng = lambda *_, **__: default_rng(seed())  # the constructor may draw at once
     try:
         learner = start()
     finally:
         np.random.default_rng = default_rng
+    seed_global_streams()  # the constructor may have fixed them
     for generator in _generators(learner, DEPTH):
         if isinstance(generator, np.random.Generator):
             generator.bit_generator.state = type(generator.bit_generator)(seed()).state

@@ -1,5 +1,6 @@
 """The pieces of work that a search is made of. Each has its own random stream, so any process may run it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from hintsight.checker import families, moves, stretching
 from hintsight.checker.dice import Dice
 from hintsight.checker.lookahead import Beam, Menu
 from hintsight.checker.plans import Plan, spelled_out
-from hintsight.checker.records import Records
+from hintsight.checker.records import Fault, Records
 from hintsight.checker.referee import Game, Referee
 from hintsight.checker.wording import in_words
 from hintsight.errors import InputError
@@ -16,6 +17,7 @@ from hintsight.numerics.arrays import Array
 
 PATIENCE = 120  # changes in a row that gain nothing, after which a climb starts elsewhere
 PHASE_PRICE = 0.002
+ZERO_LOSSES = "Games with a loss of exactly zero were left out where the learner or the bound failed."
 OVERRUN = 3  # of an errand's allowance, so that a beam or a list of plans can be played to its end
 
 
@@ -50,10 +52,17 @@ class Errand:
             )
 
     def switch_late(self, era: int) -> None:
-        self._switch(era, 0.9)
+        self._play_all(
+            families.switches(self.referee.rules, self.dice.frames[0], self.records.eras[era][-1], 0.9)
+        )
 
     def switch_early(self, era: int) -> None:
-        self._switch(era, 0.4)
+        self._play_all(
+            families.switches(self.referee.rules, self.dice.frames[0], self.records.eras[era][-1], 0.4)
+        )
+
+    def vary_rhythm(self, era: int) -> None:
+        self._play_all(families.rhythms(self.referee.rules, self.dice.frames[0], self.records.eras[era][-1]))
 
     def explore(self, era: int) -> None:
         """New plans: a third of the work at this era's length, and the rest shared by the earlier ones."""
@@ -100,10 +109,8 @@ class Errand:
             for ending in endings:
                 self._play(Plan("look-ahead", (*opening, spelled_out(*ending, rules))), "look-ahead")
 
-    def _switch(self, era: int, share: float) -> None:
-        for plan in families.switches(
-            self.referee.rules, self.dice.frames[0], self.records.eras[era][-1], share
-        ):
+    def _play_all(self, plans: Iterable[Plan]) -> None:
+        for plan in plans:
             if self.records.work < OVERRUN * self.allowance:
                 self._play(plan, plan.kind)
 
@@ -185,14 +192,13 @@ class Errand:
         records.work += referee.work(len(hints), runs)
         try:
             game = referee.play(hints, losses, plan.greedy, luck, runs)
-        except InputError as fault:
-            if losses.any(axis=1).all():
-                raise InputError(
-                    f"{fault}, in this game: {in_words(hints, losses, referee.rules)}"
-                ) from fault.__cause__
-            records.notes[
-                "Games with a loss of exactly zero were left out where the learner or the bound failed."
-            ] = None
+        except InputError as error:
+            if not losses.any(axis=1).all():
+                records.notes[ZERO_LOSSES] = None
+            elif records.fault is None:
+                records.fault = Fault(
+                    f"{error}, in this game: {in_words(hints, losses, referee.rules)}", plan
+                )
             return None
         records.games["greedy" if plan.greedy and counted_as != "refined" else counted_as] += 1
         records.offer(plan, self._ratios(game), game.score)

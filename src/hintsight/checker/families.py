@@ -76,6 +76,18 @@ def switches(rules: Rules, frame: Frame, horizon: int, share: float) -> Iterator
         yield Plan("phases", ()).having(Phase(lull, switch), Phase(surprise, horizon - switch))
 
 
+def rhythms(rules: Rules, frame: Frame, horizon: int) -> Iterator[Plan]:
+    """Seesaws with a tiny loss before each large one, and seesaws of every pace."""
+    tilts = [0.0] if rules.most_hints == 1 else [0.0, math.pi / 2 - rules.widest]
+    patterns = [seesaw(frame, tilt, rules.widest) for tilt in tilts]
+    for pattern, rows in product(patterns, ([0, 0, 1, 1], [1, 0, 0, 1])):
+        uneven = replace(pattern[np.array(rows)], sizes=np.array([1e-3, 1, 1e-3, 1]))
+        yield Plan("tiny and large losses", (Phase(uneven, horizon),))
+    holds = np.unique(np.geomspace(2, max(horizon / 4, 2), 9).round().astype(int))
+    for pattern, hold in product(patterns, holds.tolist()):
+        yield Plan("slow waves", (Phase(pattern, horizon, hold, start=hold // 2),))
+
+
 def random_plan(dice: Dice, rounds: int) -> Plan:
     kinds = [kind for kind in FAMILIES if kind != "drifting hints" or dice.rules.most_hints is None]
     kind = dice.pick([*kinds, "phases"])

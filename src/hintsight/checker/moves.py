@@ -83,7 +83,8 @@ def _other_sides(pattern: Pattern, rows: Array, dice: Dice) -> Pattern:
 def _other_angles(pattern: Pattern, rows: Array, dice: Dice) -> Pattern:
     widest = dice.rules.widest
     limits = np.where(pattern.angles > widest, math.pi, widest)
-    angles: Array | float = dice.pick([widest, np.minimum(abs(pattern.angles + _step(dice) / 2), limits)])
+    nudged = np.minimum(abs(pattern.angles + _step(dice) / 2), limits)
+    angles = widest if dice.chance(0.5) else nudged
     if dice.rules.wrong_hints and dice.chance(0.4):
         angles = dice.wrong_angle()
     return replace(pattern, angles=np.where(rows, angles, pattern.angles))
@@ -91,7 +92,7 @@ def _other_angles(pattern: Pattern, rows: Array, dice: Dice) -> Pattern:
 
 def _other_sizes(pattern: Pattern, rows: Array, dice: Dice) -> Pattern:
     nudged = np.clip(pattern.sizes * math.exp(_step(dice)), TINY, 1)
-    sizes: Array | float = dice.pick([nudged, nudged, 1.0, dice.small()])
+    sizes = nudged if dice.chance(0.5) else dice.pick([1.0, dice.small()])
     return replace(pattern, sizes=np.where(rows, sizes, pattern.sizes))
 
 

@@ -35,6 +35,14 @@ class Record:
         return self.whole.lasting(self.round)
 
 
+@dataclass(frozen=True)
+class Fault:
+    """The learner or the bound failed in this plan's game."""
+
+    message: str
+    plan: Plan
+
+
 @dataclass
 class Records:
     eras: list[range]
@@ -43,6 +51,7 @@ class Records:
     games: Counter[str] = field(default_factory=Counter)
     work: float = 0.0
     notes: dict[str, None] = field(default_factory=dict)
+    fault: Fault | None = None  # the first
 
     def offer(self, plan: Plan, ratios: Array, score: Score) -> None:
         starts = [era.start - 1 for era in self.eras if era.start <= len(ratios)]
@@ -64,11 +73,10 @@ class Records:
                 self.best[key] = record
         if other.steady:
             self._offer_steady(*other.steady)
-        self.games, self.work, self.notes = (
-            self.games + other.games,
-            self.work + other.work,
-            self.notes | other.notes,
-        )
+        self.games += other.games
+        self.work += other.work
+        self.notes |= other.notes
+        self.fault = self.fault or other.fault
 
     def for_errand(self) -> "Records":
         """A copy, with its counts at zero."""

@@ -101,8 +101,8 @@ def _bowls(scheme: Scheme, setting: Setting) -> Losses:
     centres = np.array(
         [*(np.where(along, end, scheme.pivot) for end in (domain.lower, domain.upper)), scheme.target]
     )
-    reach = np.linalg.norm(np.maximum(centres - domain.lower, domain.upper - centres), axis=1)
-    curvatures = np.minimum(setting.lipschitz / reach, 2 * setting.loss_bound / reach**2)
+    farthest = np.linalg.norm(np.maximum(centres - domain.lower, domain.upper - centres), axis=1)
+    curvatures = np.minimum(setting.lipschitz / farthest, 2 * setting.loss_bound / farthest**2)
     return quadratic(curvatures[:, None, None] * np.eye(domain.dimension), centres)
 
 

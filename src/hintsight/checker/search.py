@@ -9,14 +9,14 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from hintsight.checker.dice import Dice
 from hintsight.checker.errands import Errand, search_runs
 from hintsight.checker.frames import Frame
-from hintsight.checker.records import Records, eras
+from hintsight.checker.records import Fault, Records, eras
 from hintsight.checker.referee import Referee
 from hintsight.errors import InputError
 from hintsight.numerics import seeds
@@ -24,8 +24,11 @@ from hintsight.numerics.arrays import Array
 
 ERRANDS = 8  # in a stage, which is also the most cores that help
 FEWEST_STAGES, MOST_STAGES = 3, 10
+FORCING_GAMES = 60
 POLISHING_WORK = 16_000
 GAMES_IN_ERRAND = 6  # of full length, where the budget allows
+
+RunAll = Callable[..., Iterator[Records]]  # like `map` over `Search.carry_out`
 
 
 class Order(NamedTuple):
@@ -46,33 +49,47 @@ class Search:
 
     def run(self, cores: int | None, progress: Callable[[float], object]) -> Records:
         """Until the budget is spent or the bound is broken. Neither depends on the number of cores."""
-        records, rng = (
-            Records(eras(self.referee.rules.horizon)),
-            seeds.generator(self.seed, "check", "orders"),
-        )
-        first = Order(Errand.force, 0, min(self.budget / 5, 56 * self._work(records.eras[-1][-1])))
-        records.absorb(self.carry_out(first, records, -1))
+        records = Records(eras(self.referee.rules.horizon))
+        forcing = min(self.budget / 5, FORCING_GAMES * self._work(records.eras[-1][-1]))
+        records.absorb(self.carry_out(Order(Errand.force, 0, forcing), records, -1))
         records.absorb(self.carry_out(Order(Errand.open, 0, self.budget / 12), records, -2))
         polishing = min(self.budget / 3, POLISHING_WORK)
-        number, broken, idle = 1, self._broken(records), np.zeros(len(records.eras))
         with _workers(self, cores) as run_all:
-            while (left := self.budget - polishing - records.work) > 0:
-                orders, before = self._orders(records, rng, broken, idle, left), np.array(records.peaks())
-                for found in run_all(orders, [records] * len(orders), range(number, number + len(orders))):
-                    records = _pooled(records, found)
-                    progress(min(records.work / self.budget, 1))
-                if broken is not None:
-                    break
-                np.add.at(idle, [order.era for order in orders if order.errand is Errand.climb], 1)
-                idle[records.peaks() > before + 1e-3 * abs(before)] = 0
-                number, broken = number + len(orders), self._broken(records)
-        if broken is None:
+            records = self._stages(records, self.budget - polishing, run_all, progress)
+        if self._broken(records) is None and not records.fault:
             # Two rounds are cheap to search well, and are often where a bound is tightest.
-            for step, era in enumerate(
-                {min(1, len(records.eras) - 1): None, int(np.argmax(records.peaks())): None}
-            ):
+            for step, era in enumerate([min(1, len(records.eras) - 1), int(np.argmax(records.peaks()))]):
                 records.absorb(self.carry_out(Order(Errand.polish, era, polishing / 2), records, -3 - step))
+        if records.fault and self._broken(records) is None:
+            self._report(records.fault)
+        if records.fault:
+            records.notes[f"Another fault: {records.fault.message}."] = None
         return records
+
+    def _stages(
+        self, records: Records, budget: float, run_all: RunAll, progress: Callable[[float], object]
+    ) -> Records:
+        rng, idle, number = seeds.generator(self.seed, "check", "orders"), np.zeros(len(records.eras)), 1
+        while records.work < budget:
+            broken, before = self._broken(records), np.array(records.peaks())
+            orders = self._orders(records, rng, broken, idle, budget - records.work)
+            for found in run_all(orders, [records] * len(orders), range(number, number + len(orders))):
+                records = _pooled(records, found)
+                progress(min(records.work / self.budget, 1))
+            if broken is not None or records.fault:
+                break
+            np.add.at(idle, [order.era for order in orders if order.errand is Errand.climb], 1)
+            idle[records.peaks() > before + 1e-3 * abs(before)] = 0
+            number += len(orders)
+        return records
+
+    def _report(self, fault: Fault) -> NoReturn:
+        """Plays the game again, since the place of an error in the user's code does not leave a worker."""
+        try:
+            self.referee.play(*fault.plan.rounds(), fault.plan.greedy)
+        except InputError as error:
+            raise InputError(fault.message) from error.__cause__
+        raise InputError(fault.message)
 
     def carry_out(self, order: Order, records: Records, number: int) -> Records:
         dice = Dice(self.referee.rules, self.frames, seeds.generator(self.seed, "check", "errand", number))
@@ -111,8 +128,10 @@ class Search:
         # Long games are too dear to refine much, so their shapes are found in shorter ones.
         shorter = [max(era - int(rng.integers(1, 5)), min(era, 5)) for era in (last, drawn[0])]
         if records.games.keys() <= {"forcing", "greedy"}:
-            errands = [(Errand.switch_late, last), (Errand.switch_early, last)]
-            errands += [(Errand.explore, era) for era in (last, last, shorter[0], last // 2, last // 3)]
+            errands = [
+                (errand, last) for errand in (Errand.switch_late, Errand.switch_early, Errand.vary_rhythm)
+            ]
+            errands += [(Errand.explore, era) for era in (last, shorter[0], last // 2, last // 3)]
             errands.append((ahead, min(last, 6)))
         else:
             early = records.work < self.budget / 2
@@ -147,7 +166,7 @@ def _carry_out(order: Order, records: Records, number: int) -> Records:
 
 
 @contextmanager
-def _workers(search: Search, cores: int | None) -> Iterator[Callable[..., Iterator[Records]]]:
+def _workers(search: Search, cores: int | None) -> Iterator[RunAll]:
     """Forked, so that they know a class from a notebook or a test, which no new process could import.
 
     Forking is safe only on Linux. Elsewhere the one process does it all.

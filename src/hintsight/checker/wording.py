@@ -45,10 +45,8 @@ def in_words(hints: Array, losses: Array, rules: Rules) -> str:
 
     def can_tell(chosen: list[Stretch]) -> bool:
         told = [row for part in chosen for row in rows(part)]
-        return (
-            len(told) <= MOST_ROWS
-            and np.count_nonzero([hints[told].round(12), losses[told].round(12)]) <= MOST_NUMBERS
-        )
+        numbers = int(np.count_nonzero(np.round([hints[told], losses[told]], 12)))
+        return len(told) <= MOST_ROWS and numbers <= MOST_NUMBERS
 
     def tell(part: Stretch, with_hints: bool) -> str:
         each = [
@@ -83,15 +81,12 @@ def _summary(hints: Array, losses: Array, rules: Rules) -> str:
 
 
 def _vector(vector: Array) -> str:
+    """By its coordinates, or as a sum of axes if most are zero."""
     if 0 < (norm := np.linalg.norm(vector)) < 0.005:
         scale = 10.0 ** np.ceil(np.log10(norm) - 1e-3)
-        return (
-            f"{scale:g} × {_vector(vector / scale)}"
-            if len(vector) <= LONGEST_VECTOR
-            else f"{scale:g} × ({_vector(vector / scale)})"
-        )
+        return f"{scale:g} × {_vector(vector / scale)}"
     numbers = [f"{value:.4g}" for value in vector.round(12) + 0.0]
-    if len(vector) <= LONGEST_VECTOR:
+    if len(vector) <= LONGEST_VECTOR or 2 * numbers.count("0") < len(vector):
         return f"({', '.join(numbers)})"
     terms = (f"{number}·e{axis}" for axis, number in enumerate(numbers, 1) if number != "0")
-    return " + ".join(terms).replace("+ -", "- ") or "0"
+    return f"({' + '.join(terms).replace('+ -', '- ') or 0})"
