@@ -232,5 +232,5 @@ def shape(panel: Panel) -> float:
 
 
 def _ticks(slots: list[Slot]) -> list[list[float]]:
-    axes = [slot.panel.axes for slot in slots]
+    axes = [one for slot in slots for one in (slot.panel.axes, slot.panel.colour_bar) if one]
     return [list(axis.get_majorticklocs()) for one in axes for axis in (one.xaxis, one.yaxis)]
