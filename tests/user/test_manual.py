@@ -13,7 +13,8 @@ import yaml
 from hintsight.pipeline.config import validate
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = {str(page.relative_to(DOCS)): page.read_text("utf-8") for page in sorted(DOCS.rglob("*.md"))}
+NAMES = ["../README.md", *(str(page.relative_to(DOCS)) for page in sorted(DOCS.rglob("*.md")))]
+PAGES = {name: (DOCS / name).read_text("utf-8") for name in NAMES}
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
