@@ -216,3 +216,13 @@ def test_a_narrow_bump_of_a_prior_keeps_its_half_of_the_mass(n, width):
     assert np.mean(np.abs(outcome.realised - 0.37) < width) == pytest.approx(
         erf(0.5**0.5) / 2 + width, abs=0.04
     )
+
+
+def test_the_leader_finds_a_well_or_says_that_it_may_not_have():
+    def game(radius):
+        well = [lambda s: np.minimum(1, np.hypot(*(s - [0.3137, 0.7211]).T) / radius)] * 4
+        return api.play(unit_cube(2), api.FollowTheLeader(), api.functions(well, 1 / radius), loss_bound=1)
+
+    found, missed = game(3e-3), game(1e-6)
+    assert found.incurred[1:].max() < 1e-2 and found.error[-1] < 0.05
+    assert missed.error[-1] >= missed.incurred[1:].sum()

@@ -14,12 +14,14 @@ from scipy.linalg import lapack
 from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.ewoo import Ewoo
 from hintsight.continuum.least_squares import least_squares, with_row
+from hintsight.continuum.losses.minima import Minimum
 from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 
 LEADER_TOLERANCE = 1e-6  # of L·D, where the leader is found by search
+UNSURE = 0.05  # of M a round: if a search leaves room for a point that much better, the leader is not known
 
 
 def _check(domain: Domain, **constants: float) -> None:
@@ -43,10 +45,16 @@ def _start(own: Domain, played_on: Domain) -> Array:
 
 @dataclass(frozen=True)
 class PointMasses:
+    """One point a round. Where it is `unsure`, the right one could be anywhere in the domain."""
+
+    domain: Domain
     points: Array
+    unsure: Array
 
     def expect(self, losses: Losses, progress: Progress = silent) -> Estimate:
-        return Estimate(losses.at(self.points), np.zeros(len(losses)))
+        return Estimate(
+            losses.at(self.points), self.unsure * losses.lipschitz(self.domain) * self.domain.diameter
+        )
 
     def sample(self, rng: np.random.Generator, count: int) -> Array:
         return self.points[:, None].repeat(count, axis=1)
@@ -56,7 +64,15 @@ class FollowTheLeader:
     """Plays a global minimiser of the losses so far, on any domain. It finds a block of them at once."""
 
     def densities(self, setting: Setting, rounds: Array, past: Losses) -> PointMasses:
-        return PointMasses(past.minimum(setting.domain, LEADER_TOLERANCE).point)
+        domain = setting.domain
+        leaders = Minimum(*(np.array(part) for part in past.minimum(domain, LEADER_TOLERANCE)))
+        room = UNSURE * setting.loss_bound * rounds
+        if (
+            loose := np.flatnonzero(leaders.upper - leaders.lower > room)
+        ).size:  # a well may have been missed
+            widths = LEADER_TOLERANCE * domain.diameter * past[loose].lipschitz(domain)
+            leaders.improve(loose, past[loose].bracketed(domain, widths))
+        return PointMasses(domain, leaders.point, leaders.upper - leaders.lower > room)
 
 
 class GradientDescent:

@@ -25,8 +25,9 @@ from hintsight.numerics.gibbs.lobatto import lobatto_rule
 
 TOLERANCE = {1: 5e-11, 2: 5e-8, 3: 1e-7}  # of the loss's range where the density lives
 MAX_GAPS = {1: 4096, 2: 40_960, 3: 192_000}  # between the nodes of one round in one pass
-# While this share of the mass or of the loss's range is in doubt, a round gets that many times the nodes.
-WORRYING, PATIENCE = 1e-2, 16
+# While this share of the mass or of the loss's range is in doubt, a round gets 2 to 16 times the nodes:
+# `PATIENCE` divided by the number of rounds.
+WORRYING, PATIENCE = 1e-2, 512
 FILLED = {
     1: 0.1,
     2: 0.01,
@@ -171,7 +172,9 @@ class _Passes:
         )
         coming = np.bincount(pool.cells.row, pool.floors <= self.ceilings[pool.cells.row], count)[rows]
         worried = (self.doubts[rows] > WORRYING) | (errors > WORRYING * (highest - lowest))
-        crowded = (coming > self.most_cells * np.where(worried, PATIENCE, 1)) & (pool.depth > 2)
+        crowded = (coming > self.most_cells * np.where(worried, np.clip(PATIENCE / count, 2, 16), 1)) & (
+            pool.depth > 2
+        )
         done = np.zeros(count, bool)
         done[rows] = (errors <= allowed + 1e-13 * np.abs(found.mean)) | crowded
         done[dormant.cells.row[dormant.floors < self.levels[dormant.cells.row]]] = False

@@ -26,7 +26,7 @@ from hintsight.numerics.gibbs.panels import Mesher, Panels
 SMOOTH_TOLERANCE = {1: 1e-10, 2: 1e-9, 3: 1e-8}
 ROUGH_TOLERANCE = {1: 1e-8, 2: 1e-5, 3: 1e-3}  # a kink costs nodes along its whole length
 # What is insisted on where those would cost a mesh for every round, as when each has a new kink.
-LOOSE_TOLERANCE = {1: 1e-4, 2: 1e-3, 3: 1e-2}
+LOOSE_TOLERANCE = {1: 1e-3, 2: 1e-3, 3: 1e-2}
 
 # The nodes of a mesh: for plain losses; for the loose tolerance, where they depend on the rounds that it serves;
 # and for the tolerances proper, which for kinks are pursued only while that is cheap.

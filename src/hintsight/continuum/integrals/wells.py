@@ -27,7 +27,7 @@ NEGLIGIBLE = 70.0  # in logarithm, below the highest density
 
 def shallow(dimension: int, smooth: bool) -> float:
     """`DEEP` for a well in the round's loss, as a share of its range. Kinked losses pay for one well anyway."""
-    return {1: 1e-4, 2: 5e-3, 3: 2e-2}[dimension] * (1 if smooth else 4)
+    return {1: 1e-3, 2: 5e-3, 3: 2e-2}[dimension] * (1 if smooth else 4)
 
 
 class Spacing(NamedTuple):

@@ -151,7 +151,9 @@ class Sums(Losses):
         order = np.argsort(rows, kind="stable")
         asked, starts = np.unique(rows[order], return_index=True)
         cells, cell = _distinct(points)
-        corners, corner = _distinct(cells.reshape(-1, points.shape[-1]))
+        corners = cells.reshape(-1, points.shape[-1])
+        # Sorting the corners costs as much as evaluating about eight terms at them.
+        corners, corner = _distinct(corners) if self.cost > 8 else (corners, np.arange(len(corners)))
         corner, values = corner.reshape(cells.shape[:2]), np.empty(points.shape[:2])
         for own, (_, sums) in zip(
             np.split(order, starts[1:]), self[asked].in_batches(corners, 1), strict=True
