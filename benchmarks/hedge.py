@@ -19,7 +19,7 @@ from hintsight.continuum.hedge import Hedge, power
 from hintsight.continuum.losses.polynomial import polynomial
 from hintsight.continuum.losses.quadratic import Quadratic, quadratic
 from hintsight.continuum.losses.sequences import Losses
-from hintsight.geometry.domains import Ball, Domain, Simplex, hollow_cube, l_shape, s_shape, unit_cube
+from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex, hollow_cube, l_shape, s_shape, unit_cube
 from hintsight.numerics.arrays import Array
 
 ACCURACY = 1e-6
@@ -107,8 +107,11 @@ def games() -> Iterator[tuple[str, Domain, Losses, float]]:
     yield "ramps, L shape", l_shape(), adversaries.alternate_then_funnel(10**4), ACCURACY
     waves = [lambda s, k=k: 1 + np.sin(3 * s[:, 0] + k) * s[:, 1] for k in range(4)]
     yield "smooth Python functions, L shape", l_shape(), functions(waves * 250, 4, 12), ACCURACY
-    waves = [lambda s, k=k: 1 + np.sin(3 * s[:, 0] + k) * s[:, 1] for k in range(200)]
-    yield "a new Python function every round, L shape", l_shape(), functions(waves, 4, 12), ACCURACY
+    for horizon in (200, 1000, 10_000):
+        bowls = [
+            lambda s, x=x, y=y: (s[:, 0] - x) ** 2 + (s[:, 1] - y) ** 2 for x, y in rng.random((horizon, 2))
+        ]
+        yield "a new Python function every round, L shape", l_shape(), functions(bowls, 3, 2), ACCURACY
     cones = [lambda s, centre=centre: np.hypot(*(s - centre).T) for centre in rng.random((4, 2))]
     yield "kinked Python functions, L shape", l_shape(), functions(cones * 100, 1), 1e-2
 
@@ -122,6 +125,13 @@ def cases() -> Iterator[Case]:
         yield Case(ours("Table 2's problem", s_shape(), published[:horizon]), loop, target=target)
     sampled = partial(play, s_shape(), HEDGE, published[:1000], runs=500, rng=np.random.default_rng(0))
     yield Case(Work("Table 2's problem, sampled actions", sampled, 500 * 1000), unit="draws")
+    lows = np.random.default_rng(0).random((200, 3))
+    union = np.stack([lows, lows + 0.3], axis=1)
+    yield Case(
+        Work("200 overlapping boxes and their fatness, n = 3", lambda: Boxes(union).fatness), unit="set-ups"
+    )
+    well = functions([lambda s: np.minimum(1, 10 * np.hypot(*(s - 0.37).T))] * 200, 10)
+    yield Case(ours("a narrow well, square", unit_cube(2), well, 1e-2))
     sheet, ball = quadratic(1e7 * np.ones((3, 3)), np.zeros((20, 3))), Ball([0] * 3)
     yield Case(ours("a thin slanted ridge, ball, n = 3", ball, sheet))
     for name, domain, losses, accuracy in games():

@@ -1,12 +1,11 @@
-"""Hedge's relatives, beside plain NumPy loops, a cvxpy solve a round, and `universal-portfolios` if installed.
+"""Hedge's relatives, beside plain NumPy loops and a cvxpy solve a round.
 
-The baselines only play. But for "EWOO's plays", our side is the whole game: it also checks the losses, and
-finds the best point and the error of every round.
+The baselines only play. Our side is the whole game: it also checks the losses, and finds the best point
+and the error of every round.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib.util import find_spec
 from typing import Any
 
 import cvxpy as cp
@@ -22,8 +21,7 @@ from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.dual_program import solve_update
 from hintsight.continuum.game import play
 from hintsight.continuum.losses.quadratic import Quadratic
-from hintsight.continuum.losses.sequences import Loss, Losses
-from hintsight.continuum.portfolios import log_wealth
+from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Ball, Domain, Simplex, s_shape, unit_cube
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.seeds import generator
@@ -97,26 +95,13 @@ def cvxpy_loop(domain: Domain, losses: Quadratic, learner: str) -> None:
         point = s.value
 
 
-def invest(returns: Array) -> None:
-    losses, learner = log_wealth(returns), points.ewoo(Simplex(returns.shape[1] - 1), 1)
-    for row in losses.coefficients:
-        learner.act()
-        learner.update(Loss(losses, row))
-
-
-def portfolio_loop(returns: Array) -> None:
-    nodes, wealth = gauss_grid(Simplex(returns.shape[1] - 1))
-    portfolios = np.column_stack([nodes, 1 - nodes.sum(axis=1)])
-    for market in returns:
-        wealth *= portfolios @ market / (wealth @ portfolios @ market)
-
-
 def density_cases() -> Iterator[Case]:
     shape, line, disc, cube = s_shape(), unit_cube(1), CONVEX["disc"], unit_cube(3)
     problems = [("S shape", shape, quadratics(shape, 500), p) for p in (1, 1.25, 1.5, 2)] + [
         ("line", line, quadratics(line, 10_000), 2),
         ("line with kinks", line, alternate_then_funnel(300), 2),
         ("disc", disc, quadratics(disc, 150), 1.5),
+        ("triangle", Simplex(2), quadratics(Simplex(2), 500), 1.7),
         ("cube", cube, quadratics(cube, 150), 2),
     ]
     for name, domain, losses, p in problems:
@@ -152,23 +137,6 @@ def point_cases() -> Iterator[Case]:
             yield Case(game(f"{learner}, {name}", domain, make, losses), baseline)
 
 
-def portfolio_cases() -> Iterator[Case]:
-    for assets, horizon in ((2, 2000), (3, 1000), (4, 250)):
-        returns, domain = generator(0, "market").lognormal(0, 0.05, (horizon, assets)), Simplex(assets - 1)
-        ours = Work(f"EWOO's plays, {assets} assets, T = {horizon:,}", partial(invest, returns), horizon)
-        yield Case(ours, Work("NumPy, fixed nodes", partial(portfolio_loop, returns), horizon))
-        if find_spec("universal"):
-            import pandas as pd
-            from universal.algos import UP
-
-            prices = pd.DataFrame(returns.cumprod(axis=0))
-            yield Case(ours, Work("universal-portfolios", partial(UP().run, prices), horizon))
-    yield Case(
-        game("EWOO and its regret, 4 assets", domain, partial(points.ewoo, domain, 1), log_wealth(returns))
-    )
-
-
 def cases() -> Iterator[Case]:
     yield from density_cases()
     yield from point_cases()
-    yield from portfolio_cases()

@@ -10,6 +10,7 @@ from hintsight.continuum.hedge import Hedge
 from hintsight.continuum.losses.quadratic import affine, quadratic
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Simplex, box, l_shape, unit_cube
+from hintsight.geometry.least_squares import least_squares
 from hintsight.numerics.gibbs.ewoo import EWOO
 
 LINE = unit_cube(1)
@@ -38,7 +39,7 @@ def test_least_squares_matches_cvxpy(domain, rank):
     for scale in (0.3, 3, 30):
         triangle, target = np.triu(rng.normal(size=(3, 3))), scale * rng.normal(size=3)
         triangle[rank:] = 0
-        point = learners.least_squares(domain, triangle, target)
+        point = least_squares(domain, triangle, target)
         _, least = minimise(domain, lambda s: cp.norm(triangle @ s - target))  # noqa: B023
         assert domain.contains(point)
         assert np.linalg.norm(triangle @ point - target) == pytest.approx(least, rel=1e-7, abs=1e-7)

@@ -170,3 +170,15 @@ def test_functions_are_summed_across_blocks_and_streams(monkeypatch):
     )
     assert in_blocks.incurred == pytest.approx(whole.incurred, abs=1e-9)
     assert np.concatenate([part.incurred for _, part in parts]) == pytest.approx(whole.incurred, abs=1e-9)
+
+
+@pytest.mark.parametrize("n", [1, 2])
+@pytest.mark.parametrize("rate", [0.3, 30, 3000])
+def test_kinks_declared_convex_have_their_closed_form(n, rate):
+    corner = np.array([0.3137, 0.7211])[:n]
+    losses = [lambda points: np.abs(points - corner).sum(axis=1)] * 6
+    outcome = api.hedge(unit_cube(n), losses, lipschitz=np.sqrt(n), convex=True, rate=rate)
+    a, arms = rate * np.arange(1, 6)[:, None, None], np.array([corner, 1 - corner])
+    means = 1 / a[:, 0] - (arms * np.exp(-a * arms)).sum(axis=1) / -np.expm1(-a * arms).sum(axis=1)
+    truth = (arms**2).sum() / 2 + means.sum()
+    assert abs(outcome.regret[-1] - truth) <= outcome.error[-1] < 1e-3 * truth

@@ -111,7 +111,7 @@ def _convex_ewoo(domain: Domain, exp_concavity: float) -> EWOO:
     return EWOO(Quadrature(domain.charts, domain.dimension, history, exp_concavity, TOLERANCE), history)
 
 
-class Ewoo:
+class EwooOnDomain:
     """`play` lets one of the two above play, whichever suits the losses.
 
     Called round by round, it starts with the quicker one, and changes over at the first loss that needs the other.

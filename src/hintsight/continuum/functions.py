@@ -68,6 +68,10 @@ class Functions(Listed):
             return super().curvature(domain)
         return self.declared_curvature * np.abs(self.coefficients[:, 1])
 
+    @property
+    def plain(self) -> bool:
+        return self.declared_convex
+
     def concavity(self, domain: Domain) -> Array:
         return np.where(self.declared_convex & (self.coefficients[:, 1] >= 0), 0, self.curvature(domain))
 

@@ -147,7 +147,10 @@ def _stretches(
             densities = learner.densities(setting, rounds, totals[:-1])
             incurred, errors = densities.expect(block, partial(report, rows))
             if not getattr(densities, "errors_are_cumulative", False):
-                errors = paid_error + np.cumsum(errors)
+                # Whatever the density, a mean lies within the loss's range.
+                errors = paid_error + np.cumsum(
+                    np.minimum(errors, setting.loss_bound + 1e-13 * np.abs(incurred))
+                )
             if runs and rng is not None:
                 paths = sampled_total + np.cumsum(block.at(densities.sample(rng, runs)), axis=0)
                 sampled, sampled_total = paths[marked], paths[-1]

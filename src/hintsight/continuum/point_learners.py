@@ -12,12 +12,12 @@ import numpy as np
 from scipy.linalg import lapack
 
 from hintsight.continuum.assumptions import Setting
-from hintsight.continuum.ewoo import Ewoo
-from hintsight.continuum.least_squares import least_squares, with_row
+from hintsight.continuum.ewoo import EwooOnDomain
 from hintsight.continuum.losses.minima import Minimum
 from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
+from hintsight.geometry.least_squares import least_squares, with_row
 from hintsight.numerics.arrays import Array
 
 LEADER_TOLERANCE = 1e-6  # of L·D, where the leader is found by search
@@ -125,7 +125,8 @@ class OnlineNewtonStep:
 
     def update(self, loss: Loss) -> None:
         gradient = loss.gradient(self.point)
-        self.root = with_row(self.root, gradient)
+        self.root = with_row(self.root, gradient)  # A = rootᵀ·root gains ggᵀ
+        # The A-norm of s − (point − A⁻¹g/β) is the length of root·s − (root·point − step).
         step, _ = lapack.dtrtrs(self.root, gradient / self.rate, trans=1)
         self.point = least_squares(self.domain, self.root, self.root @ self.point - step)
 
@@ -162,13 +163,13 @@ class FollowTheApproximateLeader:
         self.point = least_squares(self.domain, self.system[:-1, :-1], self.system[:-1, -1])
 
 
-def ewoo(domain: Domain, exp_concavity: float, smooth: bool = True) -> Ewoo:
+def ewoo(domain: Domain, exp_concavity: float, smooth: bool = True) -> EwooOnDomain:
     """Hazan, Agarwal and Kale's EWOO: the mean of Hedge's density at η = α.
 
     `smooth=False` forgoes the quick path for losses that are known to be convex and smooth.
     """
     _check(domain, exp_concavity=exp_concavity)
-    return Ewoo(domain, exp_concavity, smooth)
+    return EwooOnDomain(domain, exp_concavity, smooth)
 
 
 def ewoo_bound(setting: Setting, exp_concavity: float) -> Array:

@@ -15,9 +15,10 @@ import numpy as np
 from hintsight.continuum.integrals.cut_cells import Level, find_levels
 from hintsight.continuum.integrals.mesh_draws import check_drawable
 from hintsight.continuum.integrals.wells import LEAST_RANGE, shallow
+from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.minima import DEPTH, Cells, grid_dips
 from hintsight.continuum.losses.quadratic import Quadratic
-from hintsight.continuum.losses.sequences import Combinations, Estimate, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain, Simplex
 from hintsight.numerics.arrays import Array
@@ -256,7 +257,7 @@ class LevelSetDensities:
         points = np.empty((len(self.exponents), count, self.domain.dimension))
         for pool in passes.settled():
             for row in np.unique(pool.cells.row):
-                check_drawable(passes.doubts[row])
+                check_drawable(float(passes.doubts[row]))
                 own = pool.select(pool.cells.row == row)
                 points[row] = self._draw(self.exponents[row : row + 1], passes.levels[row], own, rng, count)
         return points

@@ -8,7 +8,8 @@ from scipy.special import softmax
 from hintsight.continuum.integrals.estimates import BATCH
 from hintsight.continuum.integrals.meshes import Meshes, check_integrable
 from hintsight.continuum.integrals.priors import Prior
-from hintsight.continuum.losses.sequences import Combinations, Losses, blocks
+from hintsight.continuum.losses.combinations import Combinations
+from hintsight.continuum.losses.sequences import Losses, blocks
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain, box
 from hintsight.numerics.arrays import Array

@@ -123,6 +123,10 @@ class Sums(Losses):
     def cost(self) -> int:
         return self.terms.variety
 
+    @property
+    def plain(self) -> bool:
+        return self.terms.plain and bool((self.coefficients[:, 1] >= 0).all())
+
     def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
         term, total, done = self.terms.terms_at(points), np.zeros(len(points)), 0
         for rows in blocks(len(self), size):

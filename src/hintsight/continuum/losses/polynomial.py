@@ -11,8 +11,9 @@ from numpy.polynomial import Chebyshev
 from numpy.typing import ArrayLike
 
 from hintsight.continuum.integrals.meshes import adaptive_means
+from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.minima import Minimum, check_searchable
-from hintsight.continuum.losses.sequences import Combinations, Estimate, blocks, check_dimension, table
+from hintsight.continuum.losses.sequences import Estimate, blocks, check_dimension, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain, box
 from hintsight.numerics.arrays import Array

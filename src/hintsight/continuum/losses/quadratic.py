@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from hintsight.continuum.integrals.quadratic import INTERVAL_ERROR, interval_moments, rectangle_means
 from hintsight.continuum.losses import quadratic_minima
+from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.minima import MAX_DIMENSION, Minimum
-from hintsight.continuum.losses.sequences import Combinations, Estimate, check_dimension, mixture_mean, table
+from hintsight.continuum.losses.sequences import Estimate, check_dimension, mixture_mean, table
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex
 from hintsight.geometry.horn import Horn

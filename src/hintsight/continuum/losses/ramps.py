@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import exprel
 
+from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.minima import Minimum
 from hintsight.continuum.losses.sequences import (
-    Combinations,
     Estimate,
     Losses,
     gauss_rule,

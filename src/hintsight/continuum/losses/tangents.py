@@ -12,6 +12,7 @@ import numpy as np
 from hintsight.continuum.losses.minima import Minimum
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex, box
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.differences import differences, stencil
 
 if TYPE_CHECKING:
     from hintsight.continuum.losses.sequences import Losses
@@ -68,7 +69,7 @@ def descend_at_few(domain: Domain, sums: "Losses", lengths: Array, tolerance: fl
     own, found = descend(domain, sums[few], tolerance), Minimum.unknown(len(sums), domain)
     found.improve(few, own)
     places, slope_bounds, concavity = (
-        stencil(domain, own.point),
+        around(domain, own.point),
         sums.lipschitz(domain),
         sums.concavity(domain),
     )
@@ -108,14 +109,6 @@ def floor(
     return values - np.minimum(drop + concavity * farthest**2 / 2, lipschitz * farthest)
 
 
-def stencil(domain: Domain, points: Array) -> Array:
-    """Each point, then a step ahead and a step back along each axis from just inside it: (…, 2n + 1, n)."""
-    centre, room = domain.room(domain.lower)
-    inside, steps = (points + INSET * (centre - points))[..., None, :], np.diag(INSET * room / 2)
-    return np.concatenate([points[..., None, :], inside + steps, inside - steps], axis=-2)
-
-
-def differences(places: Array, values: Array) -> tuple[Array, Array]:
-    """The values at the points of a `stencil`, and the slopes there."""
-    (ahead, behind), (later, earlier) = np.split(values[..., 1:], 2, -1), np.split(places[..., 1:, :], 2, -2)
-    return values[..., 0], (ahead - behind) / np.einsum("...ii->...i", later - earlier)
+def around(domain: Domain, points: Array) -> Array:
+    """The `stencil` for tangents at points of a convex domain."""
+    return stencil(points, *domain.room(domain.lower), INSET / 2)
