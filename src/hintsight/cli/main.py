@@ -90,7 +90,9 @@ def parser() -> Parser:
         help="check the file's bound on one of 'hintsight learners'. Repeat the option for several",
     )
     check.add_argument("--witness", type=Path, metavar="CSV", help="save the worst rounds for replay")
-    check.add_argument("--budget", type=count, metavar="N", help="the work, in rounds played (default: 1.5e6)")
+    check.add_argument(
+        "--budget", type=count, metavar="N", help="the work, in rounds played (default: 1.5e6)"
+    )
     check.add_argument("--seed", type=count, default=0, metavar="S", help="of the search (default: 0)")
     check.add_argument("--cores", type=count, metavar="N", help="changes only the time taken (default: all)")
 

@@ -74,7 +74,7 @@ class Settings(StudySettings):
     def jobs(self) -> Iterator[Job]:
         for name, theorem in self.theorems.items():
             (path, parameters), game = split(theorem.file), self.game(name)
-            rounds = (game["budget"] or max(1_200_000, 200 * game["horizon"])) * len(sweep(parameters))
+            rounds = (game["budget"] or max(1_500_000, 200 * game["horizon"])) * len(sweep(parameters))
             given = {"name": name, "file": theorem.file, "game": game}
             yield Job("searched", given, 2 + rounds * SECONDS_PER_ROUND, (path,))
             yield Job("wrong_way", given | {"game": game | {"budget": CONTROL_BUDGET}}, 3, (path,))
