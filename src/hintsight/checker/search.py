@@ -50,7 +50,8 @@ class Search:
     def run(self, cores: int | None, progress: Callable[[float], object]) -> Records:
         """Until the budget is spent or the bound is broken. Neither depends on the number of cores."""
         records = Records(eras(self.referee.rules.horizon))
-        forcing = min(self.budget / 5, FORCING_GAMES * self._work(records.eras[-1][-1]))
+        full = self._work(records.eras[-1][-1])
+        forcing = min(max(self.budget / 5, 1.5 * full), FORCING_GAMES * full)  # two games on any budget
         records.absorb(self.carry_out(Order(Errand.force, 0, forcing), records, -1))
         records.absorb(self.carry_out(Order(Errand.open, 0, self.budget / 12), records, -2))
         polishing = min(self.budget / 3, POLISHING_WORK)

@@ -13,6 +13,7 @@ from hintsight.numerics.arrays import Array
 
 CLEARLY = 1.01  # a ratio that shows at a glance
 DIGITS = (1, 2, 3, 4, 6)
+ROUNDING_GAMES = 12  # that are played on any budget
 FEW_ROWS = 12  # distinct ones, which are worth simplifying one by one
 
 
@@ -29,6 +30,7 @@ class Shrinker:
         self.allowance += reserve
         for hints, losses in self._plainer():
             self._accepts(hints, losses)
+        self.allowance = max(self.allowance, ROUNDING_GAMES * self.referee.work(len(self.hints)))
         self._round(np.ones(len(self.hints), bool))
         self._drop_rounds()
         if len(distinct := np.unique(self._rows(), axis=0)) <= FEW_ROWS:
