@@ -13,7 +13,7 @@ from hintsight.numerics.arrays import Array
 
 CLEARLY = 1.01  # a ratio that shows at a glance
 DIGITS = (1, 2, 3, 4, 6)
-ROUNDING_GAMES = 12  # that are played on any budget
+ROUNDING_GAMES = 20  # that are played on any budget
 FEW_ROWS = 12  # distinct ones, which are worth simplifying one by one
 
 
@@ -31,7 +31,12 @@ class Shrinker:
         for hints, losses in self._plainer():
             self._accepts(hints, losses)
         self.allowance = max(self.allowance, ROUNDING_GAMES * self.referee.work(len(self.hints)))
-        self._round(np.ones(len(self.hints), bool))
+        if not self._round(np.ones(len(self.hints), bool)):
+            # The game may rest on what rounding leaves of losses that cancel. A smaller first loss leaves more.
+            self.allowance = max(self.allowance, ROUNDING_GAMES * self.referee.work(len(self.hints)))
+            shares = np.where(np.arange(len(self.hints)) == 0, 0.5, 1)[:, None]
+            if self._accepts(self.hints, self.losses * shares):
+                self._round(np.ones(len(self.hints), bool))
         self._drop_rounds()
         if len(distinct := np.unique(self._rows(), axis=0)) <= FEW_ROWS:
             for row in distinct:
@@ -97,7 +102,7 @@ class Shrinker:
                 rows = np.r_[:kept, start + (shift + np.arange(longest - kept)) % period]
                 yield hints[rows], losses[rows]
 
-    def _round(self, rows: Array, most: int = DIGITS[-1]) -> None:
+    def _round(self, rows: Array, most: int = DIGITS[-1]) -> bool:
         """To as few digits as will do. Hints that must stay apart may keep more."""
         for digits, hint_digits in product(DIGITS, (1, 3, 6, 15)):
             if digits <= most:
@@ -109,7 +114,8 @@ class Shrinker:
                 right = self.rules.are_right(self.hints[rows], losses[rows])
                 losses[rows] = self._round_losses(hints[rows] + 0.0, losses[rows], right, digits)
                 if np.isfinite(losses).all() and self._accepts(hints + 0.0, losses):
-                    return
+                    return True
+        return False
 
     def _round_losses(self, hints: Array, losses: Array, right: Array, digits: int) -> Array:
         """The nearest that are no longer than 1, and as right or wrong as before. NaN where there is none."""
