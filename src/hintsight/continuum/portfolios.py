@@ -20,7 +20,11 @@ MAX_VALUES = 2**17  # days times points at a time, which stays in the processor'
 
 def _portfolios(points: Array) -> Array:
     """w = (s, 1 − Σs). r·w then adds no negative terms, so a crash keeps its digits."""
-    return np.concatenate([points, np.maximum(1 - points.sum(axis=-1, keepdims=True), 0)], axis=-1)
+    # NumPy is slow along a short last axis, so in memory the assets come first.
+    portfolios = np.empty((points.shape[-1] + 1, *points.shape[-2::-1]))
+    portfolios[:-1] = points.T
+    portfolios[-1] = np.maximum(1 - portfolios[:-1].sum(axis=0), 0)
+    return portfolios.T
 
 
 def _log_growth(returns: Array, portfolios: Array) -> Array:
@@ -106,7 +110,7 @@ class Wealths(Sums):
     def convex(self) -> bool:
         return self.terms.convex and bool((self.coefficients[:, 1] >= 0).all())
 
-    def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+    def running(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
         portfolios, returns, counts = _portfolios(points), self.terms.returns, self.terms.coefficients[:, 1]
         total, done = np.zeros(len(points)), 0
         for rows in blocks(len(self), size):

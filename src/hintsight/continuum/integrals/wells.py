@@ -22,7 +22,7 @@ DEEP = 2.0  # in the exponent: a panel that could hide such a well is not truste
 # Of L·D: the least range that a loss is credited with, since the first nodes may miss all of it.
 LEAST_RANGE = {1: 1e-3, 2: 1e-2, 3: 3e-2}
 UNRESOLVED = 1e-3  # the rule's relative error, above which the nodes may straddle a peak
-NEGLIGIBLE = 70.0  # in logarithm, below the highest density
+NEGLIGIBLE = 60.0  # in logarithm, below the highest density
 
 
 def shallow(dimension: int, smooth: bool) -> float:

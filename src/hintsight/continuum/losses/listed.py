@@ -20,6 +20,7 @@ from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 
 CHEAP = 64  # distinct terms in a sum that may be added up again and again
+FEW = 16  # distinct terms, whose values then make a table
 REMEMBERED = 2**22  # values of terms that are kept, in case the terms recur
 SEARCH_VALUES = 2**21  # that all terms together may take in one level of a search
 
@@ -41,6 +42,13 @@ class Listed(Losses):
     def variety(self) -> int:
         """The number of distinct terms."""
         return len(np.unique(self.keys))
+
+    @cached_property
+    def running_counts(self) -> tuple[list[int], Array]:
+        """The distinct keys, and the total weight of each before the first row and after every row."""
+        keys = np.unique(self.keys)
+        weights = (self.keys[:, None] == keys) * self.coefficients[:, 1:]
+        return keys.tolist(), np.vstack([np.zeros(len(keys)), np.cumsum(weights, axis=0)])
 
     def terms_at(self, points: Array) -> Callable[[int], Array]:
         """From a key to its term's values. A few terms that recur are evaluated once."""
@@ -128,6 +136,17 @@ class Sums(Losses):
         return self.terms.plain and bool((self.coefficients[:, 1] >= 0).all())
 
     def in_batches(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+        if not 0 < self.cost <= min(FEW, REMEMBERED // len(points)):
+            return self.running(points, size)
+        keys, counts = self.terms.running_counts
+        table, counts = np.array([self.terms.term(key, points) for key in keys]), counts[self.stops]
+        return (
+            (rows, weighted(counts[rows] @ table, self.coefficients[rows]))
+            for rows in blocks(len(self), size)
+        )
+
+    def running(self, points: Array, size: int) -> Iterator[tuple[slice, Array]]:
+        """`in_batches` for many distinct terms: one after another is added to a sum at the points."""
         term, total, done = self.terms.terms_at(points), np.zeros(len(points)), 0
         for rows in blocks(len(self), size):
             values = np.empty((rows.stop - rows.start, len(points)))
