@@ -50,7 +50,7 @@ def funnel(steepness: int, scale: str, decay: str, rounds: int) -> Proved:
         outside, slope = (1 - inside) * (-a).exp(), -(-a).expm1() / a
         return (outside + inside * (slope - (-a).exp()) / a) / (outside + inside * slope)
 
-    where = rf"On $[0, 1]$ against $\ell(s) = \min(1, {steepness} s)$"
+    where = rf"On $[0, 1]$ against $\ell(s) = \min({steepness} s, 1)$"
     return _compare(where, mean, arb(steepness), arb(1), scale, decay, rounds)
 
 

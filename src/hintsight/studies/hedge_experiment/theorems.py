@@ -146,7 +146,7 @@ def held_rates_searched(horizon: int, seed: int) -> Answer:
         lambda game: bounds.held_rate_bound(game, scale, decay, game.rounds),
         LINE,
         horizon=horizon,
-        budget=60_000,
+        budget=200_000,
         seed=seed,
     )
 

@@ -154,7 +154,7 @@ def cover_printed(results: Results) -> Finding:
     "hedge-cover",
     work=HEDGE_PAPER,
     location="Learning on a cover, Conclusion; Section 5 of the full paper",
-    title="The continuum has about the regret of a cover, for far less work",
+    title="A cover adds $L D d_T T$ to the regret, and the continuum needs far less work",
     statement=r"Hedge on a cover has regret at most $M^2 T \eta / 8 + \ln |A_T| / \eta + L D d_T T$. Hedge on the "
     r"continuum has similar regret, without the cost of the $d_T^{-n}$ cells.",
     assumptions=[

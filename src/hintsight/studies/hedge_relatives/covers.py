@@ -65,7 +65,7 @@ def covers(horizon: int, seed: int) -> Iterator[RegretCurve]:
 
 
 def cover_searched(horizon: int, seed: int) -> Answer:
-    return check(CoverHedge(), None, LINE, horizon=horizon, lipschitz=4, budget=50_000, seed=seed)
+    return check(CoverHedge(), None, LINE, horizon=horizon, lipschitz=4, budget=200_000, seed=seed)
 
 
 def coarse_cover(horizon: int) -> RegretCurve:

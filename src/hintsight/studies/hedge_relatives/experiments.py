@@ -91,7 +91,7 @@ def zigzag(horizon: int) -> Zigzag:
 def descent_searched(horizon: int, seed: int) -> Answer:
     bound = point_learners.descent_bound
     return check(
-        GradientDescent, bound, LINE, horizon=horizon, lipschitz=1, convex=True, budget=15_000, seed=seed
+        GradientDescent, bound, LINE, horizon=horizon, lipschitz=1, convex=True, budget=100_000, seed=seed
     )
 
 

@@ -78,7 +78,7 @@ def other_regularised_games(p: float, horizon: int, seed: int, seeds: int) -> It
 def regularisers_searched(norms: list[float], horizon: int, seed: int) -> Iterator[Answer]:
     for p in norms:
         yield check(
-            DualAveraging(p, coarseness=COARSENESS), None, LINE, horizon=horizon, budget=15_000, seed=seed
+            DualAveraging(p, coarseness=COARSENESS), None, LINE, horizon=horizon, budget=100_000, seed=seed
         )
 
 
