@@ -113,8 +113,9 @@ def final(results: Results) -> Finding:
     statement=BASIC_BOUND,
     assumptions=[LOSSES, "the prior is uniform"],
     code=[HEDGE, f"{BOUNDS}.poster_basic_bound"],
-    erratum=r"The poster leaves out two things that the full paper has: the measure is scaled so that "
-    r"$\lambda(S) = 1$, and the rates never rise. Without the first, the bound can be negative on zero losses. "
+    erratum="Our copy of the poster leaves out two things that the full paper has. The entropy is measured from "
+    r"the uniform density, which adds $\ln \lambda(S)$ to $\psi$, and the rates never rise. "
+    "Without the first, the bound can be negative on zero losses. "
     "Without the second, one large last rate makes it small whatever was played. The poster's final bound rests on "
     "the same two assumptions.",
     erratum_kind="unstated assumption",

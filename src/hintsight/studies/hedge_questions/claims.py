@@ -150,7 +150,7 @@ def perturbed(results: Results) -> Finding:
     statement=r"If $S$ is compact and the closure of its interior, Hedge with $\eta_t = 1/\sqrt{t}$ has sublinear "
     r"regret, fat or not. On the horn of width $e^{2 - 2/x}$, its best rate gives $O(T^{2/3})$, and for each $T$ "
     r"one sequence of losses forces "
-    r"$\Omega(T^{2/3})$ at any rates.",
+    r"$\Omega(T^{2/3})$ at any rates that never rise.",
     assumptions=[LOSSES, "the prior is uniform and the rates never rise"],
     covers=["Section 7"],
     code=[
@@ -220,9 +220,10 @@ def bandit(results: Results) -> Finding:
     location=f"{POSTER}; Remark 2 of the full paper",
     origin="ours",
     title="On convex quadratics Hedge is easy to sample, but in general it is not",
-    statement="On convex quadratics, Hedge's density is a Gaussian restricted to $S$, and rejection draws an exact "
-    "action from a few proposals. That needs the losses' form: where they can only be evaluated, "
-    "a narrow funnel makes any sampler take a number of steps, over the whole game, that is exponential in $n$.",
+    statement="On convex quadratics, Hedge's density is a Gaussian restricted to $S$. Once it is concentrated inside "
+    "$S$, rejection draws an exact action from a few proposals. For general Lipschitz losses that can only be "
+    "evaluated, a hidden funnel makes any sampler take a number of evaluations that is exponential in $n$, over a "
+    r"game long enough that $(t - 1) \eta_t \geq 5n$.",
     assumptions=[
         "for the quadratics, $S$ holds a ball of radius $r$ around the Gaussian's centre, and enough rounds have "
         "passed that no direction has a variance above $r^2/(2n)$; our counts include the rounds before that"
