@@ -43,18 +43,23 @@ class Term(NamedTuple):
 class Functions(Listed):
     """The terms are the distinct functions. The declared constants hold for each of them."""
 
-    by_key: dict[int, Term]
+    distinct: tuple[Term, ...]
     declared_lipschitz: float
     declared_curvature: float
     declared_convex: bool = False
 
     def term(self, key: int, points: Array) -> Array:
-        return self.by_key[key](points)
+        return self.distinct[key](points)
 
     def after(self, earlier: Self) -> Self:
+        if earlier.distinct is self.distinct:
+            return super().after(earlier)
+        terms = earlier.distinct + self.distinct
+        keys, firsts = _numbered([term.function for term in terms])
+        renumbered = replace(self, keys=keys[len(earlier.distinct) + self.keys])
         return replace(
-            super().after(earlier),
-            by_key=self.by_key | earlier.by_key,
+            Listed.after(renumbered, earlier),
+            distinct=tuple(terms[first] for first in firsts),
             declared_lipschitz=max(self.declared_lipschitz, earlier.declared_lipschitz),
             declared_curvature=max(self.declared_curvature, earlier.declared_curvature),
             declared_convex=self.declared_convex and earlier.declared_convex,
@@ -93,7 +98,7 @@ class Functions(Listed):
         chords = np.array([starts, middles, ends])[:, inside]
         lengths, points = np.linalg.norm(chords[2] - chords[0], axis=1), chords.reshape(-1, domain.dimension)
         misplaced = 8 * EPSILON * self.declared_lipschitz * np.abs(chords).max()
-        for term in (self.by_key[key] for key in dict.fromkeys(self.keys.tolist())):
+        for term in (self.distinct[key] for key in dict.fromkeys(self.keys.tolist())):
             start, middle, end = values = term(points).reshape(3, -1)
             noise = 1e-12 * np.abs(values).max() + misplaced
             slope = ((np.abs(end - start) - noise) / lengths).max()
@@ -124,6 +129,16 @@ class FunctionLoss(Loss):
         return gradient_within(self, points, *domain.room(points), variation, domain.contains)
 
 
+def _numbered(sequence: Sequence[Function]) -> tuple[Array, list[int]]:
+    """Each function's number among the distinct ones, in the order they appear, and where each first does."""
+    numbers, firsts, keys = dict[int, int](), [], np.empty(len(sequence), int)
+    for index, function in enumerate(sequence):
+        keys[index] = numbers.setdefault(id(function), len(numbers))
+        if len(numbers) > len(firsts):
+            firsts.append(index)
+    return keys, firsts
+
+
 def functions(
     sequence: Sequence[Function], lipschitz: float, curvature: float = np.inf, convex: bool = False
 ) -> Functions:
@@ -136,11 +151,12 @@ def functions(
     if not (0 <= lipschitz < np.inf and curvature >= 0):
         raise InputError("lipschitz must be a finite number ≥ 0, and curvature ≥ 0")
     check_size(len(sequence), 2)
-    by_key, keys = dict[int, Term](), np.empty(len(sequence), np.int64)
-    for index, function in enumerate(sequence):
+    listed = list(sequence)  # keeps them alive, so that no two share an id
+    keys, firsts = _numbered(listed)
+    distinct = tuple(Term(listed[first], first + 1) for first in firsts)
+    for function, first_round in distinct:
         if not callable(function):
-            raise InputError(f"the loss of round {index + 1} is a {type(function).__name__}, not a function")
-        keys[index] = key = id(function)
-        if key not in by_key:
-            by_key[key] = Term(function, index + 1)
-    return Functions(np.tile([0.0, 1.0], (len(keys), 1)), keys, by_key, lipschitz, curvature, bool(convex))
+            raise InputError(
+                f"the loss of round {first_round} is a {type(function).__name__}, not a function"
+            )
+    return Functions(np.tile([0.0, 1.0], (len(keys), 1)), keys, distinct, lipschitz, curvature, bool(convex))
