@@ -131,7 +131,7 @@ class FunctionLoss(Loss):
 
 def _numbered(sequence: Sequence[Function]) -> tuple[Array, list[int]]:
     """Each function's number among the distinct ones, in the order they appear, and where each first does."""
-    numbers, firsts, keys = dict[int, int](), [], np.empty(len(sequence), int)
+    numbers, firsts, keys = dict[int, int](), list[int](), np.empty(len(sequence), int)
     for index, function in enumerate(sequence):
         keys[index] = numbers.setdefault(id(function), len(numbers))
         if len(numbers) > len(firsts):
