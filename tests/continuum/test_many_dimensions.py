@@ -71,6 +71,46 @@ def test_the_best_point_of_convex_quadratics_matches_cvxpy(domain):
     assert found.lower[0] - 1e-6 <= least <= found.upper[0] + 1e-6 and found.upper[0] - found.lower[0] < 1e-4
 
 
+@pytest.mark.parametrize(
+    "domain", [cube(6), api.Simplex(6), api.Ball(np.full(6, 0.5), 0.5)], ids=["cube", "simplex", "ball"]
+)
+def test_the_best_point_of_absolute_residuals_matches_cvxpy(domain):
+    rng, point = np.random.default_rng(0), cp.Variable(6)
+    rows, targets = rng.normal(size=(15, 6)), rng.normal(size=15)
+    inside = {
+        api.Boxes: [point >= 0, point <= 1],
+        api.Simplex: [point >= 0, cp.sum(point) <= 1],
+        api.Ball: [cp.norm(point - 0.5) <= 0.5],
+    }
+    least = cp.Problem(cp.Minimize(cp.norm1(rows @ point - targets)), inside[type(domain)]).solve()
+    residuals = [lambda points, a=a, b=b: abs(points @ a - b) for a, b in zip(rows, targets, strict=True)]
+    found = api.functions(residuals, 6, convex=True).cumulative()[-1:].bracketed(domain, np.array([1e-3]))
+    assert found.lower[0] - 1e-6 <= least <= found.upper[0] + 1e-6 and found.upper[0] - found.lower[0] <= 1e-3
+
+
+def test_a_kink_at_the_centre_is_not_taken_for_the_minimum():
+    """Central differences are all zero there, but the loss falls along the diagonal, to −2."""
+    outcome = api.hedge(cube(6), [lambda p: p.max(axis=1) - p.sum(axis=1) / 2], lipschitz=2, convex=True)
+    assert abs(outcome.regret[0] - (6 / 7 - 3 / 2 + 2)) <= outcome.error[0] < 0.02
+
+
+@pytest.mark.parametrize(("corner", "level"), [(1e10, 0), (0, 1e9)])
+def test_a_far_box_and_a_high_level_leave_the_regret_as_it_is(corner, level):
+    centres = np.random.default_rng(0).uniform(0, 0.5, (8, 5))
+    bowls = [lambda points, c=c: level + ((points - corner - c) ** 2).sum(axis=1) / 2 for c in centres]
+    domain = api.box(np.full(5, corner), np.full(5, corner + 1))
+    exact = api.hedge(cube(5), api.quadratic(np.eye(5), centres), rate=1.0)
+    assert_within_error(api.hedge(domain, bowls, lipschitz=3, convex=True, rate=1.0), exact.regret, 0.2)
+
+
+@pytest.mark.parametrize("left", [1e-16, 1e-300])
+def test_an_asset_that_is_wiped_out_does_not_end_the_game(left):
+    returns, domain = np.random.default_rng(0).lognormal(0, 0.1, (10, 5)), api.Simplex(4)
+    returns[3, 1] = left
+    outcome = api.play(domain, api.ewoo(domain, 1), api.log_wealth(returns))
+    assert abs((outcome.incurred - universal_losses(returns)).sum()) <= outcome.error[-1] < 0.01
+
+
 def test_a_well_that_no_particle_finds_is_within_the_error():
     def well(points):
         return np.minimum(1, np.linalg.norm(points - 0.3, axis=1) / 0.1)

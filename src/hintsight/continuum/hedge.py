@@ -108,7 +108,7 @@ class Hedge:
 
     def densities(self, setting: Setting, rounds: Array, past: Losses) -> HedgeDensities:
         exponents = past.scaled(self.rates(setting, rounds)).without_constants()
-        steepness = exponents[-1:].lipschitz(setting.domain)[0] * setting.domain.diameter
+        steepness = exponents[-1:].variation(setting.domain)[0]
         if steepness > MAX_EXPONENT:
             raise InputError(
                 f"η·L·D reaches {steepness:.3g} by round {rounds[-1]}; rounding allows {MAX_EXPONENT:g}"

@@ -90,6 +90,11 @@ class LogWealth(Listed):
     def lipschitz(self, domain: Domain) -> Array:
         return np.abs(self.coefficients[:, 1]) * self._steepest()
 
+    def variation(self, domain: Domain) -> Array:
+        """After a crash this is far less than the slope suggests."""
+        return np.abs(self.coefficients[:, 1]) * np.ptp(np.log(self.returns), axis=1)
+
+    @np.errstate(over="ignore")
     def curvature(self, domain: Domain) -> Array:
         return np.abs(self.coefficients[:, 1]) * self._steepest() ** 2
 
@@ -158,7 +163,8 @@ def log_wealth(returns: ArrayLike) -> LogWealth:
         raise InputError("returns need a column for each of two or more assets")
     if not (valid := (returns > 0).all(axis=1)).all():
         raise InputError(
-            f"returns are ratios of prices and must be positive, unlike round {valid.argmin() + 1}"
+            f"returns are ratios of prices and must be positive, unlike round {valid.argmin() + 1}: "
+            "a gain of 2% is 1.02, and an asset that is wiped out needs a tiny return, such as 1e-12"
         )
     markets, keys = np.unique(returns, axis=0, return_inverse=True)
     return LogWealth(np.tile([0.0, 1.0], (len(returns), 1)), keys.ravel(), markets)

@@ -192,6 +192,9 @@ class Sums(Losses):
     def lipschitz(self, domain: Domain) -> Array:
         return self._summed(self.terms.lipschitz(domain))
 
+    def variation(self, domain: Domain) -> Array:
+        return self._summed(self.terms.variation(domain))
+
     def curvature(self, domain: Domain) -> Array:
         return self._summed(self.terms.curvature(domain))
 

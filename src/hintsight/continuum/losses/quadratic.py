@@ -13,6 +13,7 @@ from hintsight.continuum.losses import quadratic_minima
 from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.minima import MAX_DIMENSION, Minimum
 from hintsight.continuum.losses.sequences import Estimate, check_dimension, mixture_mean, table
+from hintsight.continuum.losses.tangents import Tangents
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex
 from hintsight.geometry.horn import Horn
@@ -83,9 +84,10 @@ class Quadratic(Combinations):
             mean_slopes = mean_slopes + (self.hessians / 2) @ columns
         return self.coefficients[:, :1] + np.einsum("tim,tim->tm", mean_slopes, columns)
 
-    def tangents(self, domain: Domain, points: Array) -> tuple[Array, Array]:
+    def tangents(self, domain: Domain, points: Array, share: float) -> Tangents:
         pulls = np.einsum("tij,tj->ti", self.hessians, points)
-        return self.coefficients[:, 0] + ((self.linear + pulls / 2) * points).sum(axis=1), self.linear + pulls
+        values = self.coefficients[:, 0] + ((self.linear + pulls / 2) * points).sum(axis=1)
+        return Tangents(values, self.linear + pulls, np.zeros(len(self)))
 
     def feature_gradients(self, points: Array) -> Array:
         n = self.dimension

@@ -12,13 +12,13 @@ from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
 from hintsight.continuum.losses.brackets import shared_search
+from hintsight.continuum.losses.cutting_planes import cut_down
 from hintsight.continuum.losses.minima import MAX_DIMENSION, PATIENT_POINTS, POINTS, Minimum, branch_and_bound
-from hintsight.continuum.losses.tangents import around, descend
+from hintsight.continuum.losses.tangents import Tangents, around, by_differences, descend
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics import arrays
 from hintsight.numerics.arrays import Array, reals
-from hintsight.numerics.differences import differences
 
 MAX_COEFFICIENTS = 30_000_000
 EPSILON = float(np.finfo(float).eps)
@@ -109,6 +109,10 @@ class Losses(ABC):
     def lipschitz(self, domain: Domain) -> Array:
         """For each loss, a Lipschitz constant on the domain."""
 
+    def variation(self, domain: Domain) -> Array:
+        """For each loss, the most by which two of its values on the domain can differ."""
+        return self.lipschitz(domain) * domain.diameter
+
     def slopes_reached(self, domain: Domain) -> Array:
         """For each loss, a slope that it has somewhere. A family whose `lipschitz` is loose gives less."""
         return self.lipschitz(domain)
@@ -121,10 +125,10 @@ class Losses(ABC):
         """For each loss, how far below zero the eigenvalues of its Hessian may lie."""
         return np.zeros(len(self)) if self.convex else self.curvature(domain)
 
-    def tangents(self, domain: Domain, points: Array) -> tuple[Array, Array]:
-        """Each loss's value and gradient at its own point of a convex domain."""
-        places = around(domain, points)
-        return differences(places, self.at(places))
+    def tangents(self, domain: Domain, points: Array, share: float) -> Tangents:
+        """Each loss's tangent at its own point of a convex domain. `share` is the step of any differences."""
+        places = around(domain, points, share)
+        return by_differences(domain, self, places, self.at(places))
 
     @property
     def separable(self) -> bool:
@@ -164,7 +168,10 @@ class Losses(ABC):
     def bracketed(self, domain: Domain, widths: Array, max_values: int = BRACKET_VALUES) -> Minimum:
         """The minima by a longer search, which aims at brackets of the given `widths`."""
         if self.is_past_search(domain):
-            return Minimum.unknown(len(self), domain)
+            found, last = Minimum.unknown(len(self), domain), slice(-1, None)
+            if domain.convex and not self[last].concavity(domain).any():  # too dear for every row
+                found.improve(last, cut_down(domain, self[last], widths[-1]))
+            return found
         points = int(np.clip(max_values // len(self), FEWEST_POINTS, MOST_POINTS))
         constants = self.lipschitz(domain), self.curvature(domain)
         return shared_search(domain, self.in_batches, *constants, widths, points)

@@ -1,26 +1,34 @@
 """Minima in too many dimensions to search: descent finds a low point, and its tangent plane a floor.
 
 A loss lies above its tangent, less half its concavity times the squared distance. So the bracket closes for a
-convex loss, and stays wide, but true, for any other.
+smooth convex loss, and stays wide, but true, for any other. `cutting_planes` closes it at a kink.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from hintsight.continuum.losses.minima import Minimum
 from hintsight.geometry.domains import Ball, Boxes, Domain, Simplex, box
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.differences import differences, stencil
+from hintsight.numerics.differences import LONGEST, differences, stencil
 
 if TYPE_CHECKING:
     from hintsight.continuum.losses.sequences import Losses
 
 MOST_STEPS, PATIENCE = 1000, 20
-INSET = 1e-6  # the share of the way to the centre by which differences step inside the domain
+SHORTEST = 5e-7  # step of a difference, as a share of the room
 SIZES_A_DOUBLING = 8
 LOOSEST = 1e-7  # of L·D
+
+
+class Tangents(NamedTuple):
+    """Values and slopes at some points. Lowered by `slack`, each such plane lies under a convex loss."""
+
+    values: Array
+    slopes: Array
+    slack: Array
 
 
 def descend(domain: Domain, losses: "Losses", tolerance: float) -> Minimum:
@@ -33,11 +41,13 @@ def descend(domain: Domain, losses: "Losses", tolerance: float) -> Minimum:
     rows: Array = np.arange(len(losses))
     centre, _ = domain.room(domain.lower)
     points = np.tile(centre, (len(rows), 1))
-    values, slopes = losses.tangents(domain, points)
+    share = step_share(domain, losses)
+    tangents = losses.tangents(domain, points, share)
     steps = domain.diameter / np.maximum(slope_bounds, 1e-300)
     idle: Array = np.zeros(len(rows))
     for _ in range(MOST_STEPS):
-        floors = floor(domain, points, values, slopes, slope_bounds[rows], concavity[rows])
+        values, slopes, _ = tangents
+        floors = floor(domain, points, tangents, slope_bounds[rows], concavity[rows])
         gains = np.maximum(floors - found.lower[rows], found.upper[rows] - values)
         found.improve(rows, Minimum(floors, values, points))
         idle = np.where(gains > widths[rows] / 100, 0, idle + 1)
@@ -52,11 +62,11 @@ def descend(domain: Domain, losses: "Losses", tolerance: float) -> Minimum:
             idle[going],
         )
         moved = domain.project(points - steps[:, None] * slopes)
-        values, new_slopes = losses[rows].tangents(domain, moved)
-        move, turn = moved - points, new_slopes - slopes
+        tangents = losses[rows].tangents(domain, moved, share)
+        move, turn = moved - points, tangents.slopes - slopes
         bend = (move * turn).sum(axis=1)
         steps = np.where(bend > 0, (move**2).sum(axis=1) / np.where(bend > 0, bend, 1), 2 * steps)
-        points, slopes = moved, new_slopes
+        points = moved
     return Minimum(np.minimum(found.lower, found.upper), found.upper, found.point)
 
 
@@ -68,14 +78,12 @@ def descend_at_few(domain: Domain, sums: "Losses", lengths: Array, tolerance: fl
     few = np.flatnonzero(np.diff(sizes, append=np.inf))
     own, found = descend(domain, sums[few], tolerance), Minimum.unknown(len(sums), domain)
     found.improve(few, own)
-    places, slope_bounds, concavity = (
-        around(domain, own.point),
-        sums.lipschitz(domain),
-        sums.concavity(domain),
-    )
-    for rows, values in sums.in_batches(places.reshape(-1, domain.dimension), 256):
-        values, slopes = differences(places, values.reshape(-1, *places.shape[:2]))
-        floors = floor(domain, own.point, values, slopes, slope_bounds[rows, None], concavity[rows, None])
+    places = around(domain, own.point, step_share(domain, sums[few]))
+    slope_bounds, concavity = sums.lipschitz(domain), sums.concavity(domain)
+    for rows, flat in sums.in_batches(places.reshape(-1, domain.dimension), 256):
+        tangents = by_differences(domain, sums[rows], places, flat.reshape(-1, *places.shape[:2]))
+        floors = floor(domain, own.point, tangents, slope_bounds[rows, None], concavity[rows, None])
+        values = tangents.values
         found.improve(rows, Minimum(floors.max(axis=1), values.min(axis=1), own.point[values.argmin(axis=1)]))
     return found
 
@@ -90,10 +98,9 @@ def _best_piece(domain: Domain, search: Callable[[Domain], Minimum]) -> Minimum:
     )
 
 
-def floor(
-    domain: Domain, points: Array, values: Array, slopes: Array, lipschitz: Array, concavity: Array
-) -> Array:
+def floor(domain: Domain, points: Array, tangents: Tangents, lipschitz: Array, concavity: Array) -> Array:
     """A lower bound on each loss over a convex domain, from its value and slope at one point."""
+    values, slopes, slack = tangents
     if isinstance(domain, Ball):
         drop = ((points - domain.centre) * slopes).sum(axis=-1) + domain.radius * np.linalg.norm(
             slopes, axis=-1
@@ -106,9 +113,37 @@ def floor(
         below, above = points - domain.lower, domain.upper - points
         drop = np.maximum(below * slopes, -above * slopes).sum(axis=-1)
         farthest = np.linalg.norm(np.maximum(below, above), axis=-1)
-    return values - np.minimum(drop + concavity * farthest**2 / 2, lipschitz * farthest)
+    return values - np.minimum(drop + slack + concavity * farthest**2 / 2, lipschitz * farthest)
 
 
-def around(domain: Domain, points: Array) -> Array:
-    """The `stencil` for tangents at points of a convex domain."""
-    return stencil(points, *domain.room(domain.lower), INSET / 2)
+def step_share(domain: Domain, losses: "Losses") -> float:
+    """Differences take longer steps where the losses' level or the domain's offset leaves few digits."""
+    centre, room = domain.room(domain.lower)
+    points, variation = np.tile(centre, (len(losses), 1)), losses.variation(domain)
+    noise = losses.rounding(points, losses.at(points)) / np.where(variation > 0, variation, np.inf)
+    return float(
+        np.clip(np.sqrt(max(noise.max(), (np.spacing(np.abs(centre)) / room).max())), SHORTEST, LONGEST)
+    )
+
+
+def around(domain: Domain, points: Array, share: float) -> Array:
+    """Each point of a convex domain, and then a `stencil` just further in, with its middle first."""
+    centre, room = domain.room(domain.lower)
+    middles = points + 2 * share * (centre - points)
+    return np.concatenate([points[..., None, :], stencil(middles, middles, room, share)], axis=-2)
+
+
+def by_differences(domain: Domain, losses: "Losses", places: Array, values: Array) -> Tangents:
+    """From each loss's `values` at the `places` that `around` gives.
+
+    Along each axis, a convex loss's true slope lies between the differences ahead and behind. So the slack is
+    large where the stencil straddles a kink, and where rounding swamps the steps.
+    """
+    n, (point, middle) = domain.dimension, np.moveaxis(places[..., :2, :], -2, 0)
+    at_middle, slopes = differences(places[..., 1:, :], values[..., 1:])
+    steps = np.einsum("...ii->...i", places[..., 2 : n + 2, :]) - middle
+    ahead = (values[..., 2 : n + 2] - at_middle[..., None]) / steps
+    noise = losses.rounding(np.broadcast_to(middle, slopes.shape), at_middle)
+    doubts = np.abs(ahead - slopes) + noise[..., None] / steps
+    shift = values[..., 0] - at_middle - (slopes * (point - middle)).sum(axis=-1)
+    return Tangents(values[..., 0], slopes, shift + doubts @ (domain.upper - domain.lower))
