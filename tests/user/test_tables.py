@@ -16,6 +16,16 @@ WRITERS = {
     "savetxt, commas": lambda path: np.savetxt(path, ROWS, delimiter=",", header="c1,c2,v1,v2"),
     "savetxt, header unlike the rows": lambda path: np.savetxt(path, ROWS, header="c1,c2,v1,v2"),
     "savetxt, a remark": lambda path: np.savetxt(path, ROWS, header="scaled run v2\nlosses, then hints"),
+    "savetxt, a footer": lambda path: np.savetxt(path, ROWS, header="c1 c2 v1 v2", footer="end of run 3"),
+    "savetxt, names in a sentence": lambda path: np.savetxt(path, ROWS, header="columns: c1, c2, v1, v2"),
+    "savetxt, a title": lambda path: np.savetxt(path, ROWS, header="hintsight, with a hint: losses, hints"),
+    "savetxt, no space after #": lambda path: np.savetxt(path, ROWS, header="my data", comments="#"),
+    "pandas, a label like a remark and an empty note": FRAME.assign(note="")
+    .set_axis(["a", "# b", "c"])
+    .to_csv,
+    "pandas, no label and one note": lambda path: FRAME.assign(note=["", "x", ""]).to_csv(
+        path, index_label=False
+    ),
     "pandas": FRAME.to_csv,
     "pandas, no label for the index": lambda path: FRAME.to_csv(path, index_label=False),
     "pandas, none for a shuffled one": lambda path: FRAME.set_axis([7, 2, 4]).to_csv(path, index_label=False),
@@ -30,6 +40,7 @@ WRITERS = {
 TEXTS = {
     "Octave": "# name: A\n# rows: 3\n# columns: 4\n 0.6 -0.8 1 0\n 1250.5 1e-07 0.707 -0.707\n 3 4 0 1\n\n\n",
     "typed": "c1, c2, v1, v2\n0.6, −0.8, 1, 0,,\n# 9, 9, 9, 9\n1250.5, 1e-7, .707, -.707\n# so far\n3, 4, 0, 1\n",
+    "a row struck out": "c1 c2 v1 v2\n# 9 9 9 9\n0.6 -0.8 1 0\n#later\n1250.5 1e-7 .707 -.707\n3 4 0 1\n",
     "write.csv": '"","c1","c2","v1","v2"\n"1",0.6,-0.8,1,0\n"2",1250.5,1e-07,0.707,-0.707\n"3",3,4,0,1\n',
     "data.frame of matrices": '"c.1","c.2","v.1","v.2"\n0.6,-0.8,1,0\n1250.5,1e-07,0.707,-0.707\n3,4,0,1\n',
     "write.csv2": '"";"c1";"c2";"v1";"v2"\n"1";0,6;-0,8;1;0\n"2";1250,5;1e-07;0,707;-0,707\n"3";3;4;0;1\n',
@@ -41,6 +52,9 @@ TEXTS = {
 FAULTS = {
     "day,c1,v1\nMon,1,1\nTue,2,1\nTotal,3,2\n": "line 4 is labelled Total",
     "# name: c\n 1 2\n# name: v\n 1 0\n": "several of Octave's matrices",
+    "# loss1 hint1 loss2 hint2\n0.6 1 0.8 0\n": "mixes the losses and the hints",
+    "c1,v1,note\n0,0.5,1,\n1,0.5,1,\n": "start with a label, or end with a spare cell",
+    "c1,v1\n0.5,0.5,1\n1.5,0.5,1\n": "that of the labels too",
     "# hints, then losses\n0.6 0.8 1 0\n": "puts the hints first",
     'c1,v1,note\n1,1,"open\n2,1,x\n': "never closed",
     "c1,c2,v1,v2\n0.6,0.8,1,0,5\n0.7,0.8,1,0,5\n": "line 2 has 5 cells",
@@ -91,6 +105,11 @@ def test_a_fault_is_named(path, text):
     path.write_text(text)
     with pytest.raises(InputError, match=FAULTS[text]):
         read(path)
+
+
+def test_whole_numbers_from_savetxt_are_not_taken_for_an_index(path):
+    np.savetxt(path, rows := [[0, 1, 0, 1], [1, 0, 1, 0]], fmt="%d")
+    assert read(path).tolist() == rows
 
 
 def test_compressed_tables_and_single_arrays_are_read(tmp_path):

@@ -23,6 +23,7 @@ OTHER_FORMATS = {
     ".xlsx": "Excel", ".xls": "Excel", ".ods": "OpenDocument", ".parquet": "Parquet", ".feather": "Feather",
     ".h5": "HDF5", ".hdf5": "HDF5", ".mat": "MATLAB", ".pkl": "pickle", ".pickle": "pickle", ".json": "JSON",
     ".rds": "R", ".rdata": "R", ".dta": "Stata", ".pt": "PyTorch", ".zip": "zip", ".bz2": "bzip2", ".xz": "xz",
+    ".jsonl": "JSON", ".html": "HTML", ".xml": "XML", ".sqlite": "SQLite", ".zst": "Zstandard", ".tar": "tar",
 }  # fmt: skip
 
 
