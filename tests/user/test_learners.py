@@ -19,6 +19,11 @@ class Leaning:
         return -SIGN * hint
     def update(self, loss): pass
 """
+IDLE = """class Idle:
+    def __init__(self, action_set): pass
+    def act(self, hint): return 0 * hint
+    def update(self, loss): {update}
+"""
 THEOREM = """import numpy as np
 class Trusting:
     def __init__(self, action_set, margin, trust=1.0, *, horizon=None, loss_bound=None):
@@ -155,3 +160,27 @@ def test_a_faulty_bound_is_named(replay, bound, cause):
 def test_a_mistyped_learner_is_refused(given, cause):
     with pytest.raises(api.InputError, match=cause):
         learners.resolve(given)
+
+
+def test_a_theorem_file_may_import_its_learner_and_is_told_when_its_bound_breaks(hintsight):
+    Path("idle.py").write_text(IDLE.format(update="pass"))
+    Path("theorem.py").write_text("from idle import Idle\ndef bound(game): return 3 + 0 * game.rounds")
+    np.savez("rounds.npz", losses=ROWS, hints=ROWS)
+    for others in ([], ["--learner", "ogd"]):
+        printed = hintsight("replay", "rounds.npz", "--set", "l2", "--learner", "theorem.py", *others).out
+        assert "first in round 4" in printed and printed.count("broken") == 1
+
+
+def test_a_learner_that_exits_does_not_pass_for_a_success(tmp_path):
+    (tmp_path / "idle.py").write_text(IDLE.format(update="raise SystemExit"))
+    with pytest.raises(api.InputError, match="SystemExit"):
+        api.replay(ROWS, ROWS, "l2", tmp_path / "idle.py")
+
+
+def test_a_sweep_of_one_value_still_gives_a_list():
+    assert len(api.replay(ROWS, ROWS, "l2", "ogd", parameters={"step": [0.5]})) == 1
+
+
+def test_a_domain_is_not_mistaken_for_vertices():
+    with pytest.raises(api.InputError, match="a Simplex is a domain for hedge and play"):
+        api.replay(ROWS, ROWS, api.Simplex(2), "ogd")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hintsight.user.replay import Replay
 
 PLOT_FORMATS = (".png", ".pdf", ".svg")
+ROUNDING = 1e-9  # of the most that one round can cost
 Lines = list[tuple[str, str]]
 
 
@@ -29,6 +30,7 @@ def one_learner(result: "Replay") -> str:
         ("regret", _regret(result)),
         ("bound", f"none claimed: {result.reason}" if result.bound is None else _bound(result)),
         ("regret/bound", "" if result.worst_ratio is None else f"{result.worst_ratio:.4g} at worst"),
+        ("bound broken", _broken(result)),
         *_constants(result),
         ("distinct hints", f"{result.distinct_hints:,}" if result.distinct_hints else ""),
         *_rows(result),
@@ -42,12 +44,13 @@ def several_learners(results: list["Replay"]) -> str:
     for result in results:
         bound = "none" if result.bound is None else f"{result.bound:.8g}"
         ratio = "" if result.worst_ratio is None else f"{result.worst_ratio:.4g}"
-        rows.append((result.learner, _regret(result), bound, ratio, result.reason))
+        source = f"{result.reason}; broken {broken}" if (broken := _broken(result)) else result.reason
+        rows.append((result.learner, _regret(result), bound, ratio, source))
     return aligned(line for line in shared if line[1]) + "\n\n" + aligned(rows)
 
 
 def _game(result: "Replay") -> str:
-    return f"{result.set}, dimension {result.dimension}, {result.rounds:,} rounds"
+    return f"{result.set}, dimension {result.dimension}, {result.rounds:,} round{'s' * (result.rounds > 1)}"
 
 
 def _regret(result: "Replay") -> str:
@@ -59,6 +62,15 @@ def _bound(result: "Replay") -> str:
     if result.bound and result.trivial_bound < result.bound:
         return f"{text} (the trivial 2GRT is lower: {result.trivial_bound:.8g})"
     return text
+
+
+def _broken(result: "Replay") -> str:
+    """When the regret first exceeds the bound by more than its error and rounding, if it does."""
+    if result.bound_curve is None or (result.worst_ratio or 0) <= 1:
+        return ""
+    rounding = ROUNDING * result.trivial_bound / result.rounds
+    above = result.curve > result.bound_curve + (result.error or 0) + rounding
+    return f"first in round {above.argmax() + 1:,}" if above.any() else ""
 
 
 def _constants(result: "Replay") -> Lines:

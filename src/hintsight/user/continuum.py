@@ -31,6 +31,10 @@ def play(
         raise InputError(f"give a learner, such as {learner.__name__}(…), and not its class")
     if not isinstance(losses, Losses):
         raise InputError("the losses must come from affine, quadratic, polynomial, log_wealth or functions")
+    if runs and not isinstance(learner, DensityLearner):
+        raise InputError(
+            f"runs draws actions from a density, but {type(learner).__name__} plays one point a round"
+        )
     rng = seeds.generator(seed, "hedge")
     with progress_bar(type(learner).__name__, PATIENCE) as progress:
         return game.play(

@@ -40,7 +40,10 @@ def replay(
         results = replaying.replay(
             Rounds.of(losses, hints), action_set, contestants, alpha, loss_bound, progress
         )
-    return results if len(results) > 1 or isinstance(learner, list | tuple) else results[0]
+    listed = isinstance(learner, list | tuple) or any(
+        isinstance(each, list) for each in (parameters or {}).values()
+    )
+    return results if listed or len(results) > 1 else results[0]
 
 
 def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values.Minimax:

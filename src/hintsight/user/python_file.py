@@ -43,9 +43,10 @@ class PythonFile:
                 raise InputError(f"the {role} {path} does not load: {fault}") from error
 
     def only_class_with(self, *methods: str) -> type:
-        """The class defined here that has these methods. Its base classes do not count."""
-        defined = {value for value in vars(self.module).values() if isinstance(value, type)}
-        found = {kind for kind in defined if kind.__module__ == MODULE and has_methods(kind, *methods)}
+        """The class with these methods that is defined here, or else imported. Its base classes do not count."""
+        classes = {value for value in vars(self.module).values() if isinstance(value, type)}
+        able = {kind for kind in classes if has_methods(kind, *methods)}
+        found = {kind for kind in able if kind.__module__ == MODULE} or able
         found -= {base for kind in found for base in kind.__mro__[1:]}
         if len(found) != 1:
             wanted, names = " and ".join(methods), " and ".join(sorted(kind.__name__ for kind in found))
@@ -61,6 +62,8 @@ class PythonFile:
         try:
             with nullcontext() if outer is self else self._own_imports(), redirect_stdout(sys.stderr):
                 yield
+        except SystemExit as error:  # its status would pass for ours, such as a check's verdict
+            raise InputError(f"{self.path} ended the program with {error!r}") from error
         except InputError as error:
             frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
             lines = [

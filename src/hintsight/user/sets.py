@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall, Polytope
+from hintsight.geometry.domains import Domain
 from hintsight.user import tables
 from hintsight.user.parameters import names_a_file
 
@@ -27,6 +28,11 @@ def action_set(given: SetLike, dimension: int | None = None) -> ActionSet:
         raise InputError(f"the dimension must be at least 1, not {dimension}")
     if isinstance(given, str | Path):
         given = _named(str(given), dimension or USUAL_DIMENSION)
+    if isinstance(given, Domain):
+        raise InputError(
+            f"a {type(given).__name__} is a domain for hedge and play. With hints, a set is a name such as "
+            "l2, linf or simplex, an LpBall, an Ellipsoid, or a table of vertices"
+        )
     found = given if isinstance(given, ActionSet) else Polytope(given)
     if dimension not in (None, found.dimension):
         raise InputError(f"the losses have dimension {dimension}, but the set has {found.dimension}")
@@ -55,7 +61,7 @@ def _named(name: str, dimension: int) -> ActionSet:
 def _semi_axes(text: str) -> list[float]:
     with suppress(ValueError):
         lengths = [float(part) for part in text.strip("[]()").split(",")]
-        if min(lengths) > 0:
+        if all(0 < length < np.inf for length in lengths):
             return lengths
     raise InputError(
         f"an ellipsoid needs positive semi-axes, as in ellipsoid:2,1, or a matrix's file, not {text!r}"
