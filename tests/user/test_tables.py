@@ -55,6 +55,8 @@ FAULTS = {
     "# loss1 hint1 loss2 hint2\n0.6 1 0.8 0\n": "mixes the losses and the hints",
     "c1,v1,note\n0,0.5,1,\n1,0.5,1,\n": "start with a label, or end with a spare cell",
     "c1,v1\n0.5,0.5,1\n1.5,0.5,1\n": "that of the labels too",
+    "c1 v1 note\n0 0.5 1 \n1 0.5 1 \n": "an empty cell cannot be seen",
+    "c1,v1,note\n0,0.5,1,\n# 1,0.5,1,\n2,0.5,1,x\n": "line 4 has 4 cells, not 3",
     "# hints, then losses\n0.6 0.8 1 0\n": "puts the hints first",
     'c1,v1,note\n1,1,"open\n2,1,x\n': "never closed",
     "c1,c2,v1,v2\n0.6,0.8,1,0,5\n0.7,0.8,1,0,5\n": "line 2 has 5 cells",

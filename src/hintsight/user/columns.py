@@ -35,6 +35,8 @@ def find(lines: list[str], letters: str) -> tuple[Array, list[str], list[int], s
             names = ["", *names]
         elif not lines[top - 1].endswith(separator):
             raise InputError("the rows start with a label, or end with a spare cell: name every column")
+    elif separator == " " and _indices(names[:1], letters) and _ends_empty(first, separator, names, letters):
+        raise InputError("between spaces an empty cell cannot be seen: separate the cells by commas")
     if cells.shape[1] < len(names) or cells[:, len(names) :].any():
         raise _ragged(rows, separator, len(names))
     if TOTAL.fullmatch(cells[-1, 0]) and cells[-1, 0] != cells[0, 0]:
@@ -59,10 +61,9 @@ def _header(lines: list[str], letters: str) -> tuple[int, str, list[str]]:
 def _rows(lines: Rows, separator: str, names: list[str], letters: str) -> Rows:
     """Without blank lines and remarks. A row's label may start with # too, and so may a cell such as #N/A."""
     filled = {number: line for number, line in lines.items() if line.strip(SEPARATORS + '"\xa0#')}
-    first = _split(next((line for line in filled.values() if not line.startswith("#")), ""), separator)
-    unlabelled = not names or (
-        _indices(names[:1], letters) and len(first) == len(names) and NUMBER.match(first[0])
-    )
+    first = next((line for line in filled.values() if not line.startswith("#")), "")
+    has_spare = len(_split(first, separator)) != len(names) or _ends_empty(first, separator, names, letters)
+    unlabelled = not names or (_indices(names[:1], letters) and not has_spare)
 
     def holds_numbers(line: str) -> bool:
         cells = _split(line, separator)
@@ -108,6 +109,11 @@ def _starts_with_labels(cells: Array, separator: str) -> bool:
     distinct = len({start for start in starts if start.lstrip("-").isdecimal()}) == len(starts)
     has_no_decimal_commas = separator != "," or "." in "".join(cells[:HEADER_LINES].flat)
     return counts or (distinct and has_no_decimal_commas) or not NUMBER.fullmatch(starts[0])
+
+
+def _ends_empty(row: str, separator: str, names: list[str], letters: str) -> bool:
+    """Whether the last column is one of notes, and this row has none."""
+    return row.endswith((separator, '""')) and not _indices(names[-1:], letters)
 
 
 def _wanted(names: list[str], letters: str) -> list[str]:
