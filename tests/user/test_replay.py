@@ -7,6 +7,7 @@ import pytest
 
 from hintsight import api
 from hintsight.hints.registry import BUILT_IN
+from hintsight.report import style
 from hintsight.user.rounds import Rounds
 
 HINT = [1, 0]
@@ -253,3 +254,7 @@ def test_the_saved_curve_has_each_rounds_regret_and_bound(replay):
     assert curve[6] == pytest.approx([7, shorter.regret, shorter.bound])
     assert (len(curve), worst) == (20, pytest.approx((curve[:, 1] / curve[:, 2]).max()))
     assert Path("plot.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_curves_of_a_long_sweep_can_be_told_apart():
+    assert len({str(style.series(index)) for index in range(30)}) == 30

@@ -50,9 +50,9 @@ LAYOUT = {"savefig.bbox": "standard", "figure.autolayout": False, "figure.constr
 
 def series(index: int, markers: bool = False) -> dict[str, Any]:
     """Line properties that tell the series apart without colour: by their dashes, or by markers."""
-    index %= len(MARKERS)
+    laps, index = divmod(index, len(MARKERS))
     shape = {"marker": MARKERS[index], "linestyle": "-"} if markers else {"linestyle": DASHES[index]}
-    return {"color": COLOURS[index], **shape}
+    return {"color": COLOURS[(index + 2 * laps) % len(MARKERS)], **shape}  # a long sweep repeats no pair
 
 
 def runs(axes: Axes, x: Array, curves: Array, label: str, index: int) -> None:

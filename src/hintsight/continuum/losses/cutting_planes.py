@@ -54,7 +54,7 @@ def cut_down(domain: Domain, loss: "Losses", width: float) -> Minimum:
         mean = scale * weights @ cuts / weights.sum()
         plane = Tangents(level - mean[-1:], mean[None, :n] / sides, np.zeros(1))
         lower = floor(domain, centre[None], plane, loss.lipschitz(domain), np.zeros(1))
-        lowest = values.argmin(keepdims=True)
+        lowest = values.argmin(axis=0, keepdims=True)
         found.improve(slice(1), Minimum(lower, values[lowest], points[lowest]))
         if found.upper[0] - found.lower[0] <= width:
             break
