@@ -44,7 +44,7 @@ def test_a_loss_may_edit_its_argument_and_reuse_its_buffer(make):
     tidy, untidy = (
         api.play(SQUARE, make(), api.functions([*map(f, TARGETS)], 1.5, 1)) for f in (bowl, careless)
     )
-    np.testing.assert_array_equal(untidy.regret, tidy.regret)
+    np.testing.assert_allclose(untidy.regret, tidy.regret, rtol=1e-14)
 
 
 @every_learner

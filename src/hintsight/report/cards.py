@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hintsight.pipeline.fingerprint import project_folder
 from hintsight.pipeline.layout import Layout
 from hintsight.report import text
 from hintsight.report.works import OUR_WORKS
@@ -131,7 +132,8 @@ def rate_row(rate: Record) -> Record:
 
 def launcher() -> str:
     """What a command must start with, to run where this one does."""
-    return "./run " if Path(sys.prefix, "ready").exists() else ""  # ./run leaves that file in its environment
+    project = project_folder().resolve()
+    return "./run " if Path(sys.prefix).resolve() == project / ".venv" and (project / "run").exists() else ""
 
 
 def build_command(claim: Record, preset: str) -> str:
