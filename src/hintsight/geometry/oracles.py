@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import kernel, round_kernel
 from hintsight.numerics.references import by_reference
@@ -55,7 +57,7 @@ def power(base: float, exponent: float) -> float:
         return math.sqrt(base) * (base if exponent == 1.5 else 1.0)
     if exponent == 2.0 or exponent == 3.0:
         return base * base * (base if exponent == 3.0 else 1.0)
-    return base**exponent if exponent else 1.0
+    return np.exp2(exponent * np.log2(base)) if exponent else 1.0
 
 
 @round_kernel

@@ -3,7 +3,7 @@
 import math
 
 from hintsight.geometry import trust_region
-from hintsight.geometry.oracles import ELLIPSOID, SIMPLEX, Body, dot, dual_norm_and_direction, gauge
+from hintsight.geometry.oracles import ELLIPSOID, SIMPLEX, Body, dot, gauge, power
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import round_kernel
 
@@ -29,7 +29,7 @@ def project(body: Body, point: Array, out: Array) -> None:
         for i in range(len(out)):
             out[i] = min(max(point[i], -1.0), 1.0)
     elif body.p != 2:
-        _onto_lp_ball(body, point, out)
+        _onto_lp_ball(body, point, size, out)
 
 
 @round_kernel
@@ -66,47 +66,50 @@ def _onto_simplex(point: Array) -> None:
 
 
 @round_kernel
-def _shrink(log_target: float, log_multiplier: float, p: float) -> tuple[float, float]:
-    """Solves x + multiplier·x^(p-1) = target. Returns ln x and its derivative in ln multiplier.
+def _shrink(z: float, target: float, linear: float, curved: float, e: float) -> tuple[float, float, float]:
+    """Solves linear·z + curved·z^e = target, from a guess. Returns z, z^e and the derivative of z^e.
 
-    In logarithms the equation is convex and nothing overflows, whatever p is.
+    As e > 1 the equation is convex, so Newton's method overshoots at most once.
     """
-    log_x, share = min(log_target, (log_target - log_multiplier) / (p - 1)), 0.0
+    raised = rate = 0.0
     for _ in range(100):
-        first = math.exp(log_x - log_target)
-        second = math.exp(log_multiplier + (p - 1) * log_x - log_target)
-        share = second / (first + second)
-        step = math.log(first + second) / (1 + (p - 2) * share)
-        log_x -= step
-        if p * step < 1e-8:
+        raised = power(z, e)
+        if curved * raised > 2 * target:  # from here Newton's steps would be tiny
+            z, raised = power(target / curved, 1 / e), target / curved
+        rate = e * raised / z if z else 0.0
+        step = (linear * z + curved * raised - target) / (linear + curved * rate)
+        z, raised = max(z - step, 0.0), raised - rate * step
+        if e * abs(step) <= 1e-8 * z:
             break
-    return log_x, -share / (1 + (p - 2) * share)
+    return z, raised, rate
 
 
 @round_kernel
-def _onto_lp_ball(body: Body, point: Array, out: Array) -> None:
-    """Safeguarded Newton on the multiplier, from the one that the radial projection in `out` suggests."""
-    p = body.p
+def _onto_lp_ball(body: Body, point: Array, size: float, out: Array) -> None:
+    """Solves x + λ·x^(p-1) = |point| with ‖x‖ = 1, by safeguarded Newton on λ, from the radial projection.
+
+    While it runs, `out` holds z: the one of x and x^(p-1) whose power e > 1 is the other. So x^p = z·z^e.
+    """
+    p, multiplier, low, high = body.p, size - 1, 0.0, len(out) * size
+    e = p - 1 if p > 2 else 1 / (p - 1)
     for i in range(len(out)):
-        out[i] = point[i] - out[i]
-    log_multiplier = math.log(dual_norm_and_direction(p, out, out))
-    low, high = log_multiplier - 50, log_multiplier + 50
+        out[i] = power(abs(out[i]), min(p - 1, 1.0))
     for _ in range(200):
-        total, slope = 0.0, 0.0
+        linear, curved = (1.0, multiplier) if p > 2 else (multiplier, 1.0)
+        total = slope = 0.0
         for i in range(len(out)):
-            if point[i] != 0:
-                log_x, rate = _shrink(math.log(abs(point[i])), log_multiplier, p)
-                out[i] = math.copysign(math.exp(log_x), point[i])
-                weight = math.exp(p * log_x)
-                total, slope = total + weight, slope + weight * rate
-        excess = math.log(total) / p
-        if abs(excess) < 1e-14 or high - low < 1e-14:
+            z, raised, rate = _shrink(out[i], abs(point[i]), linear, curved, e)
+            out[i], total = z, total + z * raised
+            slope += (e + 1) * raised * (raised if p > 2 else z) / (linear + curved * rate)
+        if abs(total - 1) < 1e-14 * p or high - low < 1e-15 * high:
             break
-        low, high = (log_multiplier, high) if excess > 0 else (low, log_multiplier)
-        log_multiplier -= excess * total / slope
-        if not low < log_multiplier < high:
-            log_multiplier = (low + high) / 2
-    # Far points lose digits, and the result must be feasible all the same.
-    size = gauge(body, out)
+        low, high = (multiplier, high) if total > 1 else (low, multiplier)
+        multiplier += math.log(total) * total / slope
+        if not low < multiplier < high:
+            multiplier = (low + high) / 2
     for i in range(len(out)):
-        out[i] /= size
+        out[i] = math.copysign(out[i] if p > 2 else power(out[i], e), point[i])
+    if p < 2 or abs(total - 1) >= 1e-14 * p:  # digits were lost, and the result must be feasible all the same
+        size = gauge(body, out)
+        for i in range(len(out)):
+            out[i] /= size
