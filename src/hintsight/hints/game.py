@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -13,11 +14,12 @@ from hintsight.audit.checkpoints import checkpoints
 from hintsight.audit.curves import Recorder, RegretCurve
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet, LpBall
-from hintsight.geometry.oracles import POLYTOPE, Body, dot, minimise, quick_norm, within
+from hintsight.geometry.oracles import Body, dot, within
+from hintsight.hints.accounts import add_exactly, book
 from hintsight.hints.players import Adversary, CompiledLearner, Learner, Response, State, Step, blank_state
 from hintsight.hints.terms import ROUNDING, Bound
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import round_kernel
+from hintsight.numerics.compiled import kernel, round_kernel
 from hintsight.numerics.references import address, call
 
 BLOCK_NUMBERS = 2**16  # rounds × dimension held at once: a block stays in the processor's cache
@@ -50,12 +52,18 @@ def play(
     horizon: int,
     bound: Bound | None = None,
     observers: Sequence[Callable[[Block], object]] = (),
+    two_cores: bool = False,
 ) -> RegretCurve:
-    """Plays `horizon` rounds. `bound` maps round numbers to regret bounds; `observers` see each block."""
+    """Plays `horizon` rounds. `bound` maps round numbers to regret bounds; `observers` see each block.
+
+    With `two_cores` the players are a block ahead of the accounts and the observers, in a thread of their own.
+    """
     if horizon < 1:
         raise InputError(f"the horizon must be at least 1, not {horizon}")
     recorder = Recorder(checkpoints(horizon))
-    for block in _blocks(action_set, learner, adversary, horizon):
+    blocks, ledger = _blocks(action_set, learner, adversary, horizon), np.zeros((3, action_set.dimension + 1))
+    for block in _ahead(blocks) if two_cores else blocks:
+        book(action_set.body, ledger, block.actions, block.losses, block.regret)
         error = getattr(learner, "error", 0.0)  # of a learner that integrates; it covers all rounds so far
         recorder.add(block.rounds, block.regret, error, bound(block.rounds) if bound else None)
         for observe in observers:
@@ -63,7 +71,16 @@ def play(
     return recorder.curve()
 
 
+def _ahead(blocks: Iterator[Block]) -> Iterator[Block]:
+    with ThreadPoolExecutor(1) as players:
+        coming = players.submit(next, blocks, None)
+        while block := coming.result():
+            coming = players.submit(next, blocks, None)
+            yield block
+
+
 def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horizon: int) -> Iterator[Block]:
+    """The rounds as they are played and checked. Their regret is yet to be written."""
     dimension, name = action_set.dimension, getattr(learner, "name", type(learner).__name__)
     size = min(horizon, max(BLOCK_NUMBERS // dimension, 1))
     if isinstance(learner, CompiledLearner):
@@ -75,8 +92,8 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
     else:
         loop = partial(_loop, *_python_steps(learner, name), adversary.respond)
         size = min(size, PYTHON_BLOCK_ROUNDS)
-    # Rows: cumulative loss with the incurred loss after it, their rounding errors, and two of scratch.
-    ledger, played = np.zeros((4, dimension + 1)), 0
+    # For an adaptive adversary: the cumulative loss, its rounding errors, and two rows of scratch.
+    seen, played = np.zeros((4, dimension + 1)), 0
     for planned in adversary.blocks(size):
         hints, losses = (
             np.require(rows[: horizon - played], float, ["C", "A", "W", "E"]) for rows in planned
@@ -92,7 +109,7 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
             learner.reserve(len(hints))
             state = learner.state
         promises = float(adversary.margin), float(adversary.loss_bound)
-        row, fault = loop(action_set.body, state, *promises, ledger, hints, actions, losses, regret)
+        row, fault = loop(action_set.body, state, *promises, seen, hints, actions, losses)
         if fault:
             shown = {
                 "action": actions[row].tolist(),
@@ -116,27 +133,27 @@ def _loop(
     state: State,
     margin: float,
     loss_bound: float,
-    ledger: Array,
+    seen: Array,
     hints: Array,
     actions: Array,
     losses: Array,
-    regret: Array,
 ) -> tuple[int, int]:
     """Compiled for compiled learners, and run as it stands for the others. Returns (row, fault)."""
-    cumulative_loss, scratch = ledger[0, :-1], ledger[2:]
+    cumulative_loss, carries, scratch = seen[0, :-1], seen[1], seen[2:]
     for row in range(len(hints)):
         hint, action, loss = hints[row], actions[row], losses[row]
         call(choose, body, state, hint, action)
         if respond:
             call(respond, body, cumulative_loss, action, hint, loss, scratch)
-        fault, regret[row] = _settle(body, margin, loss_bound, ledger, hint, action, loss)
+            add_exactly(loss, cumulative_loss, carries)
+        fault = _check(body, margin, loss_bound, hint, action, loss)
         if fault:
             return row, fault
         call(learn, body, state, hint, loss)
     return 0, FINE
 
 
-_loop_kernel: Any = round_kernel(_loop)
+_loop_kernel: Any = kernel(_nrt=False, nogil=True)(_loop)
 
 
 @cache
@@ -150,47 +167,20 @@ def _compiled_loop(choose: Step, learn: Step, respond: Response | None) -> Calla
 
 
 @round_kernel
-def _settle(
-    body: Body, margin: float, loss_bound: float, ledger: Array, hint: Array, action: Array, loss: Array
-) -> tuple[int, float]:
-    """Checks the round's assumptions, books it, and returns (fault, regret). NaN fails each check."""
-    norm, hint_squared, cost = math.sqrt(dot(loss, loss)), dot(hint, hint), _cost(body, loss, action)
+def _check(body: Body, margin: float, loss_bound: float, hint: Array, action: Array, loss: Array) -> int:
+    """The first of the round's assumptions that fails. NaN fails each check."""
+    norm, hint_squared = math.sqrt(dot(loss, loss)), dot(hint, hint)
     if not (abs(hint_squared - 1) <= ROUNDING or hint_squared == 0):
-        return NOT_UNIT, 0.0
-    if not (math.isfinite(cost) or math.isfinite(dot(action, action))):
-        return NOT_FINITE, 0.0
+        return NOT_UNIT
+    if not (math.isfinite(dot(loss, action)) or math.isfinite(dot(action, action))):
+        return NOT_FINITE
     if not within(body, action, ROUNDING):
-        return INFEASIBLE, 0.0
+        return INFEASIBLE
     if not norm <= loss_bound * (1 + ROUNDING):
-        return TOO_LARGE, 0.0
+        return TOO_LARGE
     if margin > -1 and not dot(hint, loss) >= (margin - ROUNDING * abs(margin) - 1e-15) * norm:
-        return NO_MARGIN, 0.0
-    dimension = len(loss)
-    sums, carries, leader = ledger[0], ledger[1], ledger[2, :dimension]
-    for i in range(dimension):
-        sums[i], carries[i] = _kahan(sums[i], carries[i], loss[i])
-    sums[-1], carries[-1] = _kahan(sums[-1], carries[-1], cost)
-    # On the Euclidean ball the least loss is known without the leader.
-    least = -quick_norm(body.p, sums[:dimension]) or minimise(body, sums[:dimension], leader)
-    return FINE, sums[-1] - (_cost(body, sums, leader) if body.kind == POLYTOPE else least)
-
-
-@round_kernel
-def _kahan(total: float, carry: float, term: float) -> tuple[float, float]:
-    """Kahan's summation: the regret is a small difference of two sums that grow like T."""
-    term -= carry
-    return total + term, (total + term - total) - term
-
-
-@round_kernel
-def _cost(body: Body, loss: Array, action: Array) -> float:
-    """loss·action, from the set's centre: that leaves the regret as it is, and a far-off set its digits."""
-    if body.kind != POLYTOPE:
-        return dot(loss, action)
-    cost, centre = 0.0, body.points[0]
-    for i in range(len(action)):
-        cost += loss[i] * (action[i] - centre[i])
-    return cost
+        return NO_MARGIN
+    return FINE
 
 
 def _python_steps(learner: Learner, name: str) -> tuple[Step, Step]:

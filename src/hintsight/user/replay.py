@@ -10,7 +10,7 @@ from hintsight.audit.curves import ratios
 from hintsight.errors import InputError
 from hintsight.hints import adversaries
 from hintsight.hints.bounds import trivial
-from hintsight.hints.game import Block, play
+from hintsight.hints.game import BLOCK_NUMBERS, Block, play
 from hintsight.hints.players import CompiledLearner
 from hintsight.hints.terms import ROUNDING, PlayedGame
 from hintsight.numerics.arrays import Array
@@ -108,7 +108,8 @@ def _replay(
         adversary = replace(
             recorded, blocks=lambda size: recorded.blocks(min(size, game.horizon // STEPS + 1))
         )
-    play(game.action_set, learner, adversary, game.horizon, observers=[observe])
+    two_cores = isinstance(learner, CompiledLearner) and game.losses.size > BLOCK_NUMBERS
+    play(game.action_set, learner, adversary, game.horizon, observers=[observe], two_cores=two_cores)
     try:
         bounds, reason = _bound(rounds, game, contestant)
     except InputError as obstacle:

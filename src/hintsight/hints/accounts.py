@@ -1,0 +1,45 @@
+"""The regret after each round, from the actions and the losses."""
+
+from hintsight.geometry.oracles import POLYTOPE, Body, dot, minimise, quick_norm
+from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import kernel, round_kernel
+
+
+@kernel(_nrt=False, nogil=True)
+def book(body: Body, ledger: Array, actions: Array, losses: Array, regret: Array) -> None:
+    """Adds these rounds to the `ledger`, and writes the regret after each.
+
+    Its rows are the cumulative loss with the incurred loss after it, their rounding errors, and scratch.
+    """
+    dimension = losses.shape[1]
+    sums, carries, leader = ledger[0], ledger[1], ledger[2, :dimension]
+    for row in range(len(losses)):
+        add_exactly(losses[row], sums, carries)
+        sums[-1], carries[-1] = _kahan(sums[-1], carries[-1], _cost(body, losses[row], actions[row]))
+        # On the Euclidean ball the least loss is known without the leader.
+        least = -quick_norm(body.p, sums[:dimension]) or minimise(body, sums[:dimension], leader)
+        regret[row] = sums[-1] - (_cost(body, sums, leader) if body.kind == POLYTOPE else least)
+
+
+@round_kernel
+def add_exactly(loss: Array, sums: Array, carries: Array) -> None:
+    for i in range(len(loss)):
+        sums[i], carries[i] = _kahan(sums[i], carries[i], loss[i])
+
+
+@round_kernel
+def _kahan(total: float, carry: float, term: float) -> tuple[float, float]:
+    """Kahan's summation: the regret is a small difference of two sums that grow like T."""
+    term -= carry
+    return total + term, (total + term - total) - term
+
+
+@round_kernel
+def _cost(body: Body, loss: Array, action: Array) -> float:
+    """loss·action, from the set's centre: that leaves the regret as it is, and a far-off set its digits."""
+    if body.kind != POLYTOPE:
+        return dot(loss, action)
+    cost, centre = 0.0, body.points[0]
+    for i in range(len(action)):
+        cost += loss[i] * (action[i] - centre[i])
+    return cost
