@@ -118,9 +118,7 @@ def test_the_table_of_a_virtual_loss_agrees_with_the_push(p, angle):
     ball, (hint, loss) = LpBall(p), adversaries.planar([angle, angle + 1])
     points = polar_grid(ball, 30, 12)[0]
     tabulated = VirtualLoss(ball, hint[None], loss[None])(points)
-    assert (
-        0 < abs(tabulated - ball.push(points, hint) @ loss).max() < 1e-8
-    )  # a twentieth of the quadrature's tolerance
+    assert 0 < abs(tabulated - ball.push(points, hint) @ loss).max() < 1e-11
 
 
 def test_random_hints_in_three_dimensions_agree_with_a_fine_grid():

@@ -9,20 +9,27 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.polynomial import chebyshev, legendre
 
 from hintsight.geometry.action_sets import LpBall
-from hintsight.geometry.oracles import Body, dot, reach
+from hintsight.geometry.oracles import Body, dot, dual_norm_and_direction, reach
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import kernel, round_kernel
 
 BLOCK = 256  # points handled at once
-CELLS, DEGREE = 8, 8  # from a knot halfway to the next, and of the polynomials
+SAMPLES = 52  # pushes that are computed from a knot halfway to the next
+CELLS, DEGREE = 32, 6  # into which their interpolant is cut, and of the cells' polynomials
 TINY = 1e-50  # its fourth root keeps a point off the end of the table
-TABLES_KEPT = 2**14  # of 3.5 kB each
-_NODES = (1 - np.cos(np.pi * (np.arange(DEGREE + 1) + 0.5) / (DEGREE + 1))) / 2
-_HALF = ((np.arange(CELLS)[:, None] + _NODES) / CELLS).ravel() ** 4 / 2
+TABLES_KEPT = 2**13  # of 11 kB each
+_SAMPLED, _IN_CELL = legendre.leggauss(SAMPLES)[0], chebyshev.chebpts1(DEGREE + 1)
+_HALF = ((1 + _SAMPLED) / 2) ** 4 / 2
 _GRID = np.r_[_HALF, 1 - _HALF[::-1]]
-_TO_POWERS = np.linalg.inv(np.vander(2 * _NODES - 1)).T
+# Takes a half's samples to their interpolant's values in each cell, and those to powers.
+_TO_POWERS = (
+    np.linalg.inv(np.vander(_IN_CELL))
+    @ legendre.legvander((2 * np.arange(CELLS)[:, None] + 1 + _IN_CELL) / CELLS - 1, SAMPLES - 1)
+    @ np.linalg.inv(legendre.legvander(_SAMPLED, SAMPLES - 1))
+).reshape(-1, SAMPLES).T.copy()  # fmt: skip
 
 
 def add_virtual_losses(p: float, columns: Array, hints: Array, losses: Array, total: Array) -> None:
@@ -37,26 +44,38 @@ def add_virtual_losses(p: float, columns: Array, hints: Array, losses: Array, to
 
 @lru_cache(TABLES_KEPT)
 def _table(p: float, cosine: float, sine: float) -> tuple[Array, Array]:
-    ball, hint, across = LpBall(p), np.array([cosine, sine]), np.array([sine, -cosine])
-    widest = ball.argmin(-across)
-    extent = widest.dot(across)
-    knots = np.array(sorted([-extent, extent, -np.sign(cosine) * sine, np.sign(sine) * cosine]))
-    chords = (knots[:-1, None] + (knots[1:] - knots[:-1])[:, None] * _GRID).ravel() / extent
-    steps = np.empty(len(chords))
-    _reaches(ball.body, chords, chords[:, None] * widest, hint, steps)
-    return knots, (chords * widest.dot(hint) - steps).reshape(-1, DEGREE + 1).dot(_TO_POWERS)
+    body, across, widest = _ball(p), np.array([sine, -cosine]), np.empty(2)
+    extent = dual_norm_and_direction(p, -across, widest)
+    knots = np.array(sorted([-extent, extent, -_sign(cosine) * sine, _sign(sine) * cosine]))
+    heights = np.empty((3, len(_GRID)))
+    _push_chords(body, np.array([cosine, sine]), widest / extent, knots, np.empty(2), heights)
+    return knots, heights.reshape(-1, SAMPLES).dot(_TO_POWERS).reshape(-1, DEGREE + 1)
+
+
+@lru_cache
+def _ball(p: float) -> Body:
+    return LpBall(p).body
+
+
+def _sign(number: float) -> int:
+    return (number > 0) - (number < 0)
 
 
 @round_kernel
-def _reaches(body: Body, positions: Array, points: Array, hint: Array, steps: Array) -> None:
-    """For points in order along a line. The reach is concave there, so a secant is just beyond the next."""
-    for k in range(len(points)):
-        beyond = 2.5
-        if k >= 2 and positions[k - 1] - positions[k - 2] > 1e-9:
-            slope = (steps[k - 1] - steps[k - 2]) / (positions[k - 1] - positions[k - 2])
-            beyond = min(beyond, steps[k - 1] + slope * (positions[k] - positions[k - 1]) + 1e-8)
-        # The error is about the last correction's square, unless the ball is close to having corners.
-        steps[k] = reach(body, points[k], hint, beyond, 1e-5 * (body.p - 1) ** 2)
+def _push_chords(body: Body, hint: Array, line: Array, knots: Array, point: Array, heights: Array) -> None:
+    """Pushes the grid's multiples of `line`. The reach is concave there, so a secant is just beyond the next."""
+    for piece in range(len(heights)):
+        width, step, last_step = knots[piece + 1] - knots[piece], 0.0, 0.0
+        for k in range(len(_GRID)):
+            for i in range(2):
+                point[i] = (knots[piece] + width * _GRID[k]) * line[i]
+            beyond = 2.5
+            if k >= 2 and width * (_GRID[k - 1] - _GRID[k - 2]) > 1e-9:
+                stride = (_GRID[k] - _GRID[k - 1]) / (_GRID[k - 1] - _GRID[k - 2])
+                beyond = min(beyond, step + (step - last_step) * stride + 1e-8)
+            # The error is about the last correction's square, unless the ball is close to having corners.
+            step, last_step = reach(body, point, hint, beyond, 2e-6 * (body.p - 1) ** 2), step
+            heights[piece, k] = dot(point, hint) - step
 
 
 @kernel(_nrt=False, fastmath={"contract"})

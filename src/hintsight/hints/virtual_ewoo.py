@@ -19,6 +19,7 @@ MAX_SAMPLED_DIMENSION = 20
 CACHED_HINTS = 8
 # The error allowed in ln Z/β, in units of G·r, by the dimension of the integral.
 TOLERANCE = {1: 2e-7, 2: 2e-7, 3: 3e-5}
+CREASED_TOLERANCE = {**TOLERANCE, 2: 7e-8}  # for p < 2, where the error stays close to what is allowed
 # The regret's error is that of ln Z over β, so rounding alone spoils it once β·G·r is smaller than this.
 SMALLEST_CURVATURE = 1e-9
 
@@ -57,8 +58,9 @@ class VirtualEWOO(EWOO):
             )
         density: Quadrature | Particles
         if ball.dimension in TOLERANCE:
-            self._tolerance = max(coarseness * TOLERANCE[ball.dimension] * rate * self._loss_scale, 1e-13)
             charts, smooth = [ball_chart(ball.p, action_set.dimension)], ball.p == 2
+            allowed = (TOLERANCE if smooth else CREASED_TOLERANCE)[ball.dimension]
+            self._tolerance = max(coarseness * allowed * rate * self._loss_scale, 1e-13)
             density = Quadrature(
                 charts, ball.dimension, history, rate, self._tolerance, smooth, calibrated=True
             )
@@ -89,21 +91,10 @@ class VirtualEWOO(EWOO):
         hint = hint / ((math.sqrt(hint.dot(hint)) or 1) * (-1 if hint.dot(loss) < 0 else 1))
         virtual = VirtualLoss(self.history.ball, hint[None], loss[None])
         self.update(virtual, self._at_nodes(virtual, hint, loss))
-        if isinstance(density := self.density, Quadrature) and (
-            density.rounds < 16 or density.rounds % 16 == 0
-        ):
-            density.tolerance = self._tolerance * self._leeway(density)
-
-    def _leeway(self, density: Quadrature) -> float:
-        """The accuracy is relative to the regret, within limits, since a regret may shrink again.
-
-        Each hint brings new creases. Chasing the first few would build a mesh that the later ones cannot use.
-        """
-        least = min(math.sqrt(len(self.history.rows)), 3) if density.mesher.creased else 1
-        if density.rounds < 16:
-            return least
-        regret = self._incurred + float(self._action_set.support(-self._cumulative_loss))
-        return min(max(abs(regret) / (4 * self._loss_scale), least), 30)
+        if isinstance(density := self.density, Quadrature) and density.rounds % 16 == 0:
+            # The accuracy is relative to the regret, within limits, since a regret may shrink again.
+            regret = self._incurred + float(self._action_set.support(-self._cumulative_loss))
+            density.tolerance = self._tolerance * min(max(abs(regret) / (4 * self._loss_scale), 1), 30)
 
     def _at_nodes(self, virtual: VirtualLoss, hint: Array, loss: Array) -> Array:
         """ĉ at the nodes. Their pushed images are kept for hints that recur, which leaves one product."""
@@ -117,7 +108,9 @@ class VirtualEWOO(EWOO):
         return loss.dot(self._pushed_nodes[key])
 
     def _forget_nodes(self) -> None:
-        self._version, self._nodes = self.density.version, np.asfortranarray(self.density.points)
+        density = self.density
+        self._version = density.version
+        self._nodes = density.columns.T if isinstance(density, Quadrature) else density.points
         self._pushed_nodes: dict[bytes, Array] = {}
 
 

@@ -7,12 +7,14 @@ Arrays of node values have one row a panel.
 from functools import cache, cached_property
 
 import numpy as np
-from numpy.polynomial import legendre
+from numpy.polynomial import Polynomial, legendre
 
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.compiled import round_kernel
 
 SMOOTH_ORDER = {1: 16, 2: 16, 3: 12}
 FINE_STEPS = 512  # along a panel's side: within one, a drawn coordinate is uniform
+ARCSINE = Polynomial([0, 1, 0, 1 / 6, 0, 3 / 40, 0, 5 / 112, 0, 35 / 1152])  # the start of its series
 
 
 class LobattoRule:
@@ -29,6 +31,16 @@ class LobattoRule:
         self.cross_weights = self.weights.reshape(order, -1).sum(axis=0)
         self.widest_gap = float(np.diff(self.line_nodes).max())
         self._last_six = (self.to_legendre / np.sqrt(2 * np.arange(order) + 1)[:, None])[-6:]
+
+    @cached_property
+    def evened(self) -> tuple[Array, Array]:
+        """The nodes after a change of variable that spaces them more evenly, and its log Jacobian there.
+
+        A crease's error depends on the gaps that it crosses, and the rule's own are wide in the middle.
+        The map is from Hale and Trefethen, "New quadrature formulas from conformal maps" (2008).
+        """
+        spread, centred = ARCSINE / ARCSINE(1), 2 * self.nodes - 1
+        return (1 + spread(centred)) / 2, np.log(spread.deriv()(centred)).sum(axis=1)
 
     def lines(self, values: Array, axis: int) -> Array:
         """The values as (node along `axis`, panel, line)."""
@@ -69,12 +81,10 @@ class LobattoRule:
 
         It stays below the secants of the two neighbouring intervals.
         """
-        gaps = np.diff(self.line_nodes).reshape(-1, *[1] * (lines.ndim - 1))
-        slopes = np.diff(lines, axis=0) / gaps
-        ceiling = np.full(slopes.shape, np.inf)
-        ceiling[1:] = lines[1:-1] + np.maximum(slopes[:-1], 0) * gaps[1:]
-        np.minimum(ceiling[:-1], lines[1:-1] - np.minimum(slopes[1:], 0) * gaps[:-1], out=ceiling[:-1])
-        return ceiling
+        flat = np.ascontiguousarray(lines).reshape(self.order, -1)
+        ceilings = np.empty((self.order - 1, flat.shape[1]))
+        _below_secants(self.line_nodes, flat, ceilings)
+        return ceilings.reshape(self.order - 1, *lines.shape[1:])
 
     def overshoots(self, values: Array, bent: bool = False) -> Array:
         """How far a concave or `bent` function can rise above its largest node value, along each axis."""
@@ -111,6 +121,19 @@ class LobattoRule:
             legendre.legvander((2 * np.arange(FINE_STEPS) + 1) / FINE_STEPS - 1, self.order - 1)
             @ self.to_legendre
         )
+
+
+@round_kernel
+def _below_secants(nodes: Array, lines: Array, ceilings: Array) -> None:
+    for k in range(len(ceilings)):
+        out, gap = ceilings[k], nodes[k + 1] - nodes[k]
+        for i in range(len(out)):
+            out[i] = np.inf
+        for near, far in ((k, k - 1), (k + 1, k + 2)):
+            if 0 <= far < len(nodes):
+                here, there, stretch = lines[near], lines[far], gap / abs(nodes[near] - nodes[far])
+                for i in range(len(out)):
+                    out[i] = np.minimum(out[i], here[i] + np.maximum(here[i] - there[i], 0.0) * stretch)
 
 
 @cache

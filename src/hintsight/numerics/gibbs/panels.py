@@ -100,12 +100,16 @@ class Mesher:
     def panels(self, chart: Array, corner: Array, width: Array) -> Panels:
         """New panels. This is the only place where the history is replayed."""
         shape = (len(chart), len(self.rule.nodes))
-        positions = corner[:, None] + width[:, None] * self.rule.nodes
+        # Only the plane's panels have nodes enough to resolve the change of variable as well.
+        evened = self.creased and self.rule.dimension == 2
+        nodes, log_stretch = self.rule.evened if evened else (self.rule.nodes, 0.0)
+        positions = corner[:, None] + width[:, None] * nodes
         points, log_jacobian = self.locate(chart.repeat(shape[1]), positions.reshape(-1, self.rule.dimension))
         values = np.array(np.broadcast_to(self.potential(points), len(points)), dtype=float)
         if not (np.isfinite(values).all() and (log_jacobian < np.inf).all()):
             raise InputError("the losses and the prior must be finite on the whole domain")
         log_jacobian = log_jacobian.clip(min=-1e30).reshape(shape) + np.log(width).sum(axis=1)[:, None]
+        log_jacobian += log_stretch
         return Panels(chart, corner, width, points.reshape(*shape, -1), log_jacobian, values.reshape(shape))
 
     def roots(self) -> Panels:

@@ -29,7 +29,7 @@ class Pace(NamedTuple):
 
 USUAL = Pace(aim=8, checks=16, calibration=2, fresh_start=4)
 # Along creases the nodes are many, and grow almost as fast as the error falls.
-CREASED = Pace(aim=3, checks=3, calibration=4, fresh_start=8)
+CREASED = Pace(aim=2, checks=3, calibration=4, fresh_start=8)
 
 
 @round_kernel
@@ -107,7 +107,7 @@ class Quadrature:
         self._lean_size = len(self.panels.chart)
 
     def mean(self) -> Array:
-        return self.weights @ self.points
+        return self.columns @ self.weights
 
     def add(self, loss: Array, rate: float | None = None) -> None:
         """Adds a loss, given at `points`, to F. `potential` must already include it."""
@@ -169,6 +169,7 @@ class Quadrature:
         # A view, so the panels see every loss that is added.
         self.values = panels.values.reshape(-1)
         self.points = panels.points.reshape(len(self.values), -1)
+        self.columns = self.points.T.copy()  # a coordinate at a time is quicker to read
         self.log_measure = (panels.log_jacobian + np.log(self.rule.weights)).ravel()
         self._carry, self._alarm, self.weights = np.zeros((3, len(self.values)))
         self._weigh(np.zeros(len(self.values)))
