@@ -109,7 +109,7 @@ def _onto_lp_ball(body: Body, point: Array, size: float, out: Array) -> None:
             multiplier = (low + high) / 2
     for i in range(len(out)):
         out[i] = math.copysign(out[i] if p > 2 else power(out[i], e), point[i])
-    if p < 2 or abs(total - 1) >= 1e-14 * p:  # digits were lost, and the result must be feasible all the same
-        size = gauge(body, out)
-        for i in range(len(out)):
-            out[i] /= size
+    # Digits may have been lost, and the result must be feasible all the same.
+    size = 1 + (total - 1) / p if p > 2 and abs(total - 1) < 1e-9 else gauge(body, out)
+    for i in range(len(out)):
+        out[i] /= size
