@@ -79,6 +79,18 @@ def test_no_point_of_the_ball_lies_beyond_the_projection(p, dimension, size, see
     assert ball.support(point - nearest) - (point - nearest) @ nearest <= 1e-7 * size
 
 
+@pytest.mark.parametrize("p", [1.001, 1.5, 2.001, 2.7, 1000])
+@pytest.mark.parametrize("size", [1 + 1e-14, 1.001, 1e3, 1e90])
+def test_the_projection_keeps_its_digits_for_coordinates_of_any_size(p, size):
+    ball, rng = LpBall(p, 5), np.random.default_rng(0)
+    for spread in np.repeat([0, 3, 200], 10):
+        point = rng.standard_normal(5) * 10 ** rng.uniform(-spread, 0, 5) * [1, 1, 1, 1, 0]
+        point *= size / ball.gauge(point)
+        nearest = ball.project(point)
+        assert ball.gauge(nearest) <= 1 + 1e-15
+        assert ball.support(point - nearest) - (point - nearest) @ nearest <= 1e-12 * size
+
+
 @given(st.sampled_from([1.1, 1.5, 2, 3, 8]), seeds)
 def test_midpoints_are_as_deep_as_the_constants_say(p, seed):
     ball = LpBall(p, 3)

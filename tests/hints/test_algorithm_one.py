@@ -112,6 +112,13 @@ def test_random_hints_on_an_lp_ball_agree_with_a_fine_grid():
     assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
 
 
+def test_the_error_covers_many_creases():
+    ball, adversary = LpBall(1.5), adversaries.benign(0.5, 2, (1, 0))
+    regret, error = regret_and_error(ball, adversary, 40)
+    finer = regret_and_error(ball, adversary, 40, coarseness=0.03)[0]
+    assert abs(regret - finer) < error < 2e-6
+
+
 @pytest.mark.parametrize("p", [1.001, 1.05, 1.5])
 @pytest.mark.parametrize("angle", [0, 1e-9, 0.3, np.pi / 2, 2.35, 4])
 def test_the_table_of_a_virtual_loss_agrees_with_the_push(p, angle):

@@ -145,3 +145,19 @@ def test_an_adaptive_adversary_leaves_the_recorded_losses_as_they_were():
     hints, losses = (rows.copy() for rows in next(ALTERNATING.blocks(20)))
     play(DISC, Naive(DISC), adversaries.greedy(adversaries.recorded(hints, losses, 0.5)), 20)
     assert (losses == next(ALTERNATING.blocks(20))[1]).all()
+
+
+@pytest.mark.parametrize("learner", [AlgorithmTwo, GradientDescent])
+def test_a_second_core_changes_no_number(learner, monkeypatch):
+    monkeypatch.setattr(game, "BLOCK_NUMBERS", 14)
+    ball, adversary = LpBall(2.7), adversaries.mirror(0.5)
+    alone, helped = (play(ball, learner(ball), adversary, 500, two_cores=two) for two in (False, True))
+    assert helped.regret.tolist() == alone.regret.tolist()
+
+
+def test_a_fault_on_the_second_core_names_its_round(monkeypatch):
+    monkeypatch.setattr(game, "BLOCK_NUMBERS", 14)
+    hints, losses = np.tile([1.0, 0.0], (2, 100, 1))
+    losses[76] *= 2
+    with pytest.raises(InputError, match="of round 77 is not within the bound"):
+        play(DISC, Naive(DISC), adversaries.recorded(hints, losses, 0.5), 100, two_cores=True)

@@ -9,7 +9,7 @@ from hintsight.errors import InputError
 from hintsight.geometry.oracles import dot
 from hintsight.hints.net import snap_to_net
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import round_kernel
+from hintsight.numerics.compiled import kernel, round_kernel
 
 LARGEST_TABLE = 2**25  # numbers of the hints: 512 MB with their vectors
 COUNTED_AT_ONCE = 2**16  # numbers
@@ -114,7 +114,7 @@ def _index(table: HintTable) -> None:
         table.slots[_slot(table, table.hints[row])] = row + 1
 
 
-@round_kernel
+@kernel(_nrt=False, nogil=True)
 def _find_each(table: HintTable, hints: Array) -> None:
     for row in range(len(hints)):
         find(table, hints[row])

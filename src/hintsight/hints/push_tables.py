@@ -24,12 +24,10 @@ TABLES_KEPT = 2**13  # of 11 kB each
 _SAMPLED, _IN_CELL = legendre.leggauss(SAMPLES)[0], chebyshev.chebpts1(DEGREE + 1)
 _HALF = ((1 + _SAMPLED) / 2) ** 4 / 2
 _GRID = np.r_[_HALF, 1 - _HALF[::-1]]
-# Takes a half's samples to their interpolant's values in each cell, and those to powers.
-_TO_POWERS = (
-    np.linalg.inv(np.vander(_IN_CELL))
-    @ legendre.legvander((2 * np.arange(CELLS)[:, None] + 1 + _IN_CELL) / CELLS - 1, SAMPLES - 1)
-    @ np.linalg.inv(legendre.legvander(_SAMPLED, SAMPLES - 1))
-).reshape(-1, SAMPLES).T.copy()  # fmt: skip
+_NODES = (2 * np.arange(CELLS)[:, None] + 1 + _IN_CELL) / CELLS - 1
+# These take a half's samples to their interpolant's values in each cell, and to each cell's polynomial.
+_TO_NODES = legendre.legvander(_NODES, SAMPLES - 1) @ np.linalg.inv(legendre.legvander(_SAMPLED, SAMPLES - 1))
+_TO_POWERS = np.linalg.solve(np.vander(_IN_CELL), _TO_NODES).reshape(-1, SAMPLES).T.copy()
 
 
 def add_virtual_losses(p: float, columns: Array, hints: Array, losses: Array, total: Array) -> None:

@@ -1,7 +1,9 @@
 """Plays learners on recorded rounds, and finds for each the bound that applies, or why none does."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -109,9 +111,13 @@ def _replay(
             recorded, blocks=lambda size: recorded.blocks(min(size, game.horizon // STEPS + 1))
         )
     two_cores = isinstance(learner, CompiledLearner) and game.losses.size > BLOCK_NUMBERS
-    play(game.action_set, learner, adversary, game.horizon, observers=[observe], two_cores=two_cores)
+    theorem: Callable[[], tuple[Array, str]] = partial(_bound, rounds, game, contestant)
+    with ThreadPoolExecutor(1) as aside:
+        if two_cores and not contestant.bound:  # a user's code stays in the caller's thread
+            theorem = aside.submit(theorem).result
+        play(game.action_set, learner, adversary, game.horizon, observers=[observe], two_cores=two_cores)
     try:
-        bounds, reason = _bound(rounds, game, contestant)
+        bounds, reason = theorem()
     except InputError as obstacle:
         bounds, reason = None, str(obstacle)
     return Replay(
