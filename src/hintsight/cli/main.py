@@ -1,6 +1,8 @@
 """The `hintsight` command: its arguments, and errors as one line."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -141,6 +143,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     1 is for a refuted bound, or results that are missing, damaged or not reproduced, and 3 for an inconclusive check.
     """
+    if argv is None:  # our own process. Imports make many objects that stay, which are slow to collect
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has Greek
     try:
