@@ -20,7 +20,7 @@ class Settings(StudySettings):
             "bandit_seeds": 4,
             "dimensions": [1, 3, 10],
         },
-        "long": {"horizon": 102_400, "bandit_horizon": 12_800, "bandit_seeds": 48},
+        "long": {"horizon": 102_400, "bandit_horizon": 25_600, "bandit_seeds": 48},
     }
 
     horizon: Annotated[Count, Field(le=2**21)] = Field(

@@ -13,7 +13,7 @@ Fraction = Annotated[Margin, Field(ge=1e-3, le=0.999)]
 
 
 class Settings(StudySettings):
-    presets: ClassVar[dict[str, Record]] = {"quick": {"horizon": 2**17}, "long": {"horizon": 2**23}}
+    presets: ClassVar[dict[str, Record]] = {"quick": {"horizon": 2**17}, "long": {"horizon": 2**25}}
 
     horizon: Count = Field(2**19, description="rounds; Algorithm 1 plays 1/256 of them")
     margins: Sweep[Fraction] = Field(

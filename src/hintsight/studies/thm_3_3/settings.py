@@ -28,7 +28,7 @@ class Settings(SearchSettings):
             "seeds": 4,
             "evaluations": 48,
         },
-        "long": {"horizon": 2**19, "seeds": 64, "evaluations": 1200},
+        "long": {"horizon": 2**21, "seeds": 64, "evaluations": 1200},
     }
     largest_p: ClassVar[float] = 2
 
