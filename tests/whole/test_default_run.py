@@ -64,12 +64,13 @@ def test_each_figure_has_the_text_width_or_half_and_no_type_3_font():
 
 def test_each_verdict_could_have_gone_the_other_way(claims):
     for claim in claims:
+        controls = {control["outcome"] for control in claim["controls"]}
         if claim["verdict"] == "unchecked":
             assert claim["unchecked"], claim["id"]
-            continue
-        assert {control["outcome"] for control in claim["controls"]} == {"fails"}, claim["id"]
-        if claim["verdict"] == "refuted":
-            assert claim["witness"], claim["id"]
+        elif claim["verdict"] == "refuted":  # its own check fails, and its correction's holds
+            assert claim["witness"] and claim["corrected_by"] and controls <= {"fails"}, claim["id"]
+        else:
+            assert controls == {"fails"}, claim["id"]
 
 
 def test_each_refutation_is_certified_or_proved_and_has_its_correction(claims):
