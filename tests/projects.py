@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
+from contextlib import suppress
 from pathlib import Path
 
 from hintsight.pipeline import judge, receipts, simulate
@@ -71,7 +71,8 @@ class Project:
     def await_file(self, process, pattern):
         while not any(self.folder.glob(pattern)):
             assert process.poll() is None, process.communicate()[0]
-            time.sleep(0.02)
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=0.02)  # a full pipe would stall the run
 
     def kill_at(self, pattern, *arguments, jobs_too=True):
         """Runs until a file matches `pattern`, and then sends SIGKILL."""
