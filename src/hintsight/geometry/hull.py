@@ -104,13 +104,15 @@ def _affine_weights(
         for i in range(dimension):
             edge[i], triangle[k, i] = vertices[corral[k], i] - origin[i], 0.0
         length = math.sqrt(dot(edge, edge))
-        for _ in range(2):  # the second pass removes what cancellation left
+        for _ in range(2):
             for j in range(1, k):
                 share = dot(basis[j], edge)
                 triangle[k, j] += share
                 for i in range(dimension):
                     edge[i] -= share * basis[j, i]
-        triangle[k, k] = math.sqrt(dot(edge, edge))
+            triangle[k, k] = math.sqrt(dot(edge, edge))
+            if triangle[k, k] > length / 4:  # otherwise a second pass removes what cancellation left
+                break
         if triangle[k, k] <= 1e-13 * length:
             return False
         for i in range(dimension):

@@ -24,7 +24,7 @@ def _ridge(matrix: Array, target: Array, radius: float) -> Array:
 def least_squares(domain: Domain, triangle: Array, target: Array) -> Array:
     """The point of a convex domain that minimises ‖triangle·s − target‖. The matrix may be singular."""
     free, singular = lapack.dtrtrs(triangle, target)
-    if not singular and math.hypot(*free) < 1e100:
+    if not singular and ((domain.lower <= free) & (free <= domain.upper)).all():
         nearest = domain.project(free)
         if math.dist(nearest, free) <= 1e-15 * domain.diameter:
             return nearest
