@@ -28,7 +28,9 @@ def row(case: Case) -> str:
 
 
 def main(topics: list[str]) -> None:
-    known = sorted({path.stem for path in Path(__file__).parent.glob("*.py")} - {"run", "harness"})
+    known = sorted(
+        {path.stem for path in Path(__file__).parent.glob("*.py")} - {"run", "harness", "job_costs"}
+    )
     if unknown := set(topics) - set(known):
         sys.exit(f"unknown topic {unknown.pop()}: choose from {', '.join(known)}")
     for topic in topics or known:
