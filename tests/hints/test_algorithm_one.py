@@ -112,11 +112,12 @@ def test_random_hints_on_an_lp_ball_agree_with_a_fine_grid():
     assert abs(regret - exact) < error < 1e-6 * max(abs(exact), 1)
 
 
-def test_the_error_holds_just_after_the_mesh_is_coarsened():
-    ball, paid = LpBall(1.5), {}
+@pytest.mark.parametrize(("p", "horizon"), [(1.5, 2100), (1.8, 700), (2, 500)])
+def test_the_error_holds_in_every_round_on_a_coarse_mesh(p, horizon):
+    ball, paid = LpBall(p), {}
     for coarseness in (30, 1000):
         learner, rounds = AlgorithmOne(ball, 0.5, coarseness=coarseness), []
-        for hint, loss in zip(*next(adversaries.fixed_hint(0.5, 2, np.pi / 4).blocks(2100)), strict=True):
+        for hint, loss in zip(*next(adversaries.fixed_hint(0.5, 2, np.pi / 4).blocks(horizon)), strict=True):
             cost = loss @ learner.act(hint)
             learner.update(loss)
             rounds.append((cost, learner.error))

@@ -19,28 +19,38 @@ def _angle(unit: Array, span: float, p: float) -> tuple[Array, Array]:
     return angle - np.sin(4 * angle) / 4, np.log(2 * span * np.sin(2 * angle) ** 2)
 
 
+def _along_each_axis(grids: Array) -> list[Array]:
+    """Each coordinate of some tensor grids, without its repeats along the other axes, so it broadcasts."""
+    axes = range(grids.shape[-1])
+    return [grids[:, *(slice(None if other == axis else 1) for other in axes), axis] for axis in axes]
+
+
 def ball_chart(p: float, dimension: int) -> Chart:
     """Polar coordinates with depth u² below the rim, in which a chord's length is smooth.
 
     Above three dimensions, the third coordinate is the norm of all but the first two. That covers the
-    integrals of functions of x₁, x₂ and ‖x‖, up to a constant factor.
+    integrals of functions of x₁, x₂ and ‖x‖, up to a constant factor. It takes only a `Mesher`'s tensor grids.
     """
 
-    def chart(unit: Array) -> tuple[Array, Array]:
+    def chart(grids: Array) -> tuple[Array, Array]:
         if dimension == 1:
-            return 2 * unit - 1, np.full(unit.shape[:-1], np.log(2))
-        u = unit[..., 0]
+            return 2 * grids - 1, np.full(grids.shape[:-1], np.log(2))
+        u, turn, *tilt = _along_each_axis(grids)
         radius = (1 - u) * (1 + u)
-        longitude, log_jacobian = _angle(unit[..., 1], 2 * np.pi, p)
-        direction = np.stack([np.cos(longitude), np.sin(longitude)], axis=-1)
-        if dimension > 2:
-            polar, log_stretch = _angle(unit[..., 2], np.pi if dimension == 3 else np.pi / 2, p)
+        longitude, log_jacobian = _angle(turn, 2 * np.pi, p)
+        coordinates = [np.cos(longitude), np.sin(longitude)]
+        if tilt:
+            polar, log_stretch = _angle(tilt[0], np.pi if dimension == 3 else np.pi / 2, p)
             across, height = np.abs(np.sin(polar)) + 1e-300, np.cos(polar)
-            direction = np.concatenate([across[..., None] * direction, height[..., None]], axis=-1)
-            log_jacobian += log_stretch + np.log(across) + (dimension - 3) * np.log(np.abs(height))
+            coordinates = [across * coordinates[0], across * coordinates[1], height]
+            log_jacobian = (
+                log_jacobian + log_stretch + np.log(across) + (dimension - 3) * np.log(np.abs(height))
+            )
+        direction = np.stack(np.broadcast_arrays(*coordinates), axis=-1)
         norm = _norm(direction, p)
-        log_jacobian += np.log(2 * u) + (dimension - 1) * np.log(radius) - dimension * np.log(norm)
-        return direction * (radius / norm)[..., None], log_jacobian
+        of_direction = log_jacobian - dimension * np.log(norm)
+        of_radius = np.log(2 * u) + (dimension - 1) * np.log(radius)
+        return radius[..., None] * (direction / norm[..., None]), of_direction + of_radius
 
     return chart
 

@@ -9,6 +9,8 @@ from hintsight.numerics.arrays import Array
 from hintsight.numerics.gibbs.lobatto import lobatto_rule
 from hintsight.numerics.gibbs.panels import Mesher, Panels
 
+LEAST_CALIBRATION = 1e-3
+
 
 class Masses(NamedTuple):
     """For each panel: logarithms of its mass, the most it might hold and its error; where to cut it."""
@@ -63,14 +65,13 @@ class MassEstimator:
         kind = CreasedMasses if self.creased else Masses
         return kind(top + np.log(density @ rule.weights), log_capacity, log_error, axis)
 
-    def calibrate(self, panels: Panels) -> None:
-        """Measures how pessimistic the rule's estimates are, by integrating again on other nodes.
+    def calibrate(self, panels: Panels, first: Masses) -> Masses:
+        """Measures how pessimistic the rule's estimates are, by integrating again on other nodes, and corrects them.
 
         Along a crease that crosses the panels obliquely, errors of both signs cancel to a small share.
         """
-        self.calibration, rule = 1.0, self.mesher.rule
-        finer, first = replace(self.mesher, rule=lobatto_rule(rule.dimension, rule.order + 3)), self(panels)
-        errors = first.errors
+        rule, errors = self.mesher.rule, first.errors
+        finer = replace(self.mesher, rule=lobatto_rule(rule.dimension, rule.order + 3))
         # The errors' squares count where there are creases, and those of the better half hardly matter.
         rows = errors >= (np.median(errors) if self.creased else 0)
         again = finer.panels(panels.chart[rows], panels.corner[rows], panels.width[rows])
@@ -79,4 +80,7 @@ class MassEstimator:
         )
         gaps = shares - np.exp(first.log_mass[rows] - first.log_partition)
         measured = abs(gaps.sum()) + 3 * np.linalg.norm(gaps)
-        self.calibration = float(np.clip(measured / (errors[rows].sum() + 1e-300), 1e-3, 1e2))
+        # Two rules may agree by chance, so one measurement may only halve the calibration.
+        factor = measured / (errors[rows].sum() + 1e-300)
+        self.calibration = float(np.clip(max(factor, 0.5) * self.calibration, LEAST_CALIBRATION, 1e2))
+        return self(panels)

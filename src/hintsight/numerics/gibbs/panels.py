@@ -11,6 +11,7 @@ from hintsight.numerics.arrays import Array
 from hintsight.numerics.gibbs.lobatto import LobattoRule
 
 # Maps points of the unit cube, along the last axis, to points of the domain and the log Jacobian there.
+# A `Mesher` gives it a tensor grid for each panel, (panels, order, …, order, n).
 Chart = Callable[[Array], tuple[Array, Array]]
 # Maps rows of points to one number each.
 Potential = Callable[[Array], Array]
@@ -82,7 +83,9 @@ class Mesher:
         """New panels. This is the only place where the potential is evaluated."""
         nodes, log_stretch = self.rule.evened if self.evened else (self.rule.nodes, 0.0)
         positions = (corner[:, None] + width[:, None] * nodes).clip(INSET, 1 - INSET)
-        points, log_jacobian = locate(self.charts, chart, positions)
+        grids = positions.reshape(len(chart), *[self.rule.order] * self.rule.dimension, -1)
+        points, log_jacobian = locate(self.charts, chart, grids)
+        points, log_jacobian = points.reshape(*positions.shape[:2], -1), log_jacobian.reshape(len(chart), -1)
         values = self.potential(points.reshape(-1, points.shape[-1])).reshape(log_jacobian.shape)
         if not (np.isfinite(values).all() and (log_jacobian < np.inf).all()):
             raise InputError("the losses and the prior must be finite on the whole domain")
@@ -101,6 +104,34 @@ class Mesher:
         return self.panels(
             np.tile(panels.chart[rows], 2), np.vstack([corner, corner + cut]), np.vstack([width, width])
         )
+
+    def merge(self, panels: Panels, may_merge: Callable[[Array, Array], bool]) -> Panels:
+        """Replaces groups of panels by the one that they fill, the largest groups first.
+
+        `may_merge` is given a group's rows, and how often the one panel was halved to give each.
+        """
+        n, kept, merged = self.rule.dimension, [], []
+        waiting = [
+            (np.flatnonzero(panels.chart == chart), np.zeros(n), np.ones(n))
+            for chart in range(len(self.charts))
+        ]
+        while waiting:
+            rows, corner, width = waiting.pop()
+            halvings = np.log2(width / panels.width[rows])
+            if len(rows) == 1:
+                kept.append(rows[0])
+            elif may_merge(rows, halvings.sum(axis=1)):
+                merged.append((panels.chart[rows[0]], corner, width))
+            else:
+                # Of the axes along which all have been halved, the one that has been halved most.
+                axis = np.argmax(halvings.all(axis=0) * halvings.sum(axis=0))
+                cut = np.eye(n)[axis] * width / 2
+                low = panels.corner[rows, axis] < corner[axis] + cut[axis]
+                waiting += [(rows[low], corner, width - cut), (rows[~low], corner + cut, width - cut)]
+        if not merged:
+            return panels
+        new = self.panels(*map(np.array, zip(*merged, strict=True)))
+        return Panels(*(np.concatenate([old[kept], fresh]) for old, fresh in zip(panels, new, strict=True)))
 
     def refine(
         self,

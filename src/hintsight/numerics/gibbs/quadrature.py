@@ -10,11 +10,14 @@ from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import kernel
 from hintsight.numerics.gibbs.lobatto import ORDERS, lobatto_rule
-from hintsight.numerics.gibbs.mass_errors import Masses, MassEstimator
+from hintsight.numerics.gibbs.mass_errors import LEAST_CALIBRATION, Masses, MassEstimator
 from hintsight.numerics.gibbs.panels import Chart, Mesher, Panels, Potential
 
 CREASED_ORDERS = {**ORDERS, 2: 20}
 REMEMBERED_LOSSES = 8
+# A calibration lasts until the error, or the number of rounds, has grown by this factor.
+CALIBRATED_ERRORS, CALIBRATED_ROUNDS = 4, 16
+FIRST_MERGE = 16  # the round; panels are merged again whenever the rounds have doubled
 LEAST_WEIGHT = 1e-260  # products of smaller ones would be subnormal, and slow
 
 
@@ -23,13 +26,12 @@ class RefinementPolicy(NamedTuple):
 
     safety: float  # a refinement ends at the tolerance over this, which makes the next one rare
     checks: int  # the error is assessed whenever the rounds have grown by one part in this many
-    calibration: int  # the rounds grow by this factor from one calibration to the next
-    coarsening: int  # and by this one from one coarsening to the next
+    merging: float  # the factor by which the error of two halves is expected to grow if they are joined
 
 
-SMOOTH = RefinementPolicy(safety=8, checks=16, calibration=2, coarsening=4)
+SMOOTH = RefinementPolicy(safety=8, checks=16, merging=1e3)
 # Along creases the nodes are many, and grow almost as fast as the error falls.
-CREASED = RefinementPolicy(safety=2, checks=3, calibration=8, coarsening=6)
+CREASED = RefinementPolicy(safety=1.6, checks=3, merging=6)
 
 
 @dataclass(slots=True)
@@ -104,14 +106,13 @@ class Quadrature:
         rule = lobatto_rule(dimension, (CREASED_ORDERS if creased else ORDERS)[dimension])
         # Only the plane's panels have nodes enough to resolve the change of variable as well.
         self.mesher = Mesher(charts, potential, rule, evened=creased and dimension == 2)
-        self.assess = MassEstimator(self.mesher, rate, creased)
-        self.rounds, self.version, self.jumps, self._next_calibration = 0, 0, 0.0, 1
+        self.assess = MassEstimator(self.mesher, rate, creased, LEAST_CALIBRATION if calibrated else 1.0)
+        self.rounds, self.version, self.jumps, self._next_calibration = 0, 0, 0.0, 0
         self._remembered: dict[Potential, RememberedLoss] = {}
-        self._fresh_size, self._fresh_round, self._fresh_tolerance = np.inf, 0, tolerance
+        self._next_merge, self._least_error = FIRST_MERGE, np.inf
         self._adopt(self.mesher.roots())
         self._other_losses = np.zeros(len(self.points))
         self.check()
-        self._fresh_size = len(self.panels.chart)
 
     def mean(self) -> Array:
         return self._mean.copy()
@@ -158,20 +159,26 @@ class Quadrature:
             max(self.tolerance, 2 * rounding),
             max(self.tolerance / self.policy.safety, rounding),
         )
-        panels = self._coarsened(target)
-        # A calibration speaks only for meshes of about its own size.
-        if self.calibrated and (self.rounds >= self._next_calibration or panels is not self.panels):
-            self._next_calibration = self.policy.calibration * self.rounds
-            self.assess.calibrate(panels)
-        panels, masses = self._refined(panels, trigger, target)
+        panels, masses = self.panels, self.assess(self.panels)
+        if self.rounds >= self._next_merge:
+            self._next_merge = 2 * self.rounds
+            panels = self._merged(panels, masses, target)
+            masses = self.assess(panels)
+        outgrown = masses.errors.sum() > CALIBRATED_ERRORS * self._least_error
+        if self.calibrated and (outgrown or self.rounds >= self._next_calibration):
+            self._next_calibration, self._least_error = CALIBRATED_ROUNDS * self.rounds, np.inf
+            masses = self.assess.calibrate(panels, masses)
+        panels, masses = self._refined(panels, masses, trigger, target)
+        self._least_error = min(self._least_error, masses.errors.sum())
         if panels is not self.panels:
             self._adopt(panels)
         self.log_partition, self.error = masses.log_partition, float(masses.errors.sum() + rounding)
         self._restart_weights(masses)
 
-    def _refined(self, panels: Panels, trigger: float, target: float) -> tuple[Panels, Masses]:
+    def _refined(
+        self, panels: Panels, masses: Masses, trigger: float, target: float
+    ) -> tuple[Panels, Masses]:
         """A mesh whose error is below `target`, unless this one's is below `trigger`."""
-        masses = self.assess(panels)
         while masses.errors.sum() > trigger:
             stage = 3 * panels.values.size if self.calibrated else self.max_nodes  # between calibrations
             panels, masses = self.mesher.refine(
@@ -179,26 +186,18 @@ class Quadrature:
             )
             if not panels.values.size == stage < self.max_nodes:
                 break
-            self.assess.calibrate(panels)
-            masses = self.assess(panels)
+            masses = self.assess.calibrate(panels, masses)
         return panels, masses
 
-    def _coarsened(self, target: float) -> Panels:
-        """From time to time, a mesh made afresh, if it is smaller and loses no mass that the old one found."""
-        panels = self.panels
-        outgrown = len(panels.chart) > 2 * self._fresh_size + 8 or self.tolerance > 3 * self._fresh_tolerance
-        overdue = self.rounds > self.policy.coarsening * self._fresh_round + 32
-        if overdue or (outgrown and self.policy == SMOOTH):
-            roots, masses = self.mesher.roots(), self.assess(panels)
-            fresh, found = self.mesher.refine(
-                roots, self.assess(roots), self.assess, target, panels.values.size
-            )
-            agree = abs(found.log_partition - masses.log_partition) < 10 * (masses.errors.sum() + target)
-            if agree and len(fresh.chart) < len(panels.chart):
-                panels = fresh
-            self._fresh_size, self._fresh_round = len(panels.chart), self.rounds
-            self._fresh_tolerance = self.tolerance
-        return panels
+    def _merged(self, panels: Panels, masses: Masses, target: float) -> Panels:
+        """The mesh without the fine panels that the density has left, or no longer needs."""
+        errors, capacities = masses.errors, np.exp(masses.log_capacity - masses.log_partition)
+
+        def may_merge(rows: Array, halvings: Array) -> bool:
+            expected = errors[rows] @ self.policy.merging**halvings
+            return min(expected, capacities[rows].sum()) < 2 * target / len(errors)
+
+        return self.mesher.merge(panels, may_merge)
 
     def _adopt(self, panels: Panels) -> None:
         self.panels, self.version = panels, self.version + 1
