@@ -9,7 +9,7 @@ import numpy as np
 
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
-from hintsight.user.rows import first_summary, is_blank, is_comment, summary_error
+from hintsight.user.rows import first_summary, is_blank, is_comment, refuse_summary
 
 HEADER_LINES = 100  # how far down the column names may be
 SEPARATORS = ";\t, "
@@ -38,7 +38,8 @@ def find(lines: list[str], letters: str) -> Columns:
     separator, names = _layout(lines, header, rows, letters)
     if _indices(names[-1:], letters):  # then whatever follows the last number is padding
         rows = {number: line.rstrip(separator) for number, line in rows.items()}
-    cells, first = _cells(rows, separator, len(names)), next(iter(rows.values()))
+    cells = _cells(rows, separator, len(names))
+    first = next(iter(rows.values()))
     has_spare = header.line and cells.shape[1] == len(names) + 1
     if has_spare and (first.startswith('"') or _starts_with_labels(cells, separator)):
         if cells[:, -1].any():
@@ -49,16 +50,21 @@ def find(lines: list[str], letters: str) -> Columns:
         raise InputError("between spaces an empty cell cannot be seen: separate the cells by commas")
     if cells.shape[1] < len(names) or cells[:, len(names) :].any():
         raise _ragged(rows, separator, len(names))
-    wanted, numbers = _wanted(names, letters), list(rows)
-    for place, name in enumerate(names):
-        if not _indices([name], letters) and (row := first_summary(cells[:, place])) is not None:
-            raise summary_error(f"line {numbers[row]}", cells[row, place])
-    if names[0] not in wanted and (row := _after_the_count(cells[:, 0])):
-        raise InputError(
-            f"line {numbers[row]} is not numbered like the rows above it: remove it, or number it"
-        )
+    wanted = _wanted(names, letters)
+    _refuse_summaries(Columns(cells, names, list(rows), separator), letters)
     places = {name: place for place, name in enumerate(names)}
-    return Columns(cells[:, [places[name] for name in wanted]], wanted, numbers, separator)
+    return Columns(cells[:, [places[name] for name in wanted]], wanted, list(rows), separator)
+
+
+def _refuse_summaries(table: Columns, letters: str) -> None:
+    """Looks in the columns of labels for a row such as a total."""
+    labels = [place for place, name in enumerate(table.names) if not _indices([name], letters)]
+    for place in labels:
+        refuse_summary(table.cells[:, place], lambda row: f"line {table.lines[row]}")
+    if 0 in labels and (row := _after_the_count(table.cells[:, 0])):
+        raise InputError(
+            f"line {table.lines[row]} is not numbered like the rows above it: remove it, or number it"
+        )
 
 
 def _header(lines: list[str], letters: str) -> Header:
@@ -197,7 +203,7 @@ def _cells(rows: Rows, separator: str, width: int) -> Array:
 def _ragged(rows: Rows, separator: str, width: int) -> InputError:
     counts = {line: len(_split(row, separator)) for line, row in rows.items()}
     line = next((line for line, count in counts.items() if count != width), min(rows))
-    advice = "; name every column, that of the labels too" * (min(counts.values()) > width)
+    advice = "; name every column, that of the labels too" if min(counts.values()) > width else ""
     return InputError(f"line {line} has {counts[line]} cells, not {width}: {rows[line][:60]!r}{advice}")
 
 

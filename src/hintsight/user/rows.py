@@ -1,9 +1,11 @@
 """Tells a table's data from the rows that are none: blank lines, comments and summaries such as a total."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
@@ -41,15 +43,17 @@ def first_summary(labels: Array) -> int | None:
     return None if len(summaries) < len(places) == len(labels) else places[0]
 
 
+def refuse_summary(labels: ArrayLike, place: Callable[[int], str]) -> None:
+    """Raises InputError if a column of text labels a row as a summary. `place` names a row by its number."""
+    labels = np.asarray(labels, np.dtypes.StringDType())
+    if (row := first_summary(labels)) is not None:
+        raise InputError(
+            f"{place(row)} is labelled {labels[row]}, like a summary: remove it, or give it another label"
+        )
+
+
 def refuse_summaries(values: Any, name: str) -> None:
     """Raises InputError if `values` is a DataFrame whose index labels a row as a summary."""
     for level in range(values.index.nlevels if hasattr(values, "iloc") else 0):
-        labels = values.index.get_level_values(level)
-        if labels.dtype.kind != "O":
-            continue
-        if (row := first_summary(np.array(list(map(str, labels)), np.dtypes.StringDType()))) is not None:
-            raise summary_error(f"row {row + 1} of {name}", labels[row])
-
-
-def summary_error(place: str, label: str) -> InputError:
-    return InputError(f"{place} is labelled {label}, like a summary: remove it, or give it another label")
+        if (labels := values.index.get_level_values(level)).dtype.kind == "O":
+            refuse_summary(list(map(str, labels)), lambda row: f"row {row + 1} of {name}")

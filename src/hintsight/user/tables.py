@@ -100,7 +100,8 @@ def _numbers(named: columns.Columns) -> Array:
             return numbers
 
     def refuse(faulty: Array, fault: str) -> None:
-        for row, column in np.argwhere(faulty)[:1]:
+        if faulty.any():
+            row, column = np.argwhere(faulty)[0]
             found = fault.format(repr(cells[row, column][:40])) if cells[row, column] else "is empty"
             raise InputError(f"row {row + 1} (line {lines[row]}), column {names[column]} {found}")
 

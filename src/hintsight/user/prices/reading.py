@@ -10,8 +10,9 @@ import pandas as pd
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
 from hintsight.user import tables
-from hintsight.user.prices import cells, files, quotes
-from hintsight.user.rows import first_summary, summary_error
+from hintsight.user.prices import amounts, cells, files, quotes
+from hintsight.user.prices.dates import DATE, times_of
+from hintsight.user.rows import refuse_summary
 
 DAY = re.compile(r"(?i)\W*(dat[eao]|datum|day|datetime|time(stamp)?|(?-i:t)|period|week|month|year)\W*")
 ROW_NUMBER = re.compile(r"(?i)\W*(unnamed.*|(?-i:index)|level_\d|row|id|no|nr|n|weekday|quarter|)\W*")
@@ -48,10 +49,8 @@ def _array(table: pd.DataFrame, separator: str = ",") -> Array:
     names = {place: " ".join(filter(None, parts)) for place, parts in enumerate(levels)}
     dates = table[_date_column(table, names)]
     if dates.dtype.kind == "O":
-        labels = np.array(cells.as_text(dates).tolist(), np.dtypes.StringDType())
-        if (row := first_summary(labels)) is not None:
-            raise summary_error(table.index[row], labels[row])
-    times = cells.times(dates)
+        refuse_summary(cells.as_text(dates).tolist(), lambda row: table.index[row])
+    times = times_of(dates)
     others = {place: name for place, name in names.items() if place != dates.name}
     ticker = next((place for place in others if _names_assets(table[place], names[place])), None)
     candidates = {
@@ -64,7 +63,7 @@ def _array(table: pd.DataFrame, separator: str = ",") -> Array:
             raise InputError(f"two columns are named {title}")
         if _counts_rows(table[place]):
             raise InputError(f"column {title} may number the rows: remove it, or name it index")
-    prices = cells.prices(table[assets].set_axis(titles, axis=1), separator)
+    prices = amounts.prices(table[assets].set_axis(titles, axis=1), separator)
     tickers = pd.Series("", table.index) if ticker is None else cells.as_text(table[ticker])
     repeated = pd.concat([times, tickers], axis=1).duplicated()
     cells.refuse(dates, repeated, "repeats the day {}: keep one row for it")
@@ -79,7 +78,7 @@ def _date_column(table: pd.DataFrame, names: dict[int, str]) -> int:
     named = [place for place, name in names.items() if DAY.fullmatch(name)]
     for place in [*named, *names]:
         sample = cells.as_text(table[place].head(20))
-        if 2 * sum(bool(cells.DATE.match(cell)) for cell in sample) > len(sample):
+        if 2 * sum(bool(DATE.match(cell)) for cell in sample) > len(sample):
             return place
     # T and DAY are tickers too, so such a column must come first, or after the rows' numbers.
     for place in named:
@@ -124,7 +123,8 @@ def _side_by_side(prices: pd.DataFrame, times: pd.Series, dates: pd.Series, tick
     if prices.shape[1] > 1:
         raise InputError(f"the rows name their assets, but several columns may be prices: {list(prices)[:5]}")
     wide = prices.iloc[:, 0].set_axis([times, tickers]).unstack().sort_index()[tickers.unique()]
-    for row, column in np.argwhere(wide.isna().to_numpy())[:1]:
+    if (gaps := np.argwhere(wide.isna().to_numpy())).size:
+        row, column = gaps[0]
         day = dates[times == wide.index[row]].iloc[0]
         raise InputError(f"{wide.columns[column]} has no price on {day}: fill the gap, or remove the day")
     _warn_of_long_gap(times, dates)
