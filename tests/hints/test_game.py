@@ -1,5 +1,6 @@
 import math
 import tracemalloc
+from dataclasses import replace
 from types import SimpleNamespace
 
 import mpmath
@@ -10,10 +11,10 @@ from hypothesis import strategies as st
 
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import LpBall, Polytope
-from hintsight.hints import adversaries, game
+from hintsight.hints import adversaries
 from hintsight.hints.algorithm_two import AlgorithmTwo
 from hintsight.hints.baselines import FollowTheLeader, GradientDescent, Naive
-from hintsight.hints.game import play
+from hintsight.hints.game import play, played_blocks
 from hintsight.hints.transcript import transcript
 
 DISC, ALTERNATING = LpBall(2), adversaries.fixed_hint(0.5)
@@ -44,14 +45,20 @@ def test_rounding_does_not_build_up_over_a_long_game():
     assert played.regret[-1] == pytest.approx(float(exact), abs=1e-8)
 
 
+def in_blocks_of(size, adversary):
+    return replace(adversary, blocks=lambda _: adversary.blocks(size))
+
+
+def regrets(*game, two_cores):
+    return np.concatenate([block.regret for block in played_blocks(*game, two_cores)]).tolist()
+
+
 @pytest.mark.parametrize("adversary", [ALTERNATING, adversaries.greedy(adversaries.benign(0.5, 2, (0, 0)))])
 @pytest.mark.parametrize("kind", [FollowTheLeader, AlgorithmTwo, GradientDescent, Naive])
-def test_neither_compiling_nor_the_block_size_changes_the_game(kind, adversary, monkeypatch):
+def test_neither_compiling_nor_the_block_size_changes_the_game(kind, adversary):
     compiled, inner = play(DISC, kind(DISC), adversary, 300), kind(DISC)
-    monkeypatch.setattr(game, "BLOCK_NUMBERS", 14)
-    assert play(DISC, scripted(inner.act, inner.update), adversary, 300).regret == pytest.approx(
-        compiled.regret
-    )
+    in_python = play(DISC, scripted(inner.act, inner.update), in_blocks_of(7, adversary), 300)
+    assert in_python.regret == pytest.approx(compiled.regret)
 
 
 def test_the_loss_comes_after_the_action_and_hides_the_future():
@@ -143,16 +150,16 @@ def test_an_adaptive_adversary_leaves_the_recorded_losses_as_they_were():
 
 
 @pytest.mark.parametrize("learner", [AlgorithmTwo, GradientDescent])
-def test_a_second_core_changes_no_number(learner, monkeypatch):
-    monkeypatch.setattr(game, "BLOCK_NUMBERS", 14)
-    ball, adversary = LpBall(2.7), adversaries.mirror(0.5)
-    alone, helped = (play(ball, learner(ball), adversary, 500, two_cores=two) for two in (False, True))
-    assert helped.regret.tolist() == alone.regret.tolist()
+def test_a_second_core_changes_no_number(learner):
+    ball, adversary = LpBall(2.7), in_blocks_of(7, adversaries.mirror(0.5))
+    alone, helped = (regrets(ball, learner(ball), adversary, 500, two_cores=two) for two in (False, True))
+    assert helped == alone
 
 
-def test_a_fault_on_the_second_core_names_its_round(monkeypatch):
-    monkeypatch.setattr(game, "BLOCK_NUMBERS", 14)
+def test_a_fault_on_the_second_core_names_its_round():
     hints, losses = np.tile([1.0, 0.0], (2, 100, 1))
     losses[76] *= 2
     with pytest.raises(InputError, match="of round 77 is not within the bound"):
-        play(DISC, Naive(DISC), adversaries.recorded(hints, losses, 0.5), 100, two_cores=True)
+        regrets(
+            DISC, Naive(DISC), in_blocks_of(7, adversaries.recorded(hints, losses, 0.5)), 100, two_cores=True
+        )

@@ -48,13 +48,7 @@ class Growth:
     def __str__(self) -> str:
         if math.isnan(self.regret):
             return "no rate was identified: no steady game is long enough and has a regret that keeps growing"
-        regret, bound = (
-            "not at all"
-            if math.isnan(b)
-            else f"like T^{round(b, 2) + 0:.2f}" + " (about log T)" * (abs(b) < 0.05)
-            for b in (self.regret, self.bound)
-        )
-        return f"the regret grows {regret}, and the bound {bound}"
+        return f"the regret grows {_like(self.regret)}, and the bound {_like(self.bound)}"
 
     @property
     def warning(self) -> str:
@@ -66,6 +60,13 @@ class Growth:
     def is_faster(self) -> bool:
         """Whether the regret grows clearly faster than the bound."""
         return self.regret > SAME_RATE + (0 if math.isnan(self.bound) else self.bound)
+
+
+def _like(exponent: float) -> str:
+    if math.isnan(exponent):
+        return "not at all"
+    words = f"like T^{exponent:z.2f}"
+    return f"{words} (about log T)" if abs(exponent) < 0.05 else words
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ class Answer:
         if self.constants and math.isnan(self.constants_exponent):
             return "Too few horizons have a finite constant to tell whether it levels off"
         if self.constants:
-            steady = ", and one steady game's regret outgrows the bound" * self.growth.is_faster
+            steady = ", and one steady game's regret outgrows the bound" if self.growth.is_faster else ""
             return f"The least constant still grows like T^{self.constants_exponent:.2f}{steady}"
         if self.verdict == "supported":
             return "No game broke the bound, which proves nothing: a game that was not tried still may"
@@ -184,10 +185,9 @@ class Answers(list[Answer]):
         found = {}
         for name in self.swept():
             worst: dict[float, float] = {}
+            # A refutation ends the search early, so its ratio says little.
             for answer in self:
-                if (
-                    name in answer.options and answer.verdict != "refuted"
-                ):  # a refutation ends the search early
+                if name in answer.options and answer.verdict != "refuted":
                     size = answer.options[name]
                     worst[size] = max(worst.get(size, 0), answer.long_run_ratio)
             if len(worst) > 1 and all(0 < ratio < math.inf for ratio in worst.values()):
@@ -196,12 +196,12 @@ class Answers(list[Answer]):
 
     def trends(self) -> list[str]:
         """In words, since a ratio that grows with d or with 1/α shows a missing factor."""
-        return [
-            f"In the long run, regret/bound goes as {SYMBOLS[name]}^{round(exponent, 2) + 0:.2f}."
-            + " The bound may lack such a factor."
-            * ((exponent if name == "dimension" else -exponent) > SAME_RATE)
-            for name, exponent in self.exponents().items()
-        ]
+        trends = []
+        for name, exponent in self.exponents().items():
+            trends.append(f"In the long run, regret/bound goes as {SYMBOLS[name]}^{exponent:z.2f}.")
+            if (exponent if name == "dimension" else -exponent) > SAME_RATE:
+                trends[-1] += " The bound may lack such a factor."
+        return trends
 
 
 def power(sizes: Sequence[float], values: Sequence[float]) -> float:

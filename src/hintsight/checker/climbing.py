@@ -40,9 +40,8 @@ class Climber:
             best = self._start()
             if best and not self.task.openings:
                 best = self._climb(best)
-            if (
-                best and self.game.runs.is_random
-            ):  # it was chosen for its luck too, so it is filed with new luck
+            # It was chosen for its luck too, so it is filed with new draws.
+            if best and self.game.runs.is_random:
                 self.draws = self._new_draws() + self._new_draws()
                 best = self._play(best.plan)
             if best:

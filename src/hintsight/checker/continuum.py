@@ -4,16 +4,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from hintsight.checker import engine
+from hintsight.checker import engine, replays
 from hintsight.checker.answer import Answer, Answers
 from hintsight.checker.games.continuum.game import ContinuumGame, PlayedGame
 from hintsight.continuum.game import Setting
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.user import theorems
-from hintsight.user.learners import Contestant, known
 from hintsight.user.options import CONTINUUM, flag, named, positive
-from hintsight.user.parameters import Parameters, as_code
+from hintsight.user.parameters import Parameters
 from hintsight.user.theorems import Theorem
 
 __all__ = ["PlayedGame", "check", "check_each"]
@@ -49,21 +48,9 @@ def check_each(
     for index, theorem in enumerate(load()):
         recipe = partial(_game_again, load, index, setting, convex)
         answer = engine.run(_game(theorem, setting, convex), recipe, words, options)
-        made = _made(theorem.contestant, replace(setting, horizon=len(answer.witness.losses)))
-        answers.append(replace(answer, replay=f"api.play(domain, {made}, answer.witness.losses)"))
+        played = replace(setting, horizon=len(answer.witness.losses))
+        answers.append(replace(answer, replay=replays.continuum_call(theorem.contestant, played)))
     return answers
-
-
-def _made(contestant: Contestant, setting: Setting) -> str:
-    """The Python that makes the learner of a game, from `api.check`'s argument."""
-    if contestant.is_object:
-        return "learner"
-    texts = {name: repr(value) for name, value in known(setting).items()}
-    texts |= {"domain": "domain", "rng": "np.random.default_rng()"}
-    takes_domain, given = contestant.constructor.call_for(
-        texts, {name: as_code(name, value) for name, value in contestant.parameters.items()}
-    )
-    return f"learner({', '.join(['domain'] * takes_domain + [f'{name}={text}' for name, text in given.items()])})"
 
 
 def _game(theorem: Theorem, setting: Setting, convex: bool) -> ContinuumGame:

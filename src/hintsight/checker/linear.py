@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from os import PathLike
 from typing import Any
 
-from hintsight.checker import engine
+from hintsight.checker import engine, replays
 from hintsight.checker.answer import Answer, Answers
 from hintsight.checker.games.linear.game import LinearGame
 from hintsight.checker.games.linear.plans import Plan
@@ -15,7 +14,7 @@ from hintsight.errors import InputError
 from hintsight.user import options as user_options
 from hintsight.user import theorems
 from hintsight.user.assumptions import Assumptions
-from hintsight.user.parameters import Parameters, as_code
+from hintsight.user.parameters import Parameters
 from hintsight.user.rounds import Rounds
 from hintsight.user.theorems import Theorem
 
@@ -67,10 +66,9 @@ def check_each(
     for game, recipe, own in checks:
         plan = _given_plan(table, game.assumed) if table else None
         answer = engine.run(game, recipe, str(game.assumed), own, plan)
-        replay = _replay_options(game.theorem, game.assumed, answer, own.get("seed", 0))
-        answers.append(
-            replace(answer, options=replay, replay=_replay_call(game.theorem, own, replay, bound, regret))
-        )
+        replay = replays.linear_options(game.theorem, game.assumed, answer, own.get("seed", 0))
+        call = replays.linear_call(game.theorem.contestant, own.get("set"), replay, bound, regret)
+        answers.append(replace(answer, options=replay, replay=call))
     return answers
 
 
@@ -95,47 +93,3 @@ def _given_plan(table: Rounds, assumed: Assumptions) -> Plan:
     if fault := assumed.broken_by(table):
         raise InputError(f"the given rounds break the theorem's assumptions: {fault}")
     return Plan.of_rounds("given", table.losses, table.hints)
-
-
-def _replay_options(theorem: Theorem, assumed: Assumptions, answer: Answer, seed: int) -> dict[str, Any]:
-    """What `replay` must be told, beside the set and the theorem, to play the witness as the check did."""
-    options = {
-        "dimension": assumed.dimension,
-        "alpha": assumed.margin or None,
-        "loss_bound": 1,
-        "loss_set": assumed.loss_set.name,
-        "bandit": assumed.bandit if assumed.bandit or theorem.assumed.get("bandit") else None,
-    }
-    if answer.runs > 1:
-        options |= {"runs": answer.runs, "seed": seed}
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def _replay_call(
-    theorem: Theorem, options: dict[str, Any], replay: dict[str, Any], bound: Any, regret: Any
-) -> str:
-    """Objects that have no text, such as the bound, stand under the names of `api.check`'s arguments."""
-    contestant, action_set = (
-        theorem.contestant,
-        options.get("set", "simplex" if replay.get("bandit") else "l2"),
-    )
-    by_name = contestant.file or contestant.built_in
-    arguments = [
-        "answer.witness.losses",
-        "answer.witness.hints",
-        repr(str(action_set)) if isinstance(action_set, str | PathLike) else "action_set",
-        repr(contestant.name) if by_name else "learner",
-        *(
-            [f"parameters={as_code('parameters', contestant.parameters)}"]
-            if contestant.parameters and not by_name
-            else []
-        ),
-        *(
-            []
-            if bound is None
-            else [f"bound={repr(str(bound)) if isinstance(bound, str | PathLike) else 'bound'}"]
-        ),
-        *([] if regret is None else ["regret=regret"]),
-        *(f"{name}={value!r}" for name, value in replay.items() if name != "dimension"),
-    ]
-    return f"api.replay({', '.join(arguments)})"

@@ -1,5 +1,6 @@
 """Which tasks the search runs, and with how much work."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ Generations = Iterator[list[Task]]
 
 def ladder(horizon: int) -> list[int]:
     """The horizon, after its half, its quarter and so on down to 1."""
-    return sorted({-(-horizon >> halvings) for halvings in range(horizon.bit_length() + 1)})
+    return sorted({math.ceil(horizon / 2**halvings) for halvings in range(horizon.bit_length() + 1)})
 
 
 @dataclass(frozen=True)

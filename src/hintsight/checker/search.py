@@ -13,12 +13,13 @@ from hintsight.checker.climbing import SEARCH_RUNS, Task
 from hintsight.checker.game import Game, Plan
 from hintsight.checker.schedule import Schedule
 from hintsight.errors import InputError
+from hintsight.numerics.progress import Progress
 from hintsight.user.runs import FEWEST_RUNS, draws
 
 RunAll = Callable[[Sequence[Task]], Iterator[Archive]]
 
 
-def search(schedule: Schedule, run_all: RunAll, progress: Callable[[float], object], stop: bool) -> None:
+def search(schedule: Schedule, run_all: RunAll, progress: Progress, stop: bool) -> None:
     """Fills the schedule's archive. It ends early if the learner fails or, with `stop`, if the bound is broken."""
     game, archive, horizon = schedule.game, schedule.archive, schedule.archive.horizon
     for tasks in schedule.generations():
@@ -35,10 +36,10 @@ def _promote(game: Game, archive: Archive, horizon: int) -> None:
     """Only full games count. So a short one that fails, or beats them all, is played as the start of one."""
     if fault := archive.faults.pop(horizon, None):
         _play_in_full(game, archive, fault.plan)
-    for elite in archive.ranked(horizon)[:1]:
-        if elite.fitness > archive.worst_fitness + 1e-9 and elite not in archive.promoted:
-            archive.promoted.add(elite)
-            _play_in_full(game, archive, elite.plan)
+    best = next(iter(archive.ranked(horizon)), None)
+    if best and best.fitness > archive.worst_fitness + 1e-9 and best not in archive.promoted:
+        archive.promoted.add(best)
+        _play_in_full(game, archive, best.plan)
 
 
 def _play_in_full(game: Game, archive: Archive, plan: Plan) -> None:

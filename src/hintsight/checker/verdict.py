@@ -14,11 +14,11 @@ from hintsight.checker import growth
 from hintsight.checker.answer import Answer, Case, Constant, Growth
 from hintsight.checker.archive import Archive
 from hintsight.checker.game import Game, Plan, Trial
-from hintsight.checker.games.linear.wording import vector
 from hintsight.checker.schedule import ladder
 from hintsight.checker.shrinking import shrink
 from hintsight.errors import InputError
 from hintsight.user.runs import FEWEST_RUNS, draws
+from hintsight.user.wording import vector
 
 CHOOSING_RUNS = 16  # for a choice between games, or a rate
 FINALISTS, HEATS = 4, 5
@@ -168,11 +168,8 @@ class Judge:
 
     def _case(self, trial: Trial) -> Case:
         score, round = trial.score, trial.score.worst_round
-        regret, bound, error = (
-            float(score.regret[round - 1]),
-            float(score.bound[round - 1]),
-            score.error_after(round),
-        )
+        regret, bound = float(score.regret[round - 1]), float(score.bound[round - 1])
+        error = score.error_after(round)
         digits = next((digits for digits in (4, 6, 9) if f"{regret:.{digits}g}" != f"{bound:.{digits}g}"), 4)
         measured = f"{regret:.{digits}g}" + (f" ± {error:.1g}" if error > 5e-5 * abs(regret) else "")
         against = "" if score.comparator is None else f" against the comparator {vector(score.comparator)}"
@@ -189,9 +186,8 @@ class Judge:
         notes = sorted(archive.notes)
         if fault := archive.faults.get(archive.horizon):
             if answer.verdict != "refuted":
-                report(
-                    self.game, fault.plan, f"{fault.message}, in this game: {self.game.describe(fault.plan)}"
-                )
+                game = self.game.describe(fault.plan)
+                report(self.game, fault.plan, f"{fault.message}, in this game: {game}")
             notes.append(f"Another fault: {fault.message}.")
         shorter = [
             elite.plan.horizon

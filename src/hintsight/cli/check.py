@@ -40,15 +40,17 @@ def worst(answers: "Answers") -> "Answer":
 
 
 def summary(answers: "Answers") -> dict[str, Any]:
-    """JSON has no infinity, so the ratio to a broken bound of zero or less is the largest number."""
-    each = [
-        answer.summary() | {"worst_ratio": min(answer.worst_ratio, sys.float_info.max)} for answer in answers
-    ]
+    each = list(map(_fields, answers))
     if len(each) == 1:
         return each[0]
-    deciding = each[[answer is worst(answers) for answer in answers].index(True)]
+    deciding = _fields(worst(answers))
     overall = {name: deciding[name] for name in ("verdict", "worst_ratio")}
     return overall | {"exponents": answers.exponents(), "learners": each}
+
+
+def _fields(answer: "Answer") -> dict[str, Any]:
+    """JSON has no infinity, so the ratio to a broken bound of zero or less is the largest number."""
+    return answer.summary() | {"worst_ratio": min(answer.worst_ratio, sys.float_info.max)}
 
 
 def report(answers: "Answers", arguments: Namespace) -> str:
@@ -90,15 +92,15 @@ def _table(answers: "Answers") -> str:
 
 
 def _replay_command(answer: "Answer", arguments: Namespace) -> list[str]:
-    command = [
-        "hintsight",
-        "replay",
-        str(arguments.witness),
-        *(["--set", arguments.set] if arguments.set else []),
-    ]
-    command += ["--learner", answer.learner, *(["--theorem", arguments.theorem] if arguments.learner else [])]
+    command = ["hintsight", "replay", str(arguments.witness)]
+    if arguments.set:
+        command += ["--set", arguments.set]
+    command += ["--learner", answer.learner]
+    if arguments.learner:
+        command += ["--theorem", arguments.theorem]
     for name, option in REPLAY_OPTIONS.items():
-        command += [option, str(answer.options[name])] if name in answer.options else []
+        if name in answer.options:
+            command += [option, str(answer.options[name])]
     if "bandit" in answer.options:
         command.append("--bandit" if answer.options["bandit"] else "--no-bandit")
     return command

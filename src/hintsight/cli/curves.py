@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import warnings
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ MOST_POINTS = 100_000
 
 def _shown_rounds(horizon: int) -> Array:
     """Every round, or of longer games evenly spaced rounds and the checkpoints."""
-    stride = -(-horizon // MOST_POINTS)
+    stride = math.ceil(horizon / MOST_POINTS)
     # An odd stride meets both phases of an alternating sequence.
     return np.union1d(np.arange(1, horizon + 1, stride | 1), checkpoints(horizon))
 

@@ -7,6 +7,7 @@ from hintsight.cli.outputs import refuse_overwriting
 from hintsight.errors import InputError
 from hintsight.user import parameters
 from hintsight.user.terminal import aligned
+from hintsight.user.wording import counted
 
 if TYPE_CHECKING:
     from hintsight.user.replay import Replay
@@ -55,7 +56,7 @@ def several_learners(results: list["Replay"]) -> str:
 
 
 def _game(result: "Replay") -> str:
-    return f"{result.set}, dimension {result.dimension}, {result.rounds:,} round{'s' * (result.rounds > 1)}"
+    return f"{result.set}, dimension {result.dimension}, {counted(result.rounds, 'round')}"
 
 
 def _regret(result: "Replay") -> str:
@@ -86,9 +87,12 @@ def _constants(result: "Replay") -> Lines:
 
 def _rows(result: "Replay") -> Lines:
     def listed(rows: list[int], count: int) -> str:
-        return ", ".join(map(str, rows)) + ", …" * (count > len(rows))
+        return ", ".join(map(str, [*rows, "…"] if count > len(rows) else rows))
 
     return [
         ("wrong rows", listed(result.wrong_rows, result.wrong_hints)),
-        ("no hint in rows", listed(result.missing_rows, result.missing_hints) * (result.margin is not None)),
+        (
+            "no hint in rows",
+            "" if result.margin is None else listed(result.missing_rows, result.missing_hints),
+        ),
     ]

@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from hintsight.continuum.game import Setting
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain
 from hintsight.numerics.arrays import BATCH, Array
+from hintsight.numerics.progress import Progress, silent
 
 MAX_CELLS = 2**21
 MAX_UPDATES = 10**11  # cells times rounds: about a quarter of an hour

@@ -8,7 +8,7 @@ import numpy as np
 from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.hedge import Hedge, HedgeDensities
 from hintsight.continuum.losses.quadratic import Quadratic, affine
-from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Loss, Losses
 from hintsight.continuum.portfolios import LogWealth
 from hintsight.continuum.samplers import particles, universal_portfolio
 from hintsight.errors import InputError
@@ -16,6 +16,7 @@ from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.gibbs.ewoo import EWOO
 from hintsight.numerics.gibbs.quadrature import Quadrature
+from hintsight.numerics.progress import Progress, silent
 from hintsight.numerics.seeds import generator
 
 TOLERANCE = 1e-8  # of the density's mass, round by round

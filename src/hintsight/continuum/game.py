@@ -11,12 +11,13 @@ import numpy as np
 from hintsight.audit import curves
 from hintsight.audit.checkpoints import checkpoints
 from hintsight.continuum.assumptions import Setting, check_assumptions
-from hintsight.continuum.losses.sequences import BRACKET_VALUES, Estimate, Loss, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import BRACKET_VALUES, Estimate, Loss, Losses
 from hintsight.continuum.minima.brackets import COARSE, Minimum
 from hintsight.continuum.reuse import ready
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array, blocks
+from hintsight.numerics.progress import Progress, silent
 
 __all__ = ["DensityLearner", "Outcome", "PointLearner", "Setting", "check_assumptions", "play", "stream"]
 

@@ -9,12 +9,13 @@ from hintsight.continuum.bounds import complexity, final_bound
 from hintsight.continuum.game import Setting
 from hintsight.continuum.integrals.meshes import adaptive_means
 from hintsight.continuum.integrals.priors import LogPrior, Prior
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.continuum.samplers import particles
 from hintsight.continuum.samplers.sampling import draw
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.progress import Progress, silent
 from hintsight.numerics.seeds import generator
 
 # The rates η_t of the given rounds.

@@ -11,11 +11,12 @@ import numpy as np
 from hintsight.continuum.game import Setting
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.continuum.point_learners import LEADER_TOLERANCE
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.progress import Progress, silent
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from scipy.linalg import lapack
 
 from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.ewoo import Ewoo
-from hintsight.continuum.losses.sequences import Estimate, Loss, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Loss, Losses
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.geometry.least_squares import least_squares, with_row
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.progress import Progress, silent
 
 LEADER_TOLERANCE = 1e-6  # of L·D, where the leader is found by search
 UNSURE = 0.05  # of M a round: if a search leaves room for a point that much better, the leader is not known

@@ -78,14 +78,10 @@ class ActionSet:
 
     def push(self, points: ArrayLike, hint: ArrayLike) -> Array:
         """Points of the set, moved along the unit vector -hint to its boundary: equation (1)."""
-        points, hint = self._vectors(points), self._vectors(hint)
-        beyond = 2.5 * self.outer_radius
-        if points.ndim == 1:
-            return points - oracles.reach(self.body, points, hint, beyond, 0.0) * hint
-        steps = np.empty((*points.shape[:-1], 1))
-        flat = points.reshape(-1, self.dimension)
-        oracles.reach_each(self.body, flat, hint, beyond, steps.reshape(-1))
-        return points - steps * hint
+        points = self._vectors(points)
+        rows = points.reshape(-1, self.dimension)
+        oracles.push_each(self.body, rows, self._vectors(hint), 2.5 * self.outer_radius)
+        return points
 
     def _minimise(self, losses: ArrayLike) -> tuple[Array, Array]:
         losses = self._vectors(losses)

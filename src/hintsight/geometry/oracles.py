@@ -251,6 +251,9 @@ def gauge_each(body: Body, points: Array, out: Array) -> None:
 
 
 @round_kernel
-def reach_each(body: Body, points: Array, hint: Array, beyond: float, out: Array) -> None:
+def push_each(body: Body, points: Array, hint: Array, beyond: float) -> None:
+    """Moves each row along -hint to the boundary."""
     for k in range(len(points)):
-        out[k] = reach(body, points[k], hint, beyond, 1e-10)
+        step = reach(body, points[k], hint, beyond, 1e-11)
+        for i in range(len(hint)):
+            points[k, i] -= step * hint[i]

@@ -25,6 +25,11 @@ class Learner(Protocol):
     def update(self, loss: Array) -> None: ...
 
 
+def name_of(learner: Learner) -> str:
+    """For messages."""
+    return getattr(learner, "name", type(learner).__name__)
+
+
 @by_reference
 class State(NamedTuple):
     """What a compiled learner remembers. All share this type, so one compiled loop plays them all."""
@@ -92,7 +97,7 @@ class Adversary:
     """A source of hints and losses, with the promises that the game holds it to.
 
     `blocks(size)` starts it afresh, and yields (hints, losses) with `size` rows, or fewer at its end.
-    An adaptive one also has a kernel `respond(body, cumulative_loss, action, hint, loss, scratch)`,
+    An adaptive one also has a kernel or a function `respond(body, cumulative_loss, action, hint, loss, scratch)`,
     which sees the action and may overwrite the planned loss.
     """
 

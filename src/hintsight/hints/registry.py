@@ -39,23 +39,18 @@ class BuiltIn:
         return {parameter.name: parameter.default for parameter in named}
 
 
-def _loss_scale(terms: Terms) -> float:
-    """G, for a rate to divide by. If every loss is zero, any rate will do."""
-    return terms.loss_bound if terms.loss_bound > 0 else 1.0
-
-
 def _algorithm_one(terms: Terms, coarseness: float = 1.0, particles: int = 4096) -> "Learner":
     from hintsight.hints.algorithm_one import AlgorithmOne
 
     _check_positive(coarseness=coarseness, particles=particles)
-    game = terms.action_set, terms.margin, _loss_scale(terms)
+    game = terms.action_set, terms.margin, terms.loss_scale
     return AlgorithmOne(*game, coarseness=coarseness, particles=int(particles))
 
 
 def _doubling(terms: Terms) -> "Learner":
     from hintsight.hints.doubling import DoublingAlgorithmOne
 
-    return DoublingAlgorithmOne(terms.action_set, _loss_scale(terms))
+    return DoublingAlgorithmOne(terms.action_set, terms.loss_scale)
 
 
 def _algorithm_two(terms: Terms) -> "Learner":
@@ -101,7 +96,7 @@ def _naive(terms: Terms) -> "Learner":
 def _surrogate_descent(terms: Terms) -> "Learner":
     from hintsight.hints.surrogate import SurrogateDescent
 
-    return SurrogateDescent(terms.action_set, terms.loss_bound, terms.margin)
+    return SurrogateDescent(terms.action_set, terms.loss_scale, terms.margin)
 
 
 def _surrogate_leader(terms: Terms) -> "Learner":

@@ -62,8 +62,6 @@ class SurrogateDescent(CompiledLearner):
 
     def __init__(self, action_set: ActionSet, loss_bound: float = 1.0, margin: float = 0.0) -> None:
         ball = ball_from_l2_up(action_set, "surrogate descent")
-        if loss_bound == 0:  # every loss is zero, so any step will do
-            loss_bound = 1.0
         if ball.p > 2 and not 0 < margin <= 1:
             raise InputError(f"surrogate descent on {ball.name} needs a margin 0 < α ≤ 1, not {margin:g}")
         e = surrogate_exponent(ball.p)

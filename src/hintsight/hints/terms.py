@@ -30,6 +30,11 @@ class Terms:
     def dimension(self) -> int:
         return self.action_set.dimension
 
+    @property
+    def loss_scale(self) -> float:
+        """G, for a rate to divide by. If every loss is zero, any rate will do."""
+        return self.loss_bound if self.loss_bound > 0 else 1.0
+
 
 @dataclass(frozen=True)
 class PlayedGame(Terms):

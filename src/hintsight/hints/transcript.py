@@ -1,12 +1,11 @@
 """A whole game with all its rounds."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.game import Block, played_blocks
 from hintsight.hints.players import Adversary, Learner
+from hintsight.numerics.progress import Progress, silent
 
 
 def transcript(
@@ -14,7 +13,7 @@ def transcript(
     learner: Learner,
     adversary: Adversary,
     horizon: int,
-    progress: Callable[[float], object] = lambda share: None,
+    progress: Progress = silent,
 ) -> Block:
     """Plays the game, and returns it as one block."""
     blocks = []

@@ -114,14 +114,16 @@ def kernel(allocates: bool = False, **options: Any) -> Callable[[Function], Func
 
 
 round_kernel = kernel(forceinline=True)  # for code that runs in every round
-part_of_kernel = kernel(
-    inline="always"
-)  # for a helper with one caller, which is then compiled once, not twice
+part_of_kernel = kernel(inline="always")  # for a helper with one caller, so it is compiled only once
 
 
 # The rest lets compiled code take a kernel by its address, and a NamedTuple by reference, so that one compiled
 # loop serves every learner. Numba's own way looks a kernel up on every call from Python, and passes a tuple of
 # arrays as dozens of words, which together would be most of a game's cost.
+
+
+def is_kernel(function: object) -> bool:
+    return isinstance(function, numba.core.dispatcher.Dispatcher)
 
 
 def address(kernel: Any, *arguments: Any) -> int:

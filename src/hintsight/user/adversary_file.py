@@ -31,7 +31,6 @@ class AdversaryFile:
         self.is_random = "rng" in self.constructor.arguments
 
     def start(self, terms: Terms, rng: np.random.Generator) -> Adversary:
-        """It answers in Python, so a compiled learner must play it through `act` and `update`."""
         given, round = known(terms) | {"rng": rng, "terms": terms}, 0
         with self.file.running():
             player = self.constructor(terms.action_set.copy(), given, copy.deepcopy(self.parameters))
@@ -53,7 +52,9 @@ class AdversaryFile:
             while True:  # one round at a time, as a hint may depend on the last action
                 round += 1
                 hint = ask("hint")
-                yield hint[None] / (math.hypot(*hint) or 1), np.zeros((1, terms.dimension))
+                if hint.any():
+                    hint = hint / math.hypot(*hint)
+                yield hint[None], np.zeros((1, terms.dimension))
 
         def respond(
             body: Any, cumulative_loss: Array, action: Array, hint: Array, loss: Array, _: Array

@@ -1,6 +1,7 @@
 """Finds the comparator against which a game comes closest to a bound that depends on it."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -15,21 +16,28 @@ POLISHED_DIMENSIONS, POLISHING_STEPS = 32, 400
 Ratio = Callable[[Array], float]
 
 
+def _unless_zero(size: Any) -> float:
+    """A size to divide by."""
+    return size if size > 0 else 1.0
+
+
 def along_path(action_set: ActionSet, total: Array, ratio: Ratio, halvings: int = 2) -> Array:
     """The best of the regularised leaders of the `total` loss, which run from the set's centre to its best point.
 
     If a bound grows with the comparator's norm, or on the simplex with its entropy, one of these is the worst.
     """
-    direction, is_free = -total / (np.linalg.norm(total) or 1), isinstance(action_set, FreeSpace)
+    is_free = isinstance(action_set, FreeSpace)
+    direction = -total / _unless_zero(np.linalg.norm(total))
     centre = np.zeros(len(total)) if is_free else action_set.argmin(0 * total)
+    radius = 1 if is_free else action_set.outer_radius
 
     def point(exponent: float) -> Array:
         if action_set.body.kind == oracles.SIMPLEX:
-            weights = np.exp(10**exponent * 4 * (direction - direction.max()) / (np.ptp(direction) or 1))
+            weights = np.exp(
+                10**exponent * 4 * (direction - direction.max()) / _unless_zero(np.ptp(direction))
+            )
             return weights / weights.sum()
-        return action_set.project(
-            centre + 10**exponent * (1 if is_free else action_set.outer_radius) * direction
-        )
+        return action_set.project(centre + 10**exponent * radius * direction)
 
     ratios = {
         exponent + 0.0: ratio(point(exponent))
@@ -52,7 +60,7 @@ def anywhere(action_set: ActionSet, totals: Iterable[Array], ratio: Ratio) -> Ar
         return best
     from scipy.optimize import minimize
 
-    scale = np.linalg.norm(best) or 1.0
+    scale = _unless_zero(np.linalg.norm(best))
     options = {
         "maxfev": POLISHING_STEPS,
         "initial_simplex": best / scale + np.eye(len(best) + 1, len(best)) / 4,

@@ -36,7 +36,9 @@ def play(
             f"runs draws actions from a density, but {type(learner).__name__} plays one point a round"
         )
     if losses.declared:
-        loss_bound, lipschitz = loss_bound or losses.declared[0], lipschitz or losses.declared[1]
+        declared_bound, declared_slope = losses.declared
+        loss_bound = declared_bound if loss_bound is None else loss_bound
+        lipschitz = declared_slope if lipschitz is None else lipschitz
     rng = seeds.generator(seed, "hedge")
     with progress_bar(type(learner).__name__, PATIENCE) as progress:
         return game.play(

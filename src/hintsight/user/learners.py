@@ -97,8 +97,7 @@ class Contestant:
 
 def known(terms: "Terms | Setting") -> Parameters:
     """The constants of a game, for a constructor or a bound that names them."""
-    # Where every loss is zero, any G is a bound.
-    constants = {"horizon": terms.horizon, "loss_bound": terms.loss_bound or 1.0}
+    constants = {"horizon": terms.horizon, "loss_bound": terms.loss_scale}
     if not isinstance(terms, Terms):
         return constants | {"lipschitz": terms.lipschitz}
     return constants | ({"margin": terms.margin} if terms.margin else {})
@@ -141,9 +140,9 @@ def _from_name(name: str, parameters: Parameters) -> Contestant:
         return Contestant(label(name.lower(), parameters), entry.make, parameters, entry)
     if not (name.lower().endswith(".py") or Path(name).is_file()):
         advice = f"give a Python file, or one of {', '.join(BUILT_IN)}"
-        raise InputError(
-            f"unknown learner {name}: {advice}" + "; parameters follow as :name=value" * (":" in name)
-        )
+        if ":" in name:
+            advice += "; parameters follow as :name=value"
+        raise InputError(f"unknown learner {name}: {advice}")
     file = PythonFile(name, "learner")
     return replace(_from_class(file.only_class_with(*METHODS), name, parameters), file=file)
 

@@ -46,19 +46,19 @@ def replay(
     the mean of that many runs, with draws from `seed`.
     """
     found = theorems.resolve(learner, bound, regret, parameters)
-    options: dict[str, Any] = {
+    options = {
         "set": action_set,
         "alpha": alpha,
         "loss_bound": loss_bound,
         "losses": loss_set,
+        "bandit": bandit,
+        "runs": runs,
+        "seed": seed,
     }
-    options |= {"bandit": bandit, "runs": runs, "seed": seed}
     with progress_bar("replay", PATIENCE) as progress:
         results = replaying.replay(Rounds.of(losses, hints), found, options, progress)
-    listed = isinstance(learner, list | tuple) or any(
-        isinstance(each, list) for each in (parameters or {}).values()
-    )
-    return results if listed or len(results) > 1 else results[0]
+    swept = any(isinstance(value, list) for value in (parameters or {}).values())
+    return results if isinstance(learner, list | tuple) or swept or len(results) > 1 else results[0]
 
 
 def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values.Minimax:

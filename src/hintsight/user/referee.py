@@ -1,7 +1,7 @@
 """Plays a theorem's learner on given rounds of the linear game, and scores it. Both check and replay use this."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
@@ -17,8 +17,9 @@ from hintsight.hints.players import Response
 from hintsight.hints.terms import PlayedGame, Terms
 from hintsight.hints.transcript import transcript
 from hintsight.numerics.arrays import Array
+from hintsight.numerics.progress import Progress, silent
 from hintsight.user import comparators
-from hintsight.user.adapters import HUGE, Named, UntilHuge
+from hintsight.user.adapters import HUGE, UntilHuge
 from hintsight.user.assumptions import Assumptions
 from hintsight.user.theorems import COMPARATOR, Theorem
 
@@ -47,18 +48,15 @@ class Referee:
         losses: Array,
         rng: np.random.Generator | None,
         respond: Response | None = None,
-        progress: Callable[[float], object] = lambda share: None,
+        progress: Progress = silent,
     ) -> Run:
         """One run of a new learner, which is told that these are all the rounds. `respond` may change a loss."""
         assumed, contestant = self.assumed, self.theorem.contestant
         # The built-in learners measure losses in the Euclidean norm.
         loss_bound = self._radius if contestant.built_in else self.loss_bound
         terms = Terms(assumed.action_set, assumed.margin, loss_bound, len(losses))
-        learner = player = contestant.start(terms, rng, assumed.bandit)
-        if respond:  # it answers in Python, so a compiled learner must play through its methods
-            player = Named(learner, contestant.name)
-        if self.is_free:
-            player = UntilHuge(player)
+        learner = contestant.start(terms, rng, assumed.bandit)
+        player = UntilHuge(learner) if self.is_free else learner
         margin = assumed.margin if assumed.margin and not assumed.wrong_hints else -1
         adversary = replace(adversaries.recorded(hints, losses, margin, math.inf), respond=respond)
         rounds = transcript(assumed.action_set, player, adversary, len(losses), progress)
@@ -78,9 +76,8 @@ class Referee:
     def _worst_comparator(self, runs: Sequence[Run], thorough: bool) -> Array:
         """A `thorough` look is at every round. Otherwise it is at the second half, and along one path."""
         first, action_set = runs[0], self.assumed.action_set
-        mean = replace(
-            first, rounds=replace(first.rounds, actions=np.mean([run.rounds.actions for run in runs], 0))
-        )
+        mean_actions = np.mean([run.rounds.actions for run in runs], axis=0)
+        mean = Run(replace(first.rounds, actions=mean_actions), first.error)
         totals = first.rounds.losses.cumsum(axis=0)
         start = 0 if thorough else len(totals) // 2
 

@@ -58,10 +58,8 @@ class Runs:
 
     def _changed(self) -> dict[Variable, Any]:
         """The variables that games have changed, with their first values."""
-        first, now = (
-            self._first.variables,
-            SourceCode(self.contestant.source, self.contestant.parameters).variables,
-        )
+        first = self._first.variables
+        now = SourceCode(self.contestant.source, self.contestant.parameters).variables
         new = {variable: MISSING for variable in now if variable not in first}
         known = (variable for variable in now if variable in first and first[variable].content)
         return new | {

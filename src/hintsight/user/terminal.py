@@ -2,8 +2,10 @@
 
 import shutil
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+
+from hintsight.numerics.progress import Progress
 
 WIDEST = 110
 PATIENCE = 1  # seconds before a Python call shows its progress bar
@@ -22,7 +24,7 @@ def aligned(rows: Iterable[Sequence[str]], indent: str = "") -> str:
 
 
 @contextmanager
-def progress_bar(work: str, delay: float = 0) -> Iterator[Callable[[float], object]]:
+def progress_bar(work: str, delay: float = 0) -> Iterator[Progress]:
     """Yields a function of the share done. The bar goes to standard error, and only if that is a terminal."""
     from tqdm import tqdm
 

@@ -28,12 +28,11 @@ class Side:
         self.name = f"the {role} of {file.path}" if file else f"the {role}"
         if not callable(function):
             raise InputError(f"{self.name} must be a function {role}(game), not {function!r}")
-        arguments = list(inspect.signature(function).parameters.values())[1:]
-        self._arguments = [each for each in arguments if each.kind not in VARIABLE]
+        arguments = list(inspect.signature(function).parameters.values())
+        self._arguments = [each for each in arguments[1:] if each.kind not in VARIABLE]
         # A decorator's (*args, **kwargs) says nothing of what the function takes.
-        self._takes_all = [
-            each.kind for each in inspect.signature(function).parameters.values() if each.kind in VARIABLE
-        ] == [inspect.Parameter.VAR_KEYWORD]
+        kinds = {each.kind for each in arguments}
+        self._takes_all = kinds.intersection(VARIABLE) == {inspect.Parameter.VAR_KEYWORD}
         self.has_comparator = any(each.name == COMPARATOR for each in self._arguments)
 
     def __call__(self, game: Any, known: Parameters) -> Array:

@@ -36,9 +36,8 @@ def _definitions(statements: list[ast.stmt], scope: str) -> Iterator[tuple[str, 
             yield scope + statement.name, _used(*statement.body)
         elif isinstance(statement, ast.Import | ast.ImportFrom):
             for alias in statement.names:
-                if not (
-                    isinstance(statement, ast.Import) and alias.asname is None
-                ):  # that names only the package
+                # A plain import names only the package.
+                if isinstance(statement, ast.ImportFrom) or alias.asname:
                     path = f"{getattr(statement, 'module', '')}.{alias.name}"
                     yield alias.asname or alias.name, set(path.split("."))
         elif isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign) and statement.value:

@@ -15,12 +15,13 @@ from hintsight.continuum.integrals.cut_cells import Level, find_levels
 from hintsight.continuum.integrals.unresolved import LEAST_RANGE, shallow
 from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.quadratic import Quadratic
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.continuum.samplers.mesh_draws import check_drawable
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain, Simplex
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.gibbs.lobatto import lobatto_rule
+from hintsight.numerics.progress import Progress, silent
 
 TOLERANCE = {1: 5e-11, 2: 5e-8, 3: 1e-7}  # of the loss's range where the density lives
 MAX_GAPS = {1: 4096, 2: 40_960, 3: 192_000}  # between the nodes of one round in one pass

@@ -14,12 +14,13 @@ from hintsight.continuum.integrals.iterated import iterated_mean
 from hintsight.continuum.integrals.priors import EXCLUDED, Prior
 from hintsight.continuum.integrals.unresolved import LEAST_RANGE, Integrands, Spacing
 from hintsight.continuum.losses.listed import CHEAP
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress, silent
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import BATCH, Array
 from hintsight.numerics.gibbs.lobatto import ORDERS, lobatto_rule
 from hintsight.numerics.gibbs.panels import Mesher, Panels, replace_rows
+from hintsight.numerics.progress import Progress, silent
 
 # The share of a round's mass that may be in doubt, by dimension.
 SMOOTH_TOLERANCE = {1: 1e-10, 2: 1e-9, 3: 1e-8}

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
@@ -24,13 +24,6 @@ EPSILON = float(np.finfo(float).eps)
 BRACKET_VALUES, FEWEST_POINTS, MOST_POINTS = 2**28, 2**11, 2**22
 
 gauss_rule = cache(leggauss)
-
-# Is told the share of some work that is done.
-Progress = Callable[[float], object]
-
-
-def silent(share: float) -> None:
-    """The `Progress` that shows nothing."""
 
 
 class Estimate(NamedTuple):

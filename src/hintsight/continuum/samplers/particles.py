@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.continuum.samplers.embeddings import uniform_start
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
@@ -21,6 +21,7 @@ from hintsight.numerics.gibbs.particles import (
     jackknife_means,
     without_each_island,
 )
+from hintsight.numerics.progress import Progress
 
 MOST_DIMENSIONS = 256
 STANDARD_ERRORS = 5  # in a reported error; with 16 islands, a miss then has a chance below 1 in 5,000

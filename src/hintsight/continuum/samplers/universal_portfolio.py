@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hintsight.continuum.losses.sequences import Estimate, Losses, Progress
+from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.continuum.portfolios import LogWealth, as_portfolios
 from hintsight.continuum.samplers import particles
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array, blocks
 from hintsight.numerics.compiled import kernel
 from hintsight.numerics.gibbs.particles import ISLANDS, Particles, without_each_island
+from hintsight.numerics.progress import Progress
 
 DAYS_AT_A_TIME = 128
 

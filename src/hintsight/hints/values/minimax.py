@@ -5,7 +5,6 @@ V_T(L) = −min L·x and V_t(L) = min over x of max over c of c·x + V_{t+1}(L +
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 
@@ -20,8 +19,7 @@ from hintsight.hints.values.lattice import lattice, layer_size
 from hintsight.hints.values.one_round import solve_rounds
 from hintsight.hints.values.two_losses import recede, tabulate
 from hintsight.numerics.arrays import BATCH, Array, blocks
-
-Progress = Callable[[float], object]
+from hintsight.numerics.progress import Progress, silent
 
 MAX_TWO_LOSS_HORIZON = 200_000
 MAX_OPERATIONS = 6e10
@@ -121,11 +119,11 @@ class ManyLossValues:
 
 
 def backward_induction(
-    game: FiniteGame, horizon: int, progress: Progress | None = None
+    game: FiniteGame, horizon: int, progress: Progress = silent
 ) -> TwoLossValues | ManyLossValues:
     check_horizon(horizon, game)
     method = TwoLossValues if len(game.losses) == 2 else ManyLossValues
-    return method(game, int(horizon), progress or (lambda done: None))
+    return method(game, int(horizon), progress)
 
 
 @dataclass(frozen=True)
@@ -143,9 +141,7 @@ class Minimax:
         return self.certificate.trivial
 
 
-def minimax(
-    action_set: ActionSet, losses: ArrayLike, horizon: int, progress: Progress | None = None
-) -> Minimax:
+def minimax(action_set: ActionSet, losses: ArrayLike, horizon: int, progress: Progress = silent) -> Minimax:
     """Decides the dichotomy and computes the game's value. `progress` gets the share of work done."""
     check_horizon(horizon)
     table = as_losses(action_set, losses)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -79,7 +78,5 @@ def face_minimax_adversary(
     adversary = replace(planned, respond=respond) if len(guide.losses) else planned
     for learner in learners:
         guide.restart()
-        # The response is Python, so a compiled learner has to play through its methods.
-        plain = SimpleNamespace(act=learner.act, update=learner.update, name=type(learner).__name__)
-        outcomes.append(play(action_set, plain, adversary, horizon))
+        outcomes.append(play(action_set, learner, adversary, horizon))
     return outcomes

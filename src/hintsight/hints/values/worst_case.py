@@ -9,8 +9,8 @@ from hintsight.audit.checkpoints import checkpoints
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import ActionSet
 from hintsight.hints.adversaries import recorded
-from hintsight.hints.game import Block, play
 from hintsight.hints.players import Learner
+from hintsight.hints.transcript import transcript
 from hintsight.hints.values.players import under_best_hint
 from hintsight.numerics.arrays import Array
 
@@ -37,10 +37,8 @@ def worst_regret(
     hints = next(alternating.blocks(horizon + 1))[0]
 
     def actions_along(picks: Array) -> Array:
-        blocks: list[Block] = []
         adversary = replace(alternating, blocks=recorded(hints, losses[picks], 0).blocks)
-        play(action_set, make_learner(), adversary, len(picks), observers=[blocks.append])
-        return np.concatenate([block.actions for block in blocks])
+        return transcript(action_set, make_learner(), adversary, len(picks)).actions
 
     rounds, saved = np.arange(horizon + 1), checkpoints(horizon)
     mixed_seconds = (MIXED_SHARE * np.arange(horizon + 2)).astype(int)

@@ -195,7 +195,7 @@ class Quadrature:
 
         def may_merge(rows: Array, halvings: Array) -> bool:
             expected = errors[rows] @ self.policy.merging**halvings
-            return min(expected, capacities[rows].sum()) < 2 * target / len(errors)
+            return bool(min(expected, capacities[rows].sum()) < 2 * target / len(errors))
 
         return self.mesher.merge(panels, may_merge)
 

@@ -30,14 +30,13 @@ class Entrant:
         (contestant,) = learners.resolve(learner)
         self.contestant, self.seed = replace(contestant, name=name), seed
 
-    def meet(self, name: str, runs: Iterable[Adversary], terms: Terms, in_python: bool = False) -> Result:
+    def meet(self, name: str, runs: Iterable[Adversary], terms: Terms) -> Result:
         """A match against the adversary of this name, which has a curve for each run."""
         contestant, curves = self.contestant, []
         try:
             with contestant.running():
                 for run, adversary in enumerate(runs):
                     learner = contestant.start(terms, generator(self.seed, "learner", name, run))
-                    learner = learners.Named(learner, contestant.name) if in_python else learner
                     curves.append(play(terms.action_set, learner, adversary, terms.horizon))
         except InputError as error:
             raise InputError(f"against the {name} adversary, {error}") from error
@@ -106,7 +105,7 @@ def own_adversary(name: str, learner: str, adversary: str, source: str, arena: R
     terms, runs = (games.random_terms, range(games.seeds)) if file.is_random else (games.terms, range(1))
     started = (file.start(terms, generator(games.seed, "own adversary", run)) for run in runs)
     with file.file.running():
-        return Entrant(name, learner, games.seed).meet(adversary, started, terms, in_python=True)
+        return Entrant(name, learner, games.seed).meet(adversary, started, terms)
 
 
 @experiment("against_rounds")

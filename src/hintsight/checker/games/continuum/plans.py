@@ -16,6 +16,7 @@ from hintsight.continuum.losses.ramps import RADIUS, Ramp, ramps
 from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Boxes, Domain
 from hintsight.numerics.arrays import Array
+from hintsight.user.wording import counted
 
 OPENINGS = ("alternating", "zero", "mirrored", "random")
 SAFETY = 1 - 1e-12  # keeps rounding from taking a loss past M or L
@@ -83,12 +84,12 @@ class Plan:
             "random": f"{one} or its mirror image at random",
             "mirrored": f"the mirror image of {one}",
             "zero": "zero losses",
-        }[self.opening] + (
-            f", scaled by {self.size:.2g}," if self.size < 1 and self.opening != "zero" else ""
-        )
+        }[self.opening]
+        if self.size < 1 and self.opening != "zero":
+            opening += f", scaled by {self.size:.2g},"
         stretches = [(opening, self.switch), (ending, self.horizon - self.switch)]
         return ", then ".join(
-            f"{what} for {count:,} round{'s' * (count > 1)}" for what, count in stretches if count > 0
+            f"{what} for {counted(count, 'round')}" for what, count in stretches if count > 0
         )
 
 

@@ -29,14 +29,14 @@ def frames(action_set: ActionSet, rng: np.random.Generator) -> list[Frame]:
         return [Frame(np.array([sign]), np.array([[sign]])) for sign in (1.0, -1.0)]
     found: dict[bytes, Frame] = {}
     on_simplex = action_set.body.kind == oracles.SIMPLEX
-    for centre, vectors in (
-        _among_experts(action_set.dimension) if on_simplex else _on_any_set(action_set, rng)
-    ):
-        swings = across(np.atleast_2d(vectors), centre := direction(centre))
-        if len(swings := swings[swings.any(axis=1)]):
-            swings = (
-                swings[:1] if action_set.dimension == 2 else swings
-            )  # in the plane all are one, up to their sign
+    candidates = _among_experts(action_set.dimension) if on_simplex else _on_any_set(action_set, rng)
+    for vector, swings in candidates:
+        centre = direction(vector)
+        swings = across(np.atleast_2d(swings), centre)
+        swings = swings[swings.any(axis=1)]
+        if action_set.dimension == 2:  # in the plane all are one, up to their sign
+            swings = swings[:1]
+        if len(swings):
             found.setdefault((np.vstack([centre, swings]).round(6) + 0.0).tobytes(), Frame(centre, swings))
     ordered, dimension = list(found.values()), action_set.dimension
     if not on_simplex:  # all coordinates swing together, and then one of them is pushed

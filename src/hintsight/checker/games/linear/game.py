@@ -73,9 +73,8 @@ class LinearGame:
             answered = partial(self.referee.play, hints, losses, respond=self._response(plan, losses, hints))
             (run,) = self.runs.play(answered, [draws[0] + 1])
             losses, runs, work = run.rounds.losses, iter([run]), ADAPTIVE_WORK * plan.horizon
-            if (
-                self.runs.is_random
-            ):  # that was only a rehearsal, so the losses do not depend on the real draws
+            # A random learner's was only a rehearsal, so the losses do not depend on the real draws.
+            if self.runs.is_random:
                 runs = self.runs.play(partial(self.referee.play, hints, losses), draws)
         scores = self.referee.scores(runs, thorough)
         work += len(scores) * self.work(plan.horizon)

@@ -10,7 +10,7 @@ from hintsight.checker.game import Trial
 from hintsight.checker.games.linear.plans import Phase, Plan, longest
 from hintsight.checker.games.linear.row_mutations import changed_rows
 from hintsight.checker.games.linear.sampling import Sampler
-from hintsight.checker.games.linear.vectors import across, direction, turned
+from hintsight.checker.games.linear.vectors import across, direction
 
 SHORT = 32  # rounds of a game in which each is worth changing alone
 MOST_ATTEMPTS = 5
@@ -147,14 +147,7 @@ def _change_all(plan: Plan, sample: Sampler) -> Plan:
     start = direction(sample.pick(plan.phases).losses[0])
     plane, angle = (start, across(sample.vectors(1)[0], start)), sample.step() / 2
     first = sample.pick([0, sample.pick(range(len(plan.phases)))])
-    later = (
-        replace(
-            phase,
-            losses=turned(phase.losses, *plane, angle),
-            hints=direction(turned(phase.hints, *plane, angle)),
-        )
-        for phase in plan.phases[first:]
-    )
+    later = (phase.turned(*plane, angle) for phase in plan.phases[first:])
     return plan.having(*plan.phases[:first], *later)
 
 

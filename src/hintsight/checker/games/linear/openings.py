@@ -10,7 +10,7 @@ import numpy as np
 from hintsight.checker.games.linear.frames import Frame
 from hintsight.checker.games.linear.plans import Phase, Plan
 from hintsight.checker.games.linear.rules import TINY, Rules
-from hintsight.checker.games.linear.vectors import direction, turned
+from hintsight.checker.games.linear.vectors import direction
 from hintsight.numerics.arrays import Array
 
 OPPOSITE = math.pi / 2 - 1e-13  # the lean at which losses cancel, and the centre only breaks ties
@@ -33,7 +33,8 @@ def swing(
     losses = np.where(abs(losses) < 1e-11, 0.0, losses)
     if not rules.assumed.margin:
         return Phase(losses, np.zeros_like(losses), length)
-    hints = direction(math.cos(tilt or 0) * frame.centre + math.sin(tilt or 0) * sides + 0.0)
+    angle = 0.0 if tilt is None else tilt
+    hints = direction(math.cos(angle) * frame.centre + math.sin(angle) * sides + 0.0)
     free = tilt is None and rules.assumed.most_hints != 1
     return Phase(losses, rules.hints_for(losses, hints) if free or not hints.any() else hints, length)
 
@@ -42,10 +43,7 @@ def with_many_hints(phase: Phase, frame: Frame, count: int, spacing: float) -> P
     """The phase's first two rounds under each of `count` hints in turn, which are `spacing` apart."""
     pairs = phase.rows(np.arange(2 * count) % min(len(phase.losses), 2))
     angles = spacing * np.arange(count).repeat(2)[:, None]
-    losses, hints = (
-        turned(rows, frame.centre, frame.swings[0], angles) for rows in (pairs.losses, pairs.hints)
-    )
-    return replace(pairs, losses=losses, hints=direction(hints))
+    return pairs.turned(frame.centre, frame.swings[0], angles)
 
 
 def uneven(phase: Phase, period: int, excess: float) -> Phase:

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from hintsight.checker.games.linear.vectors import direction, turned
 from hintsight.numerics.arrays import Array
 
 LONGEST_CYCLE_FOUND = 12  # in given rounds
@@ -54,6 +55,11 @@ class Phase:
 
     def scaled(self, factor: float) -> "Phase":
         return replace(self, losses=self.losses * factor)
+
+    def turned(self, start: Array, towards: Array, angle: Array | float) -> "Phase":
+        """Its losses and hints, rotated together in the plane of two orthonormal vectors."""
+        losses, hints = (turned(rows, start, towards, angle) for rows in (self.losses, self.hints))
+        return replace(self, losses=losses, hints=direction(hints))
 
     def lasting(self, length: int) -> "Phase":
         return Phase(self.losses, self.hints, length, self.hold, self.target, self.damping)
@@ -157,10 +163,8 @@ class Plan:
         """The phases up to that round, and after it."""
         for index, phase in enumerate(self.phases):
             if rounds < phase.length:
-                return [*self.phases[:index], phase.lasting(rounds)], [
-                    phase.after(rounds),
-                    *self.phases[index + 1 :],
-                ]
+                earlier, later = self.phases[:index], self.phases[index + 1 :]
+                return [*earlier, phase.lasting(rounds)], [phase.after(rounds), *later]
             rounds -= phase.length
         return list(self.phases), []
 

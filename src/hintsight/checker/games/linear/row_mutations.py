@@ -7,7 +7,7 @@ import numpy as np
 
 from hintsight.checker.games.linear.plans import Phase
 from hintsight.checker.games.linear.sampling import Sampler
-from hintsight.checker.games.linear.vectors import across, at_angle, direction, mirrored, turned
+from hintsight.checker.games.linear.vectors import across, at_angle, direction, mirrored
 from hintsight.numerics.arrays import Array
 
 MOST_REPEATED = 32  # rows at once
@@ -30,12 +30,9 @@ def _with_losses(phase: Phase, rows: Array, losses: Array, sample: Sampler) -> P
 def _nudge(phase: Phase, rows: Array, sample: Sampler) -> Phase:
     """Moves the losses a little: all alike, to opposite sides in turn, or each in its own way."""
     loss_set, dimension = sample.rules.assumed.loss_set, phase.losses.shape[1]
-    frame, axis = (
-        sample.frame(),
-        np.eye(
-            1, dimension, sample.pick([sample.count(dimension), 1 + int(sample.rng.random() * dimension)]) - 1
-        ),
-    )
+    frame = sample.frame()
+    coordinate = sample.pick([sample.count(dimension) - 1, int(sample.rng.random() * dimension)])
+    axis = np.eye(1, dimension, coordinate)
     shift = sample.pick([sample.vectors(1), sample.vectors(len(rows)), axis, frame.centre, frame.swings[0]])
     signs = sample.signs(len(rows))
     sizes = loss_set.sizes(phase.losses)[:, None]
@@ -95,8 +92,7 @@ def _move_hints(phase: Phase, rows: Array, sample: Sampler) -> Phase:
         start = phase.hints[rows.argmax()]
         towards = across(sample.pick([phase.losses[rows.argmax()], sample.vectors(1)[0]]), start)
         angles = sample.step() * rows * sample.signs(len(rows))
-        losses, hints = (turned(part, start, towards, angles) for part in (phase.losses, phase.hints))
-        return replace(phase, losses=losses, hints=direction(hints))
+        return phase.turned(start, towards, angles)
     towards = sample.pick([-phase.hints, phase.hints + sample.step() * sample.vectors(1)])
     angle = rules.widest * sample.pick([1, 1, 1, sample.rng.random()])
     hints = at_angle(direction(phase.losses), angle, towards)
@@ -116,8 +112,10 @@ def changed_rows(phase: Phase, sample: Sampler) -> Phase:
         [one, one, stretch, stretch, alike, alike, same_parity, order >= 0, order >= row, order <= row]
     )
     changes = [_resize, _resize, _reverse, _reorder]
-    changes += [_nudge, _nudge, _nudge] * (assumed.dimension > 1) + [_swap_coordinate] * (
-        assumed.dimension > 2
-    )
-    changes += [_move_hints] * 3 * bool(assumed.margin and (assumed.dimension > 1 or assumed.wrong_hints))
+    if assumed.dimension > 1:
+        changes += [_nudge] * 3
+    if assumed.dimension > 2:
+        changes += [_swap_coordinate]
+    if assumed.margin and (assumed.dimension > 1 or assumed.wrong_hints):
+        changes += [_move_hints] * 3
     return sample.pick(changes)(phase, rows, sample)

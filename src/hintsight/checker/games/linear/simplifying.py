@@ -8,7 +8,7 @@ import numpy as np
 
 from hintsight.checker.games.linear.plans import Phase, Plan
 from hintsight.checker.games.linear.rules import Rules
-from hintsight.checker.games.linear.vectors import across, direction, norms, turned
+from hintsight.checker.games.linear.vectors import across, direction, norms
 from hintsight.numerics.arrays import Array
 
 FEW = 12  # phases or rows, which are worth simplifying one by one
@@ -66,22 +66,11 @@ def _at_least(phase: Phase, size: float) -> Phase:
 def _on_the_axes(plan: Plan) -> Plan:
     """The plan, turned so that its first hint, or else its first loss, lies on the first axis."""
     first = plan.phases[0]
-    vector, axis = (
-        (first.hints if first.hints.any() else first.losses)[0],
-        np.eye(1, first.losses.shape[1])[0],
-    )
+    vector = (first.hints if first.hints.any() else first.losses)[0]
+    axis = np.eye(1, len(vector))[0]
     aside = across(vector, axis)
     angle = -np.arctan2(vector @ aside, vector[0])
-    return plan.having(
-        *(
-            replace(
-                phase,
-                losses=turned(phase.losses, axis, aside, angle),
-                hints=turned(phase.hints, axis, aside, angle),
-            )
-            for phase in plan.phases
-        )
-    )
+    return plan.having(*(phase.turned(axis, aside, angle) for phase in plan.phases))
 
 
 def _rounded(phase: Phase, rules: Rules, digits: int) -> Phase:
@@ -94,9 +83,8 @@ def _rounded(phase: Phase, rules: Rules, digits: int) -> Phase:
     for inwards, along in product((0, 0.5, 1), (0, 0.5, 1, 2) if rules.assumed.margin else (0,)):
         moved = np.rint(losses / step - inwards * direction(losses) + along * hints) * step
         rounded, gap = moved.round(15) + 0.0, norms(moved - losses)[:, 0]
-        keeps = (rules.assumed.loss_set.sizes(rounded) <= 1) & (rules.are_right(rounded, hints) == right)[
-            :, 0
-        ]
+        same_hints = (rules.are_right(rounded, hints) == right).ravel()
+        keeps = same_hints & (rules.assumed.loss_set.sizes(rounded) <= 1)
         better = keeps & (gap < gaps) & (rounded.any(axis=1) == losses.any(axis=1))
         best[better], gaps[better] = rounded[better], gap[better]
     return replace(phase, losses=best, hints=hints)
