@@ -101,8 +101,10 @@ def _best_points(domain: Domain, totals: Losses, paid: Array, marked: Array, fin
     finest = 1e-6 * domain.diameter * totals.lipschitz(domain)
     widths = np.maximum(BRACKET_SHARE * np.abs(paid - best.upper).astype(float), finest)
     # All rounds share one budget. What is then left in doubt at the horizon gets a larger one.
-    searches = [(np.arange(len(totals)), BRACKET_VALUES), (marked[-1:], 4 * BRACKET_VALUES)]
-    for rows, budget in searches if final else searches[:1]:
+    searches = [(np.arange(len(totals)), BRACKET_VALUES)]
+    if final:
+        searches.append((marked[-1:], 4 * BRACKET_VALUES))
+    for rows, budget in searches:
         if (loose := rows[(best.width > widths)[rows]]).size:
             best.improve(loose, totals[loose].bracketed(domain, widths[loose] / 2, budget))
     return best

@@ -98,6 +98,34 @@ def _volume(box: Array) -> float:
     return float(np.prod(box[1] - box[0]))
 
 
+def _corners(boxes: Iterable[tuple[ArrayLike, ArrayLike]]) -> Array:
+    """A user's boxes as an array (count, 2, n)."""
+    corners = [
+        [_vector(corner, "a box's corner") for corner in box] if np.iterable(box) else [] for box in boxes
+    ]
+    if {len(box) for box in corners} != {2} or len({len(c) for box in corners for c in box}) != 1:
+        raise InputError("give one or more boxes, each as two corners of the same dimension")
+    if any((low >= high).any() for low, high in corners):
+        raise InputError("a box's lower corner must be below its upper corner in every coordinate")
+    return np.array(corners)
+
+
+def _disjoint_pieces(boxes: Array) -> tuple[Array, Array]:
+    """The boxes that larger ones do not cover, and disjoint pieces with the same union."""
+    boxes = np.array(sorted(boxes, key=_volume, reverse=True))
+    cover, pieces = list[Array](), list[Array]()
+    for index, box in enumerate(boxes):
+        parts = remainder(box, boxes[:index], MAX_PIECES - len(pieces))
+        if parts is None:
+            raise InputError(
+                f"these boxes overlap in too many ways: their union has over {MAX_PIECES:,} pieces"
+            )
+        if parts:
+            cover.append(box)
+        pieces += parts
+    return np.array(cover), np.array(pieces)
+
+
 class Boxes(Domain):
     """A union of boxes, each given as (lower corner, upper corner). Overlaps count once.
 
@@ -105,25 +133,7 @@ class Boxes(Domain):
     """
 
     def __init__(self, boxes: Iterable[tuple[ArrayLike, ArrayLike]]) -> None:
-        corners = [
-            [_vector(corner, "a box's corner") for corner in box] if np.iterable(box) else [] for box in boxes
-        ]
-        if {len(box) for box in corners} != {2} or len({len(c) for box in corners for c in box}) != 1:
-            raise InputError("give one or more boxes, each as two corners of the same dimension")
-        if any((low >= high).any() for low, high in corners):
-            raise InputError("a box's lower corner must be below its upper corner in every coordinate")
-        given = np.array(sorted(np.array(corners), key=_volume, reverse=True))
-        cover, pieces = list[Array](), list[Array]()
-        for index, box in enumerate(given):
-            parts = remainder(box, given[:index], MAX_PIECES - len(pieces))
-            if parts is None:
-                raise InputError(
-                    f"these boxes overlap in too many ways: their union has over {MAX_PIECES:,} pieces"
-                )
-            if parts:
-                cover.append(box)
-            pieces += parts
-        self._cover, self.pieces = np.array(cover), np.array(pieces)
+        self._cover, self.pieces = _disjoint_pieces(_corners(boxes))
         lows, highs = self.pieces[:, 0], self.pieces[:, 1]
         self.lower, self.upper = lows.min(axis=0), highs.max(axis=0)
         self._volumes = np.prod(highs - lows, axis=1)
@@ -156,11 +166,13 @@ class Boxes(Domain):
         return np.minimum(np.maximum(points, self.lower), self.upper)
 
     def contains(self, points: Array) -> Array:
-        inside, slack = np.zeros(np.shape(points)[:-1], dtype=bool), self.rounding
-        for low, high in self._cover:
+        # NumPy is slow along a short last axis, so each coordinate is compared alone.
+        coordinates, slack = np.moveaxis(points, -1, 0).copy(), self.rounding
+        inside = np.zeros(coordinates.shape[1:], dtype=bool)
+        for lows, highs in self._cover:
             within = np.ones_like(inside)
-            for axis in range(self.dimension):
-                within &= (points[..., axis] >= low[axis] - slack) & (points[..., axis] <= high[axis] + slack)
+            for coordinate, low, high in zip(coordinates, lows - slack, highs + slack, strict=True):
+                within &= (coordinate >= low) & (coordinate <= high)
             inside |= within
         return inside
 

@@ -29,9 +29,9 @@ class Chord(NamedTuple):
         return 1 - gauge((self.x + self.y) / 2)
 
 
-def _check(length: float) -> None:
-    if not 0 < length < 2:
-        raise InputError(f"the modulus of convexity needs 0 < ε < 2, not {length:g}")
+def _check(length: Array | float) -> None:
+    if not np.all((length > 0) & (length < 2)):
+        raise InputError(f"the modulus of convexity needs 0 < ε < 2, not {length}")
 
 
 def hanner_modulus(p: float, length: float) -> float:
@@ -49,12 +49,12 @@ def hanner_modulus(p: float, length: float) -> float:
     return brentq(excess, 0, 1, xtol=1e-16) if excess(0) > 0 else 0.0
 
 
-def _chords(gauge: Gauge, plane: Array, angles: Array, length: float) -> Chord:
+def _chords(gauge: Gauge, plane: Array, angles: Array, length: Array) -> Chord:
     """From the boundary point at each angle, the anticlockwise chord of this length."""
 
     def boundary(angle: Array) -> Array:
-        points = np.column_stack([np.cos(angle), np.sin(angle)]) @ plane
-        return points / gauge(points)[:, None]
+        points = np.stack([np.cos(angle), np.sin(angle)], axis=-1) @ plane
+        return points / gauge(points)[..., None]
 
     # In a normed plane the distance from a boundary point grows all the way to its antipode.
     start, short, long = boundary(angles), angles, angles + np.pi
@@ -65,16 +65,17 @@ def _chords(gauge: Gauge, plane: Array, angles: Array, length: float) -> Chord:
     return Chord(start, boundary(long))
 
 
-def shallowest_chord(gauge: Gauge, plane: Array, length: float) -> Chord:
-    """The chord that attains δ(ε) in a symmetric set's section by the span of `plane`'s two rows."""
+def shallowest_chord(gauge: Gauge, plane: Array, length: Array | float) -> Chord:
+    """For each length ε, the chord that attains δ(ε) in a symmetric set's section by the span of `plane`'s rows."""
     _check(length)
-    centre, width = np.pi / 2, np.pi / 2
+    lengths = np.expand_dims(length, -1)
+    centres, width = np.full(lengths.shape, np.pi / 2), np.pi / 2
     for _ in range(ZOOMS):
-        angles = centre + np.linspace(-width, width, GRID)
-        chords = _chords(gauge, plane, angles, length)
-        best = np.argmin(chords.depth(gauge))
-        centre, width = angles[best], 2 * width / (GRID - 1)
-    return Chord(chords.x[best], chords.y[best])
+        angles = centres + np.linspace(-width, width, GRID)
+        chords = _chords(gauge, plane, angles, lengths)
+        best = chords.depth(gauge).argmin(axis=-1, keepdims=True)
+        centres, width = np.take_along_axis(angles, best, -1), 2 * width / (GRID - 1)
+    return Chord(*(np.take_along_axis(ends, best[..., None], -2).squeeze(-2) for ends in chords))
 
 
 def search_chord(gauge: Gauge, dimension: int, length: float, rng: np.random.Generator) -> Chord:

@@ -38,7 +38,7 @@ def first_largest(values: Array) -> int:
     return int(np.argmax(values >= values.max() - 1e-13 * max(np.abs(values).max(), 1)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FiniteGame:
     """Regret does not change when the set moves, and it is linear in the losses' common `scale`.
 

@@ -5,6 +5,7 @@ is W(k) + ψ(W(k + 1) − W(k)) for one convex function ψ. It is tabulated once
 polynomial, and the T²/2 states then cost a few multiplications each.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ class RoundValue(NamedTuple):
     error: float
 
 
+@lru_cache(maxsize=1)  # a curve of values asks for every horizon
 def tabulate(game: FiniteGame) -> RoundValue:
     """Splits pieces until they fit, where their end tangents meet: that finds a kink exactly."""
     difference = game.losses[1] - game.losses[0]

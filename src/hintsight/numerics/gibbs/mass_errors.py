@@ -72,8 +72,7 @@ class MassEstimator:
         """
         rule, errors = self.mesher.rule, first.errors
         finer = replace(self.mesher, rule=lobatto_rule(rule.dimension, rule.order + 3))
-        # The errors' squares count where there are creases, and those of the better half hardly matter.
-        rows = errors >= (np.median(errors) if self.creased else 0)
+        rows = errors >= np.median(errors)  # the better half hardly matters
         again = finer.panels(panels.chart[rows], panels.corner[rows], panels.width[rows])
         shares = (
             np.exp(again.log_jacobian - self.rate * again.values - first.log_partition) @ finer.rule.weights

@@ -162,8 +162,8 @@ class Quadrature:
         panels, masses = self.panels, self.assess(self.panels)
         if self.rounds >= self._next_merge:
             self._next_merge = 2 * self.rounds
-            panels = self._merged(panels, masses, target)
-            masses = self.assess(panels)
+            if (merged := self._merged(panels, masses, target)) is not panels:
+                panels, masses = merged, self.assess(merged)
         outgrown = masses.errors.sum() > CALIBRATED_ERRORS * self._least_error
         if self.calibrated and (outgrown or self.rounds >= self._next_calibration):
             self._next_calibration, self._least_error = CALIBRATED_ROUNDS * self.rounds, np.inf

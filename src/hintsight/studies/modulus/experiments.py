@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from hintsight.audit.curves import RegretCurve, evaluated
-from hintsight.geometry.action_sets import ActionSet, Ellipsoid, LpBall
+from hintsight.geometry.action_sets import Ellipsoid, LpBall
 from hintsight.geometry.modulus import hanner_modulus, search_chord, shallowest_chord
 from hintsight.hints import adversaries, bounds
 from hintsight.hints.algorithm_one import AlgorithmOne
@@ -34,12 +34,6 @@ def printed_modulus(p: float, length: Array) -> Array:
     return (p - 1) * length**2
 
 
-def _depths(plane: ActionSet, lengths: Array) -> Array:
-    return np.array(
-        [shallowest_chord(plane.gauge, np.eye(2), length).depth(plane.gauge) for length in lengths]
-    )
-
-
 @experiment(powers="exponents", count="lengths", seconds=0.01, per=["powers", "count"])
 def moduli(powers: list[float], count: int) -> Iterator[Result]:
     """What is δ(ε) for each set in the plane? `constant` and `power` are C and q, as our bounds use them."""
@@ -51,7 +45,7 @@ def moduli(powers: list[float], count: int) -> Iterator[Result]:
             constant=plane.convexity_constant,
             power=plane.convexity_power,
             lengths=lengths,
-            optimised=_depths(plane, lengths),
+            optimised=shallowest_chord(plane.gauge, np.eye(2), lengths).depth(plane.gauge),
             hanner=np.array([hanner_modulus(p, length) for length in lengths]),
             printed=printed_modulus(p, lengths),
         )
