@@ -1,6 +1,7 @@
 import importlib.util
 import sys
 
+import numba
 import numpy as np
 import pytest
 
@@ -53,6 +54,12 @@ def test_signatures_compiled_by_different_processes_share_no_file(start, cache):
     file.write_bytes(before)
     later = start()
     assert (later(STRIDED), later(CONTIGUOUS), loads(later)) == (12, 6, 2)
+
+
+def test_code_compiled_for_a_stated_signature_serves_a_plain_call(start):
+    start().compile(numba.float64(numba.float64[::1]))
+    later = start()
+    assert (later(CONTIGUOUS), loads(later)) == (6, 1)
 
 
 def test_another_signatures_code_is_never_run(start, cache):

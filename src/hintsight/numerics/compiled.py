@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, sigutils
 from numba.core.compiler import CompileResult
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.runtime import rtsys
@@ -89,9 +89,14 @@ class KernelCache:
                 draft.unlink(missing_ok=True)
 
     def _key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
-        """Gives the signature, the processor, and a hash of the function's bytecode and closure."""
+        """Gives the arguments' types, the processor, and a hash of the function's bytecode and closure."""
+        arguments, _ = sigutils.normalize_signature(signature)  # `address` also states the return type
         closure = [cell.cell_contents for cell in self._function.__closure__ or ()]
-        return signature, codegen.magic_tuple(), digest(self._function.__code__.co_code, dumps(closure))
+        return (
+            tuple(arguments),
+            codegen.magic_tuple(),
+            digest(self._function.__code__.co_code, dumps(closure)),
+        )
 
     def _file(self, key: object) -> Path:
         name = f"{self._function.__module__}.{self._function.__qualname__}"
