@@ -58,10 +58,10 @@ class Declaration:
 
     def seconds(self, parameters: dict[str, Any]) -> float:
         """The rough cost of one job. A list counts by its length."""
-        sizes = [parameters.get(name) for name in self.source.keywords.get("per", ())]
+        sizes: list[Any] = [parameters.get(name) for name in self.source.keywords.get("per", ())]
         if None in sizes:
             raise self.error(f"per must list parameters of {self.source.function}")
-        work = math.prod(len(size) if isinstance(size, list) else size or 0 for size in sizes)
+        work = math.prod(len(size) if isinstance(size, list) else size for size in sizes)
         return self.source.keywords.get("seconds", USUAL_SECONDS) * work
 
     def error(self, cause: str) -> InputError:

@@ -27,7 +27,7 @@ def trained(rounds, seed=0):
 
 def density(learner, centres):
     return (learner.masses / np.diff(learner.knots) / learner.masses.sum())[
-        learner.knots.searchsorted(centres) - 1
+        np.searchsorted(learner.knots, centres) - 1
     ]
 
 
@@ -64,7 +64,7 @@ def test_charges_are_the_windows_mean_losses_on_average_and_have_a_small_second_
     before, charges = density(learner, centres), []
     for _ in range(3000):
         trial = copy.copy(learner)
-        trial.rng, trial.masses = rng, learner.masses.copy()
+        trial.rng, trial.knots, trial.masses = rng, learner.knots.copy(), learner.masses.copy()
         trial.act()
         trial.update(wave)
         charges.append(-np.log(density(trial, centres) * trial.masses.sum() / before) / learner.rate)

@@ -38,18 +38,19 @@ def run(arguments: Namespace) -> int:
     with stored.in_project():
         found = Audit(arguments.id, arguments.preset)
         problems = list(found.problems())
-        sound = bool(found.claims) and all(study.status != "damaged" for study in found.studies.values())
+        sound = found.is_sound
         content: dict[str, Any] = {"claims": list(map(found.record, found.claims))}
-        if not found.claims:
-            shown = ""
-        elif arguments.replay:
+        shown, rounds = "", None
+        if found.claims and arguments.replay:
             rows = audit_replay.comparisons(found.claims, found.command)
             content, shown = {"replayed": rows}, table(rows, digits=12)
             if not all(row["agrees"] for row in rows):
-                problems, sound = [*problems, "The replay does not give the stored numbers."], False
-        else:
+                problems.append("The replay does not give the stored numbers.")
+                sound = False
+        elif found.claims:
             shown = found.card(arguments.full) if arguments.id else found.listing()
-        rounds = audit_replay.witness_rounds(found.claims[0]) if arguments.witness and found.claims else None
+        if found.claims and arguments.witness:
+            rounds = audit_replay.witness_rounds(found.claims[0])
     if rounds:
         outputs.save_witness(arguments.witness, rounds)
         shown += f"\n\nSaved the witness's rounds in {arguments.witness}, for hintsight replay."

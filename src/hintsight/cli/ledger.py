@@ -40,6 +40,10 @@ class Audit:
         self._plain_command = commands.build(id, chosen)
         self.command = commands.build(id, overrides.recall(Layout(self.preset), names) | chosen)
 
+    @property
+    def is_sound(self) -> bool:
+        return bool(self.claims) and all(study.status != "damaged" for study in self.studies.values())
+
     def problems(self) -> Iterator[str]:
         for status, message in stored.PROBLEMS.items():
             if names := [self.id or study.name for study in self.studies.values() if study.status == status]:

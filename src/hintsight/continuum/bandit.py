@@ -1,6 +1,7 @@
 """Hedge on [0, 1] when it sees only the loss of its own action, and keeps no cover."""
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 
@@ -36,14 +37,14 @@ class BanditHedge:
         if not (domain.convex and np.array_equal([domain.lower, domain.upper], [[0], [1]])):
             raise InputError("bandit Hedge plays on the interval [0, 1]")
         self.rng, (self.width, self.rate) = rng, width_and_rate(setting)
-        self.knots = np.array([self.width / 2, 1 - self.width / 2])
+        self.knots = [self.width / 2, 1 - self.width / 2]
         self.masses = np.ones(1)  # between the knots
         self.action = math.nan
 
     def act(self) -> Array:
         below = self.masses.cumsum()
         self.masses /= below[-1]
-        choice, within, offset = self.rng.random(3)
+        choice, within, offset = self.rng.random(3).tolist()
         step = below.searchsorted(choice * below[-1])
         centre = self.knots[step] + within * (self.knots[step + 1] - self.knots[step])
         self.action = centre + (offset - 0.5) * self.width
@@ -64,9 +65,10 @@ class BanditHedge:
         knots, masses = self.knots, self.masses
         if not knots[0] < centre < knots[-1]:
             return 0 if centre <= knots[0] else len(masses)
-        after = int(knots.searchsorted(centre))
+        after = bisect_left(knots, centre)
         share = (centre - knots[after - 1]) / (knots[after] - knots[after - 1])
-        parts = masses[after - 1] * share, masses[after - 1] * (1 - share)
-        self.knots = np.concatenate([knots[:after], [centre], knots[after:]])
-        self.masses = np.concatenate([masses[: after - 1], parts, masses[after:]])
+        knots.insert(after, centre)
+        self.masses = np.concatenate([masses[:after], masses[after - 1 :]])
+        self.masses[after - 1] *= share
+        self.masses[after] *= 1 - share
         return after

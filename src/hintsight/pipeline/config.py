@@ -19,6 +19,7 @@ from hintsight.study import Record, StudySettings
 CONFIG_FILE = Path("config/config.yaml")
 # At the top level, these reach each study that has them.
 SHARED_KEYS = ("seed", "seeds", "horizon", "learners", "theorems")
+FILE_KEYS = {"learners", "theorems", "adversaries", "rounds"}
 SYMBOLS = {  # the papers' names, which users try first
     "margin": ("alpha", "α"),
     "exponents": ("p", "q"),
@@ -110,12 +111,9 @@ class Config:
         for name, settings in self.studies.items():
             model = type(settings)
             required = {key for key, about in model.model_fields.items() if about.is_required()}
-            usual = model.model_validate(
-                settings.model_dump(include=required) | model.presets.get(self.preset, {})
-            )
-            for key, value in settings.model_dump(
-                exclude={"learners", "theorems", "adversaries", "rounds"}
-            ).items():
+            preset = model.presets.get(self.preset, {})
+            usual = model.model_validate(settings.model_dump(include=required) | preset)
+            for key, value in settings.model_dump(exclude=FILE_KEYS).items():
                 if value != getattr(usual, key):
                     changed.setdefault(f"{key} = {value}", []).append(name)
         return "; ".join(f"{change} in {', '.join(names)}" for change, names in changed.items())
@@ -229,9 +227,6 @@ def _parse(model: type[Model], values: Record, study: str = "", shared: Iterable
         inner = [part for part in first["loc"][1:] if isinstance(part, str) and re.fullmatch(NAME, part)]
         place = (key, *inner) if key == "theorems" else (study, key)
         shown = ".".join(filter(None, place)) + (f" = {first['input']!r}" if key else "")
-        advice = (
-            f" (a top-level {key} reaches every study; 'STUDY={{{key}: …}}' sets one)"
-            if key in shared and key not in ("learners", "theorems")
-            else ""
-        )
-        raise InputError(f"config: {shown}: {cause}{advice}") from None
+        if key in shared and key not in FILE_KEYS:
+            cause += f" (a top-level {key} reaches every study; 'STUDY={{{key}: …}}' sets one)"
+        raise InputError(f"config: {shown}: {cause}") from None

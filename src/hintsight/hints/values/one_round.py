@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hintsight.geometry.oracles import Body, dot, minimise
+from hintsight.geometry.oracles import Body, copy, dot, minimise
 from hintsight.hints.values.finite_game import FiniteGame, InaccurateSolve
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import part_of_kernel, round_kernel
+from hintsight.numerics.compiled import kernel, part_of_kernel
 
 PIVOTS_PER_LOSS = 300
 ATTEMPTS = 30
@@ -42,11 +42,12 @@ class Program(NamedTuple):
 
 
 @part_of_kernel
-def _reset(tableau: Array) -> None:
-    """The identity, but for a last column of ones that ends in zero."""
+def _reset(tableau: Array, basis: Array) -> None:
+    """Starts from the slacks. The tableau is the identity, but for a last column of ones that ends in zero."""
     for i in range(len(tableau)):
         for j in range(len(tableau)):
             tableau[i, j] = (i == j) != (j == len(tableau) - 1)
+            basis[i, j] = i == j
 
 
 @part_of_kernel
@@ -59,6 +60,7 @@ def _express(tableau: Array, entering: Array, column: Array) -> None:
 
 @part_of_kernel
 def _pivot(tableau: Array, column: Array, row: int) -> None:
+    tableau[row, -1] = max(tableau[row, -1], 0.0)
     inverse = 1 / column[row]
     for j in range(len(tableau)):
         entry = tableau[row, j] * inverse
@@ -67,7 +69,57 @@ def _pivot(tableau: Array, column: Array, row: int) -> None:
         tableau[row, j] = entry
 
 
-@round_kernel
+@part_of_kernel
+def _cheapest_and_total(prices: Array) -> tuple[int, float]:
+    cheapest, total = 0, 0.0
+    for i in range(len(prices)):
+        total += prices[i]
+        if prices[i] < prices[cheapest]:
+            cheapest = i
+    return cheapest, total
+
+
+@part_of_kernel
+def _best_reply(body: Body, losses: Array, offsets: Array, weights: Array, work: Program) -> None:
+    """Writes the entering column: that of the action which is best against the losses with these weights."""
+    size, dimension = losses.shape
+    entering, action = work.basis[size], work.basis[size, size + 1 :]
+    for k in range(dimension):
+        work.blend[k] = 0.0
+        for i in range(size):
+            work.blend[k] += weights[i] * losses[i, k]
+    minimise(body, work.blend, action)
+    for i in range(size):
+        entering[i] = offsets[i] + dot(losses[i], action)
+    entering[size] = -1.0
+
+
+@part_of_kernel
+def _leaving_row(tableau: Array, column: Array, tolerance: float) -> int:
+    """The ratio test. It gives −1 if no row limits the entering column."""
+    size, row, least = len(tableau) - 1, -1, np.inf
+    for i in range(size):
+        # The small addition prefers large pivots among ties.
+        room = max(tableau[i, size], 0.0) + tolerance / 4
+        if room < least * column[i] and column[i] > 1e-11:
+            row, least = i, room / column[i]
+    return row
+
+
+@part_of_kernel
+def _add_mean_action(work: Program, action: Array) -> None:
+    """The player's move is the mean of the basis's actions, with the weights λ."""
+    tableau, basis, weights, _ = work
+    size, total = len(tableau) - 1, 0.0
+    for i in range(size):
+        weights[i] = -max(tableau[i, size], 0.0) * basis[i, size]
+        total += weights[i]
+    for i in range(size):
+        for k in range(len(action)):
+            action[k] += weights[i] / total * basis[i, size + 1 + k]
+
+
+@kernel()
 def _simplex(
     body: Body,
     losses: Array,
@@ -78,33 +130,21 @@ def _simplex(
     actions: Array,
     mixtures: Array,
 ) -> None:
-    tableau, basis, column, blend = work
-    size, dimension = losses.shape
-    prices, entering, action = tableau[size], basis[size], basis[size, size + 1 :]
+    """Writes both players' moves for each row of `offsets`. The first action replies to the weights `start`."""
+    tableau, basis, column, _ = work
+    size = len(losses)
+    prices, entering = tableau[size, :size], basis[size]
     for state in range(len(offsets)):
-        _reset(tableau)
-        for i in range(size):
-            for j in range(size + 1):
-                basis[i, j] = i == j
+        _reset(tableau, basis)
         best = -np.inf
         for pivots in range(PIVOTS_PER_LOSS * size):
-            cheapest, total = 0, 0.0
-            for i in range(size):
-                total += prices[i]
-                if prices[i] < prices[cheapest]:
-                    cheapest = i
-            if prices[cheapest] < -1e-15:
+            cheapest, total = _cheapest_and_total(prices)
+            if prices[cheapest] < -1e-15:  # then its slack enters
                 for i in range(size + 1):
                     entering[i] = i == cheapest
             else:
-                for k in range(dimension):
-                    blend[k] = 0.0
-                    for i in range(size):
-                        blend[k] += (prices[i] if pivots else start[i]) * losses[i, k]
-                minimise(body, blend, action)
-                for i in range(size):
-                    entering[i] = offsets[state, i] + dot(losses[i], action)
-                entering[size], guarantee = -1.0, dot(entering, prices[:size]) / total
+                _best_reply(body, losses, offsets[state], prices if pivots else start, work)
+                guarantee = dot(entering, prices) / total
                 if guarantee > best:
                     best = guarantee
                     for i in range(size):
@@ -112,25 +152,12 @@ def _simplex(
                 if pivots and 1 / total - best <= tolerance:
                     break
             _express(tableau, entering, column)
-            row, least = -1, np.inf
-            for i in range(size):
-                # The small addition prefers large pivots among ties.
-                room = max(tableau[i, size], 0.0) + tolerance / 4
-                if room < least * column[i] and column[i] > 1e-11:
-                    row, least = i, room / column[i]
+            row = _leaving_row(tableau, column, tolerance)
             if row < 0:
                 break
-            for j in range(len(entering)):
-                basis[row, j] = entering[j]
-            tableau[row, size] = max(tableau[row, size], 0.0)
+            copy(entering, basis[row])
             _pivot(tableau, column, row)
-        total = 0.0
-        for i in range(size):
-            column[i] = -max(tableau[i, size], 0.0) * basis[i, size]
-            total += column[i]
-        for i in range(size):
-            for k in range(dimension):
-                actions[state, k] += column[i] / total * basis[i, size + 1 + k]
+        _add_mean_action(work, actions[state])
 
 
 def _attempt(game: FiniteGame, offsets: Array, tolerance: float, start: Array) -> Solutions:

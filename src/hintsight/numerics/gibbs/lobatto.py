@@ -53,8 +53,10 @@ class LobattoRule:
         It is the size of the last two Legendre coefficients. The rule is exact to twice their degree,
         so for a smooth integrand we credit it with part of the further decay.
         """
-        tails = (np.tensordot(self._last_six, self.lines(values, axis), 1) for axis in range(self.dimension))
-        return np.column_stack([self._error(np.abs(tail) @ self.cross_weights, smooth) for tail in tails])
+        lines = (self.lines(values, axis).reshape(self.order, -1) for axis in range(self.dimension))
+        tails = np.abs([self._last_six @ along for along in lines]).reshape(-1, len(self.cross_weights))
+        sizes = (tails @ self.cross_weights).reshape(self.dimension, 6, len(values))
+        return self._error(sizes.swapaxes(0, 1), smooth).T
 
     def _error(self, last_six: Array, smooth: bool) -> Array:
         low, middle, high = last_six[::2] + last_six[1::2] + 1e-300

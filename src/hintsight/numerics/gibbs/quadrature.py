@@ -26,10 +26,10 @@ class RefinementPolicy(NamedTuple):
 
     safety: float  # a refinement ends at the tolerance over this, which makes the next one rare
     checks: int  # the error is assessed whenever the rounds have grown by one part in this many
-    merging: float  # the factor by which the error of two halves is expected to grow if they are joined
+    merging: float  # by which joining two halves is taken to raise their error. If it does more, they are split again
 
 
-SMOOTH = RefinementPolicy(safety=8, checks=16, merging=1e3)
+SMOOTH = RefinementPolicy(safety=8, checks=16, merging=2)
 # Along creases the nodes are many, and grow almost as fast as the error falls.
 CREASED = RefinementPolicy(safety=1.6, checks=3, merging=6)
 

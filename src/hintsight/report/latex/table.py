@@ -194,6 +194,10 @@ def _tabulars(columns: list[Column], font: FontSize, room: float, groups: Sequen
         if index == 0 or name != groups[index - 1]:
             title = rf"{{\raggedright\emph{{{text.latex_prose(name)}}}}}"
             rows[index] = f"\\addlinespace{across_all}{title}{end}\n{rows[index]}"
+    return _in_pieces(formats, heading, rows, is_tall)
+
+
+def _in_pieces(formats: str, heading: str, rows: list[str], is_tall: bool) -> Iterator[str]:
     pieces = [rows]
     if is_tall:
         pieces = [rows[start : start + ROWS_A_PIECE] for start in range(0, len(rows), ROWS_A_PIECE)]
