@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from hintsight.continuum import bandit, closed_forms, perturbed_leader, work
+from hintsight.continuum import bandit, closed_forms, draw_costs, perturbed_leader
 from hintsight.continuum.bandit import BanditHedge
 from hintsight.pipeline.catalogue import compute
 from hintsight.studies.hedge_questions import claims, experiments, leader_games
@@ -77,7 +77,7 @@ def test_half_the_bandits_bound_is_refuted(monkeypatch):
 def test_a_sampler_without_gaussian_proposals_is_refuted(monkeypatch):
     proposals = work.sampling.proposals
     monkeypatch.setattr(work.sampling, "proposals", lambda *given: proposals(*given)[-1:])
-    monkeypatch.setattr(work, "COUNTED_ROUNDS", 64)
+    monkeypatch.setattr(draw_costs, "COUNTED_ROUNDS", 64)
     assert verdict(claims.sampling, dimensions=[1]) == "refuted"
 
 

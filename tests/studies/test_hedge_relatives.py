@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from witnesses import replayed
 
-from hintsight.continuum import bounds, dual_averaging, point_learners, work
+from hintsight.continuum import bounds, draw_costs, dual_averaging, point_learners
 from hintsight.continuum.cover import CoverHedge
 from hintsight.continuum.dual_averaging import DualAveraging
 from hintsight.continuum.dual_program import solve_update
@@ -83,7 +83,7 @@ def test_the_factor_t_decides_both_claims_on_the_cover(monkeypatch, printed, cla
 
 
 def test_a_wasteful_sampler_refutes_the_saving(monkeypatch):
-    monkeypatch.setattr(work, "counted_proposals", lambda *given: (100, 0))
+    monkeypatch.setattr(draw_costs, "counted_proposals", lambda *given: (100, 0))
     assert verdict(claims.cover) == "refuted"
 
 

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.optimize import lsq_linear
 
 from hintsight.geometry.domains import Ball, Domain, Simplex
 from hintsight.geometry.hull import hull_weights
@@ -35,6 +34,8 @@ def least_squares(domain: Domain, triangle: Array, target: Array) -> Array:
         return domain.project(domain.centre + step)
     if isinstance(domain, Simplex):
         return hull_weights(domain.vertices @ triangle.T, target) @ domain.vertices
+    from scipy.optimize import lsq_linear  # slow to import
+
     return domain.project(lsq_linear(triangle, target, (domain.lower, domain.upper), "bvls", 1e-14).x)
 
 

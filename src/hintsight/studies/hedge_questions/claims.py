@@ -227,7 +227,7 @@ def bandit(results: StudyResults) -> Finding:
         "passed that no direction has a variance above $r^2/(2n)$; our counts include the rounds before that"
     ],
     covers=["Remark 2"],
-    code=[f"hintsight.continuum.work.{name}" for name in ("counted_proposals", "funnel_proposals")],
+    code=[f"hintsight.continuum.draw_costs.{name}" for name in ("counted_proposals", "funnel_proposals")],
     proof="proof:hedge-sampling",
     theorem="prop:hedge-sampling",
     credit="The easy case is the paper's own Remark 2, and hiding a small cube is a standard argument. We only add "

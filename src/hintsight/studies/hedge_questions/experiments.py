@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from hintsight.audit.curves import evaluated
-from hintsight.continuum import adversaries, bounds, closed_forms, work
+from hintsight.continuum import adversaries, bounds, closed_forms, draw_costs
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND, STEEPNESS
 from hintsight.continuum.game import DensityLearner, Setting, play
 from hintsight.continuum.hedge import Hedge
@@ -64,7 +64,7 @@ def steady_signs(horizon: int) -> Result:
 def _on_quadratics(domain: Domain, rng: np.random.Generator) -> Result:
     losses = adversaries.random_quadratics(domain, PAPERS_HORIZON, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ)
     setting = Setting(domain, PAPERS_HORIZON, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ)
-    mean, error = work.counted_proposals(setting, losses, rng)
+    mean, error = draw_costs.counted_proposals(setting, losses, rng)
     return Result(mean=mean, error=error)
 
 
@@ -79,7 +79,7 @@ def draws(dimensions: list[int], seed: int) -> Iterator[Result]:
         yield Result(
             dimension=n,
             on_quadratics=counted,
-            in_funnel=work.funnel_proposals(Setting(unit_cube(n), PAPERS_HORIZON, 1, STEEPNESS)),
+            in_funnel=draw_costs.funnel_proposals(Setting(unit_cube(n), PAPERS_HORIZON, 1, STEEPNESS)),
         )
 
 

@@ -149,7 +149,7 @@ def cover_printed(results: StudyResults) -> Finding:
         "for the saving, a density that is easy to sample, as the full paper says",
     ],
     covers=["Section 5"],
-    code=[COVER, "hintsight.continuum.work.counted_proposals"],
+    code=[COVER, "hintsight.continuum.draw_costs.counted_proposals"],
 )
 def cover(results: StudyResults) -> Finding:
     quadratics, funnel = results.cover_on_quadratics, results.cover_on_funnel

@@ -7,7 +7,7 @@ import numpy as np
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.answer import Answer
 from hintsight.checker.continuum import check
-from hintsight.continuum import adversaries, work
+from hintsight.continuum import adversaries, draw_costs
 from hintsight.continuum.adversaries import PAPERS_LIPSCHITZ, PAPERS_LOSS_BOUND
 from hintsight.continuum.closed_forms import tuned_funnel_regret
 from hintsight.continuum.cover import CoverHedge
@@ -104,7 +104,9 @@ def cover_on_quadratics(dimensions: list[int], horizon: int, seed: int) -> Itera
         setting, losses = _quadratics(n, horizon, seed)
         cover_regret, cover_error = _cover_by_coordinates(setting, losses)
         hedge, mistuned = (play_in(setting, learner, losses) for learner in (Hedge(tuned), timid))
-        proposals, margin = work.counted_proposals(setting, losses, generator(seed, "relatives", "draws", n))
+        proposals, margin = draw_costs.counted_proposals(
+            setting, losses, generator(seed, "relatives", "draws", n)
+        )
         yield Result(
             dimension=n,
             cells=float(CoverHedge().plan(setting)[0].size),
@@ -146,7 +148,7 @@ def cover_on_funnel(dimensions: list[int], horizon: int) -> Iterator[Result]:
             regret=regret,
             mistuned_regret=mistuned,
             error=max(error, its_error),
-            work=work.funnel_proposals(setting) + losses.coefficients.shape[1],
+            work=draw_costs.funnel_proposals(setting) + losses.coefficients.shape[1],
             work_error=0.0,
         )
 
