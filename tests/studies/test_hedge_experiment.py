@@ -126,12 +126,9 @@ def test_the_swinging_rates_lose_what_the_proof_says(results):
     assert per_round == pytest.approx((mean(0.5) - mean(4)) / 4, rel=0.02)
 
 
-def test_the_chart_keeps_the_losses_on_the_curve(monkeypatch):
-    losses, seen = theorems.adversaries.centred_slopes(np.array([[0.25, -0.5]])), []
-    play = theorems.play
-    monkeypatch.setattr(
-        theorems, "play", lambda *given, **options: seen.append(given[2]) or play(*given, **options)
-    )
-    theorems._through_chart(losses, 0.5)
+def test_the_chart_keeps_the_losses_on_the_curve():
+    losses = theorems.adversaries.centred_slopes(np.array([[0.25, -0.5]]))
     on_curve = losses(np.array([[0, 0], [0.5, 0], [1, 0], [1, 0.5], [1, 1]]))
-    assert seen[0](np.array([[0], [0.25], [0.5], [1.25], [2]])) == pytest.approx(on_curve)
+    assert theorems.in_chart(losses, 0.5)(np.array([[0], [0.25], [0.5], [1.25], [2]])) == pytest.approx(
+        on_curve
+    )

@@ -5,7 +5,7 @@ import pytest
 from hintsight.continuum import bandit, closed_forms, draw_costs, perturbed_leader
 from hintsight.continuum.bandit import BanditHedge
 from hintsight.pipeline.catalogue import compute
-from hintsight.studies.hedge_questions import claims, experiments, leader_games
+from hintsight.studies.hedge_questions import claims, leader_games
 
 ANSWERS = [claims.lower_bound, claims.perturbed, claims.horn, claims.bandit, claims.sampling]
 
@@ -31,10 +31,11 @@ def test_the_lower_bound_has_the_constants_of_the_proof(results):
     assert evidence["hedge_gap_over_root_log"] == pytest.approx(math.sqrt(math.pi), rel=1e-5)
 
 
-def test_a_higher_floor_is_refuted(monkeypatch):
-    floor = experiments._floor
-    monkeypatch.setattr(experiments, "_floor", lambda *given: 1.15 * floor(*given))
-    assert verdict(claims.lower_bound) == "refuted"
+def test_a_higher_floor_is_refuted():
+    results = compute("hedge_questions", **SMALL)
+    for run in results.fair_signs:
+        run.floor = 1.15 * run.floor
+    assert claims.lower_bound.judge(results).verdict == "refuted"
 
 
 def test_a_formula_that_real_learners_do_not_meet_does_not_count(monkeypatch):
@@ -75,8 +76,8 @@ def test_half_the_bandits_bound_is_refuted(monkeypatch):
 
 
 def test_a_sampler_without_gaussian_proposals_is_refuted(monkeypatch):
-    proposals = work.sampling.proposals
-    monkeypatch.setattr(work.sampling, "proposals", lambda *given: proposals(*given)[-1:])
+    proposals = draw_costs.sampling.proposals
+    monkeypatch.setattr(draw_costs.sampling, "proposals", lambda *given: proposals(*given)[-1:])
     monkeypatch.setattr(draw_costs, "COUNTED_ROUNDS", 64)
     assert verdict(claims.sampling, dimensions=[1]) == "refuted"
 

@@ -16,8 +16,8 @@ def judged(claim, **changes):
 
 
 def scale_the_constant(monkeypatch, factor):
-    constant = bounds._leader_constant
-    monkeypatch.setattr(bounds, "_leader_constant", lambda *arguments: factor * constant(*arguments))
+    constant = bounds.leader_constant
+    monkeypatch.setattr(bounds, "leader_constant", lambda *arguments: factor * constant(*arguments))
 
 
 def test_the_claims_are_supported_and_their_rates_attained():

@@ -49,12 +49,12 @@ def test_a_push_that_stops_short_refutes_lemma_3_2(monkeypatch):
 
 
 def test_a_guess_that_falls_too_far_refutes_the_doubling_trick(monkeypatch):
-    monkeypatch.setattr(DoublingAlgorithmOne, "_lowered", lambda self, margin: margin / 32)
+    monkeypatch.setattr(DoublingAlgorithmOne, "lowered", lambda self, margin: margin / 32)
     assert verdict(claims.doubling, **SHORT) == "refuted"
 
 
 def test_a_guess_that_is_never_lowered_restarts_too_often_to_count(monkeypatch):
-    monkeypatch.setattr(DoublingAlgorithmOne, "_lowered", lambda self, margin: 0.9)
+    monkeypatch.setattr(DoublingAlgorithmOne, "lowered", lambda self, margin: 0.9)
     monkeypatch.setattr(experiments, "hasty_doubling", lambda: experiments.doubling(0.5, 2).curve)
     finding = claims.doubling.judge(compute("virtual_loss", horizon=16, margins=0.5, evaluations=1))
     assert [premise.outcome for premise in finding.premises] == ["fails"]

@@ -48,7 +48,7 @@ def doubling(action_set: ActionSet, margin: float, loss_bound: float = 1.0) -> B
     return lambda rounds: (2 ** (restarts + 1) - 1) * unit_margin(rounds) + dropped
 
 
-def _leader_constant(action_set: ActionSet, hint: Array | None, margin: float = 1.0) -> float:
+def leader_constant(action_set: ActionSet, hint: Array | None, margin: float = 1.0) -> float:
     """(‖v‖_K·R^q/(2Cα))^(1/(q-1)), with ‖v‖_K ≤ 1/r for no hint in particular."""
     q = action_set.convexity_power
     if q == math.inf:
@@ -71,7 +71,7 @@ def lemma_4_1_terms(action_set: ActionSet, hint: Array, losses: Array) -> Array:
 
     They are infinite from the first round that breaks the lemma's condition Σc·v ≥ 0.
     """
-    constant, q = _leader_constant(action_set, hint), action_set.convexity_power
+    constant, q = leader_constant(action_set, hint), action_set.convexity_power
     along_hint, norms = np.cumsum(losses @ hint), np.linalg.norm(losses, axis=1)
     # A zero loss adds nothing, even where the lemma's term reads 0/0.
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -83,13 +83,13 @@ def lemma_4_1_with_margin(
     action_set: ActionSet, hint: Array, margin: float, loss_bound: float = 1.0
 ) -> Bound:
     """The two corollaries of Lemma 4.1, for one valid hint."""
-    constant = _leader_constant(action_set, hint, margin)
+    constant = leader_constant(action_set, hint, margin)
     return _leader_growth(action_set.convexity_power, loss_bound * constant)
 
 
 def theorem_4_2(action_set: ActionSet, margin: float, hint_count: int = 1, loss_bound: float = 1.0) -> Bound:
     """|V| times the bound of Lemma 4.1, with ‖v‖_K ≤ 1/r."""
-    constant = _leader_constant(action_set, None, margin)
+    constant = leader_constant(action_set, None, margin)
     return _leader_growth(action_set.convexity_power, hint_count * loss_bound * constant)
 
 

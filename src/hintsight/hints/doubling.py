@@ -31,10 +31,10 @@ class DoublingAlgorithmOne:
         if along >= self.guess * norm * (1 - bounds.MARGIN_ROUNDING) or along <= ORTHOGONAL * norm:
             self._learner.update(loss)
             return
-        self.guess = self._lowered(along / norm)
+        self.guess = self.lowered(along / norm)
         self.restarts, self._past_error = self.restarts + 1, self.error
         self._learner = AlgorithmOne(self.action_set, self.guess, self.loss_bound)
 
-    def _lowered(self, margin: float) -> float:
+    def lowered(self, margin: float) -> float:
         """The first of the guess's halves that fits a round's margin."""
         return 2.0 ** -bounds.halvings(margin)

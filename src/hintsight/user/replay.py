@@ -102,10 +102,8 @@ def _replay(rounds: Rounds, theorem: Theorem, options: dict[str, Any], progress:
         raise InputError(f"say where {contestant.name} plays: give a set, such as l2 or simplex")
     # A file may list several margins, and then the table's own is used.
     alpha = options.get("alpha") if isinstance(options.get("alpha"), Real) else None
-    action_set, stated = (
-        options.get("set", "simplex"),
-        {key: options[key] for key in STATED if key in options},
-    )
+    action_set = options.get("set", "simplex")
+    stated = {key: options[key] for key in STATED if key in options}
     if stated or theorem.assumed:  # then G is 1, as in a check
         loss_bound = positive(options.get("loss_bound", 1), "G", LARGEST)
         game = replace(recorded_game(rounds, action_set, alpha), loss_bound=loss_bound)

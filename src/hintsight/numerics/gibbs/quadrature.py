@@ -155,10 +155,8 @@ class Quadrature:
         if not np.isfinite(values).all():
             raise InputError(f"the loss of round {self.rounds} is not finite on the whole domain")
         rounding = 4 * np.finfo(float).eps * abs(self.rate * values.min())
-        trigger, target = (
-            max(self.tolerance, 2 * rounding),
-            max(self.tolerance / self.policy.safety, rounding),
-        )
+        trigger = max(self.tolerance, 2 * rounding)
+        target = max(self.tolerance / self.policy.safety, rounding)
         panels, masses = self.panels, self.assess(self.panels)
         if self.rounds >= self._next_merge:
             self._next_merge = 2 * self.rounds

@@ -44,12 +44,10 @@ class FontSize(NamedTuple):
 
 
 # The first is the document's own, taken to be at most 12 points.
-DOCUMENTS, SMALL, SMALLER, SMALLEST = (
-    FontSize(12, 12, 12),
-    FontSize(9, 9.3, 10),
-    FontSize(8, 8.5, 7),
-    FontSize(7, 8, 6),
-)
+DOCUMENTS = FontSize(12, 12, 12)
+SMALL = FontSize(9, 9.3, 10)
+SMALLER = FontSize(8, 8.5, 7)
+SMALLEST = FontSize(7, 8, 6)
 
 
 @dataclass(frozen=True)

@@ -157,10 +157,8 @@ def basic(results: StudyResults) -> Finding:
 )
 def tuned(results: StudyResults) -> Finding:
     runs, horizon = [run for run in results.funnels if run.schedule == "tuned"], results.settings.horizon
-    holds, formulas = (
-        bound_holds("played", (run.tuned for run in runs)),
-        [run.formula for run in runs if run.formula],
-    )
+    holds = bound_holds("played", (run.tuned for run in runs))
+    formulas = [run.formula for run in runs if run.formula]
     gap = max(abs(run.paper.final_bound / run.tuned.final_bound - 1) for run in runs)
     searched = unbroken("searched", results.searched_tuned)
     follows = at_most("its gap to the final bound with M²/8, relative", gap, ROUNDING)

@@ -24,10 +24,8 @@ def held_to_bounds(
     poster, paper, *others = (Recorder(checkpoints(setting.horizon)) for _ in range(2 + len(constants)))
     poster_sum = paper_sum = 0.0  # what the earlier blocks' rates add to each bound
     for rounds, block in stream(setting, hedge, losses_of):
-        rates, game = (
-            hedge.rates(setting, np.append(rounds, rounds[-1] + 1)),
-            (rounds, block.regret, block.error),
-        )
+        rates = hedge.rates(setting, np.append(rounds, rounds[-1] + 1))
+        game = (rounds, block.regret, block.error)
         poster.add(*game, poster_sum + bounds.final_bound(setting, rates, poster=True, first=rounds[0]))
         paper.add(*game, paper_sum + bounds.final_bound(setting, rates, first=rounds[0]))
         poster_sum += bounds.poster_basic_bound(setting.loss_bound, rates, 0)[-1]

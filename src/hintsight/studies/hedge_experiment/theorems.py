@@ -12,7 +12,7 @@ from hintsight.continuum import adversaries, bounds
 from hintsight.continuum.game import Outcome, Setting, play
 from hintsight.continuum.hedge import Hedge, power, tuned
 from hintsight.continuum.losses.quadratic import Quadratic
-from hintsight.continuum.losses.ramps import Ramp, ramps
+from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
 from hintsight.continuum.losses.sequences import Losses
 from hintsight.geometry.domains import Domain, box, unit_cube
 from hintsight.geometry.horn import Horn
@@ -184,14 +184,15 @@ def large_decay_mistuned(horizon: int) -> Result:
     )
 
 
-def _through_chart(losses: Quadratic, corner: float) -> RegretCurve:
-    """The curve runs from (0, 0) by (1, 0) to (1, 1). Its chart on [0, 2] reaches the corner at `corner`.
-
-    The bound is that for a chart of unit speed, which has `corner` = 1.
-    """
+def in_chart(losses: Quadratic, corner: float) -> Ramps:
+    """Affine losses on the curve from (0, 0) by (1, 0) to (1, 1), in a chart on [0, 2] that turns at `corner`."""
     slopes = losses.linear / [corner, 2 - corner]
-    on_line = ramps([Ramp(0, 0, corner), Ramp(0, corner, 2)], slopes, losses(np.zeros((1, 2)))[:, 0])
-    outcome = play(box(0, 2), Hedge(tuned), on_line, loss_bound=1)
+    return ramps([Ramp(0, 0, corner), Ramp(0, corner, 2)], slopes, losses(np.zeros((1, 2)))[:, 0])
+
+
+def _through_chart(losses: Quadratic, corner: float) -> RegretCurve:
+    """Hedge's game there, held to the bound for a chart of unit speed, which has `corner` = 1."""
+    outcome = play(box(0, 2), Hedge(tuned), in_chart(losses, corner), loss_bound=1)
     return outcome.curve(Hedge(tuned).bound(Setting(box(0, 2), len(losses), 1, 1)))
 
 

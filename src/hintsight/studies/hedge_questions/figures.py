@@ -71,10 +71,8 @@ def bandit(results: StudyResults, canvas: Figure) -> None:
 )
 def sampling(results: StudyResults, canvas: Figure) -> None:
     axes, dimensions = canvas.subplots(), [run.dimension for run in results.draws]
-    counted, expected = (
-        [run.on_quadratics.mean for run in results.draws],
-        [run.in_funnel for run in results.draws],
-    )
+    counted = [run.on_quadratics.mean for run in results.draws]
+    expected = [run.in_funnel for run in results.draws]
     axes.semilogy(dimensions, expected, label="funnel, from a formula", **style.series(1, markers=True))
     axes.semilogy(dimensions, counted, label="quadratics, counted", **style.series(0, markers=True))
     axes.set(xlabel="dimension $n$", ylabel="proposals a draw", xticks=dimensions)

@@ -137,10 +137,8 @@ def cover_on_funnel(dimensions: list[int], horizon: int) -> Iterator[Result]:
     """Has it against the worst adversary too?"""
     for n in dimensions:
         setting, losses = _funnel(n, horizon)
-        (regret, error), (mistuned, its_error) = (
-            tuned_funnel_regret(setting),
-            tuned_funnel_regret(setting, MISTUNING),
-        )
+        regret, error = tuned_funnel_regret(setting)
+        mistuned, its_error = tuned_funnel_regret(setting, MISTUNING)
         yield Result(
             dimension=n,
             cells=float(CoverHedge().plan(setting)[0].size),

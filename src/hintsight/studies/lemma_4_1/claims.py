@@ -119,10 +119,8 @@ def sequence_table(results: StudyResults) -> list[Record]:
 )
 def steps(results: StudyResults) -> Finding:
     games = [game for kind in sequences(results).values() for game in kind]
-    worst_step, printed = (
-        max(game.worst_step for game in games),
-        results.printed_modulus.worst_game.worst_step,
-    )
+    worst_step = max(game.worst_step for game in games)
+    printed = results.printed_modulus.worst_game.worst_step
     return Finding(
         checks=[
             at_most("regret less the sum of the steps", max(game.steps_excess for game in games), ROUNDING),

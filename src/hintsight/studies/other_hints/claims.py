@@ -158,10 +158,8 @@ def optimistic(results: StudyResults) -> Finding:
     code=["hintsight.hints.baselines.GradientDescent", "hintsight.hints.bounds.gradient_descent"],
 )
 def no_hints(results: StudyResults) -> Finding:
-    fair, lower = (
-        results.fair_signs,
-        growth(results.fair_signs, "any learner, evaluated", 0.5, EXPONENT_TOLERANCE),
-    )
+    fair = results.fair_signs
+    lower = growth(results.fair_signs, "any learner, evaluated", 0.5, EXPONENT_TOLERANCE)
     held = [
         bound_holds("gradient descent", [results.descent]),
         unbroken("games searched for", results.descent_searched),

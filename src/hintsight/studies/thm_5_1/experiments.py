@@ -106,10 +106,8 @@ def random_polytopes(count: int, seed: int) -> Iterator[Result]:
 
     for index in range(count):
         polytope, losses = _random_game(generator(seed, "random polytope", index))
-        solved, (low, high) = (
-            minimax(polytope, losses, RANDOM_HORIZON),
-            tree_value(polytope, losses, TREE_HORIZON),
-        )
+        solved = minimax(polytope, losses, RANDOM_HORIZON)
+        low, high = tree_value(polytope, losses, TREE_HORIZON)
         yield Result(
             hint_margin=solved.margin,
             horizon=RANDOM_HORIZON,

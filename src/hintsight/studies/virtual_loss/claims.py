@@ -45,10 +45,8 @@ def disc_ratio(margin: float) -> float:
 )
 def proposition(results: StudyResults) -> Finding:
     paths, margin = all_paths(results), results.settings.margin
-    held, forced = (
-        bound_holds("virtual losses", (path.virtual for path in paths)),
-        results.mirror_path.virtual,
-    )
+    held = bound_holds("virtual losses", (path.virtual for path in paths))
+    forced = results.mirror_path.virtual
     mirror, series = Mirror(margin, margin), f"mirror, α = {margin:g}"
     share = mirror_share(mirror, forced, series)
     return Finding(

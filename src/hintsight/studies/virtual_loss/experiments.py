@@ -141,8 +141,8 @@ def doubling_searched(**search: Any) -> Answer:
 class _Hasty(DoublingAlgorithmOne):
     """Divides its guess by 16 where it should halve it, and so learns too slowly."""
 
-    def _lowered(self, margin: float) -> float:
-        return super()._lowered(margin) ** 4
+    def lowered(self, margin: float) -> float:
+        return super().lowered(margin) ** 4
 
 
 @experiment

@@ -122,10 +122,8 @@ def constructions(margin: float) -> Iterator[Result]:
     pair = np.array([[-0.7, 0.25], [0.55, 0.45]])
     points = np.vstack([pair, pair.mean(axis=0)])
     for ball in (LpBall(2), LpBall(1.3), LpBall(8)):
-        rim, virtual = (
-            rays / ball.gauge(rays)[:, None],
-            virtual_loss(ball, np.outer(across, [1, 0]), hint, loss),
-        )
+        rim = rays / ball.gauge(rays)[:, None]
+        virtual = virtual_loss(ball, np.outer(across, [1, 0]), hint, loss)
         yield Result(
             p=ball.p,
             hint=hint,
