@@ -32,7 +32,7 @@ def test_the_lower_bound_has_the_constants_of_the_proof(results):
 
 
 def test_a_higher_floor_is_refuted():
-    results = compute("hedge_questions", **SMALL)
+    results = compute("hedge_questions")
     for run in results.fair_signs:
         run.floor = 1.15 * run.floor
     assert claims.lower_bound.judge(results).verdict == "refuted"
