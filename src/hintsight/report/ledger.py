@@ -1,6 +1,7 @@
 """The ledger as a whole: its order, its groups, its errata and its counts."""
 
 import re
+from typing import NamedTuple
 
 from hintsight.report import text
 from hintsight.report.works import OUR_WORKS, PAPERS
@@ -16,11 +17,18 @@ ORIGINS = {
     "known": "Known results of other work",
     "added": "Your claims",
 }
-# Each kind of erratum, the gravest first, with what one of them and what several are called.
+
+
+class Noun(NamedTuple):
+    one: str
+    several: str
+
+
+# The kinds of erratum, the gravest first.
 KINDS = {
-    "error": ("error", "errors"),
-    "unstated assumption": ("unstated assumption", "unstated assumptions"),
-    "slip on the poster": ("misprint in our copy of the poster", "misprints in our copy of the poster"),
+    "error": Noun("error", "errors"),
+    "unstated assumption": Noun("unstated assumption", "unstated assumptions"),
+    "slip on the poster": Noun("misprint in our copy of the poster", "misprints in our copy of the poster"),
 }
 
 
@@ -72,7 +80,8 @@ def errata(claims: list[Record]) -> list[Record]:
 
 def kind(claim: Record) -> str:
     """The kind of the claim's erratum, as readers are told it."""
-    return KINDS.get(claim["erratum_kind"], [claim["erratum_kind"]])[0]
+    name = claim["erratum_kind"]
+    return KINDS[name].one if name in KINDS else name
 
 
 def paper_name(claim: Record) -> str:
@@ -83,8 +92,13 @@ def fault(claim: Record) -> str:
     """Says of an erratum whose it is, of which kind, and how far it reaches. Without one it says nothing."""
     if not claim["erratum"]:
         return ""
-    link = "of" if claim["erratum_kind"] == "slip on the poster" else "in" if kind(claim) else "on"
-    return f"{(kind(claim) or 'remark').capitalize()} {link} {paper_name(claim)}. {claim['reach']}".strip()
+    if not kind(claim):
+        lead = "Remark on"
+    elif claim["erratum_kind"] == "slip on the poster":
+        lead = f"{kind(claim).capitalize()} of"
+    else:
+        lead = f"{kind(claim).capitalize()} in"
+    return f"{lead} {paper_name(claim)}. {claim['reach']}".strip()
 
 
 def caveat(claim: Record) -> str:

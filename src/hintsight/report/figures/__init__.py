@@ -35,8 +35,8 @@ class Drawing:
         canvas = Canvas(page)
         with canvas.styled():
             frames = self.draw(results, canvas)
-            for _ in frames if self.animated else ():
-                pass
+            if self.animated:
+                list(frames)
             canvas.finish(self.width, self.aspect)
         return canvas
 

@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -37,6 +38,12 @@ class Panel:
         return not (self.axes.axison and len(self.axes.get_yticks()))
 
 
+class GridPosition(NamedTuple):
+    row: int
+    column: int
+    width: float
+
+
 def find(canvas: Figure) -> list[Panel]:
     """Lists the panels in reading order, and takes their titles and legends off, to be placed again."""
     bars = {
@@ -46,7 +53,7 @@ def find(canvas: Figure) -> list[Panel]:
     for axes in canvas.axes:
         if axes not in bars.values():
             places.setdefault(axes.get_subplotspec() or axes, []).append(axes)
-    ordered = sorted(places.values(), key=lambda stack: _grid_position(stack[0])[:2])
+    ordered = sorted(places.values(), key=lambda stack: _grid_position(stack[0]))
     only_bar = next(iter(bars.values())) if len(bars) == 1 else None
     panels = []
     for letter, (axes, *twins) in zip(_letters(), ordered, strict=False):
@@ -70,12 +77,12 @@ def _colour_mapped(axes: Axes) -> list:
     return [shown for shown in (*axes.collections, *axes.images) if shown.get_array() is not None]
 
 
-def _grid_position(axes: Axes) -> tuple[int, int, float]:
-    """Its row, its column and its width in the grid that it was drawn on."""
+def _grid_position(axes: Axes) -> GridPosition:
+    """Finds the axes in the grid that they were drawn on."""
     if (place := axes.get_subplotspec()) is None:
-        return 0, 0, 1.0
+        return GridPosition(0, 0, 1.0)
     ratios = np.asarray(place.get_gridspec().get_width_ratios())
-    return place.rowspan.start, place.colspan.start, ratios[place.colspan].sum()
+    return GridPosition(place.rowspan.start, place.colspan.start, ratios[place.colspan].sum())
 
 
 def caption_alone(caption: str, letter: str) -> str:

@@ -23,9 +23,9 @@ def as_csv(panels: list[Panel]) -> str:
         for axes in (panel.axes, *panel.twins):
             y_label = panel.y_label if axes is panel.axes else axes.get_ylabel()
             colour_name = panel.colour_bar.get_ylabel() if panel.colour_bar else ""
-            names = [_plain(label) for label in (panel.x_label, y_label, colour_name)]
             # A picture's axes are the plane's coordinates.
-            names[:2] = ["x", "y"] if panel.is_picture else names[:2]
+            axis_names = ("x", "y") if panel.is_picture else (panel.x_label, y_label)
+            names = [_plain(label) for label in (*axis_names, colour_name)]
             for number, (artist, kind, points) in enumerate(_shapes(axes), 1):
                 label = str(artist.get_gid() or artist.get_label() or "_")
                 series = f"{kind} {number}" if label.startswith("_") else label.replace(r"\$", "$")

@@ -41,7 +41,9 @@ def _paths(source: str) -> Iterator[str]:
     arguments = set(re.findall(r"\{([^{}]*)\}", source)) | set(re.findall(r"\\input\s+([\w./-]+)", source))
     for pattern in re.finditer(r"\{([^{}#]*)#(\d)([^{}#]*)\}", source):
         macros = DEFINITION.findall(source, 0, pattern.start())
-        for call in re.findall(rf"\\{macros[-1]}{ARGUMENTS}", source) if macros else ():
+        if not macros:
+            continue
+        for call in re.findall(rf"\\{macros[-1]}{ARGUMENTS}", source):
             arguments |= {pattern[1] + value + pattern[3] for value in re.findall(r"\{([^{}]*)\}", call)}
     names = {name.strip().strip('"') for argument in arguments for name in (argument, *argument.split(","))}
     for name in filter(None, names):

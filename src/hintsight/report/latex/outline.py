@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from hintsight.pipeline.sources import sources
 
@@ -13,10 +14,18 @@ STEP = re.compile(r"\\(appendix)\b|\\((?:sub)*section)\s*[\[{]|\\begin\{(\w+)\}|
 THEOREM_KIND = re.compile(r"\\newtheorem\{(\w+)\}(?:\[(\w+)\])?\{([^{}]*)\}(\[section\])?")
 
 
+class TheoremKind(NamedTuple):
+    r"""The arguments of a `\newtheorem`. One that is left out is empty."""
+
+    shared_counter: str
+    title: str
+    by_section: str
+
+
 def names() -> dict[str, str]:
     """Maps the labels of sections and theorems to names such as "Appendix C.2" and "Theorem A"."""
     source = _expanded("main.tex", sources("paper"))
-    kinds = {name: rest for name, *rest in THEOREM_KIND.findall(source)}
+    kinds = {name: TheoremKind(*rest) for name, *rest in THEOREM_KIND.findall(source)}
     lettered = re.findall(r"\\Alph\{(\w+)\}", source)
     counters: Counter[str] = Counter()
     found, latest, section, in_appendix = {}, "", "", False
@@ -33,11 +42,11 @@ def names() -> dict[str, str]:
             number = ".".join([section, *(str(counters[name]) for name in LEVELS[1:depth])])
             latest = f"{'Appendix' if in_appendix else 'Section'} {number}"
         elif environment in kinds:
-            shared, title, _ = kinds[environment]
-            counter = shared or environment
-            within = f"{section}." if counter in kinds and kinds[counter][2] else ""
+            kind = kinds[environment]
+            counter = kind.shared_counter or environment
+            within = f"{section}." if counter in kinds and kinds[counter].by_section else ""
             counters[within + counter] += 1
-            latest = f"{title} {within}{_number(counters[within + counter], counter in lettered)}"
+            latest = f"{kind.title} {within}{_number(counters[within + counter], counter in lettered)}"
         elif label and latest:
             found[label], latest = latest, ""  # a later label is that of an equation or a figure
     return found

@@ -35,14 +35,17 @@ class NotebookPage:
             source = "".join(cell["source"])
             if cell["cell_type"] == "markdown":
                 *before, last = re.split(r"^(?=##+ )", source, flags=re.MULTILINE)
-                blocks += [Block("prose", markup.markdown("".join(before)))] if before else []
-                section = len(blocks) if last.startswith("##") else section
+                if before:
+                    blocks.append(Block("prose", markup.markdown("".join(before))))
+                if last.startswith("##"):
+                    section = len(blocks)
                 blocks.append(Block("prose", markup.markdown(last)))
             elif cell["cell_type"] == "code":
                 claims = list(dict.fromkeys(SHOWN_CLAIM.findall(source)))
                 if new := [Block("anchor", id) for id in claims if Block("anchor", id) not in blocks]:
-                    start, section = len(blocks) if section is None else section, None
+                    start = len(blocks) if section is None else section
                     blocks[start:start] = new
+                    section = None
                 blocks += [Block("code", source), *_outputs(cell), *(Block("back", id) for id in claims)]
         prose = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
         heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
