@@ -16,6 +16,7 @@ BALL = re.compile(r"l_?(?P<p>\d+(\.\d+)?)", re.IGNORECASE)
 ELLIPSOID = re.compile(r"ellipsoid:(?P<shape>.+)", re.IGNORECASE)
 SEMI_AXES = re.compile(rf"{POSITIVE}(, *{POSITIVE})*")
 PLANE = 2
+WORK_OF_TEN_ROUNDS = 600  # of Algorithm 1, in the checker's units
 SECONDS_A_UNIT = 2e-5  # of the checker's budget
 
 

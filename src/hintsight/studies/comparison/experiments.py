@@ -83,14 +83,17 @@ def usual_adversaries(name: str, learner: str, arena: Record) -> Iterator[Result
 
 @experiment("entrants", each={"share": "wrong_shares"})
 def wrong_hints(name: str, learner: str, share: float, arena: Record) -> Result:
-    """The random adversary's rounds, with each hint reversed with the probability `share`."""
+    """How does each learner fare when hints are wrong?
+
+    The rounds are the random adversary's, but each hint is reversed with the probability `share`.
+    """
     games = Arena(**arena)
 
     def misleading(run: int) -> Adversary:
         def blocks(size: int) -> Iterator[tuple[Array, Array]]:
             rng = generator(games.seed, "wrong hints", run)
             for hints, losses in games.random_adversary(run).blocks(size):
-                yield np.where(rng.random((len(hints), 1)) < share, 0 - hints, hints), losses
+                yield np.where(rng.random((len(hints), 1)) < share, 0 - hints, hints), losses  # never −0
 
         return Adversary(blocks, margin=-1)
 

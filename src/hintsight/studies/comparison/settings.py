@@ -8,9 +8,9 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from hintsight.fingerprint import import_closure
 from hintsight.hints.registry import BUILT_IN
 from hintsight.study import Count, Job, Margin, Real, Record, StudySettings, Sweep
+from hintsight.toolkit.file_settings import File
 from hintsight.user.classes import refuse_unknown
 from hintsight.user.parameters import label, split, sweep
 
@@ -53,25 +53,11 @@ def _adversary_name(name: str) -> str:
     return name
 
 
-def _readable(given: str) -> str:
-    """Planning hashes a Python file's syntax tree, and never runs it."""
-    path = Path(split(given)[0])
-    try:
-        path.open("rb").close()
-        import_closure(path)
-    except OSError as error:
-        raise ValueError(f"cannot read the file ({error.strerror})") from error
-    except SyntaxError as error:
-        raise ValueError(f"not Python: {error}") from error
-    return given
-
-
 def _named(files: Any) -> Any:
     return {"recorded": files} if isinstance(files, str) else files
 
 
 BuiltIn = Annotated[str, AfterValidator(_built_in)]
-File = Annotated[str, AfterValidator(_readable)]
 LearnerName = Annotated[str, BeforeValidator(str), AfterValidator(_learner_name)]
 AdversaryName = Annotated[str, BeforeValidator(str), AfterValidator(_adversary_name)]
 

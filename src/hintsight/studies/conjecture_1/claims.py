@@ -37,7 +37,7 @@ def in_horizon(game: Result, series: str) -> Rate:
 
 def in_dimension(games: list[Result], series: str) -> Rate:
     """The exponent of d. Signs go on d − 1 coordinates, so the lower bound is a power of that."""
-    sizes = [game.dimension - (series == "floor") for game in games]
+    sizes = [game.dimension - 1 if series == "floor" else game.dimension for game in games]
     theory = 0 if series == "leader" else surrogate_exponent(games[0].q)
     return _dependence("dimension", sizes, games, series, np.ones(len(games)), theory)
 

@@ -73,7 +73,7 @@ def scattered_hints(margin: float, dimension: int, seed: int) -> Adversary:
 def random_games(
     powers: list[float], dimensions: list[int], margin: float, horizon: int, seed: int, seeds: int
 ) -> Iterator[Result]:
-    """Does the bound hold against greedy losses? Uniformly random hints. The runs go round the balls."""
+    """Does the bound hold against greedy losses? The hints are random, and the runs take the balls in turn."""
     balls = [LpBall(q, dimension) for q in powers for dimension in dimensions]
     for run in range(seeds):
         ball = balls[run % len(balls)]
@@ -104,7 +104,7 @@ def wrong_hint_attack(margin: float, budget: int, seed: int, rounds: Record | No
 def reversed_hints(margin: float, spacings: list[int], horizon: int) -> Iterator[Result]:
     """What do hints that point the wrong way cost?
 
-    Alternating losses, of which two in every 4·spacing have their hint reversed.
+    The losses alternate, and two in every 4·spacing have their hint reversed.
     """
     for spacing in spacings:
         hints, losses = map(np.array, next(adversaries.fixed_hint(margin).blocks(4 * spacing)))
@@ -161,7 +161,7 @@ class _Unguarded:
 def unguarded(margin: float, horizon: int) -> RegretCurve:
     """Control: does surrogate descent need its guard? At this α, the sum of c·v never hits 0.
 
-    Alternating losses under one hint. After the first round, a quarter of the game has the hint v = −c.
+    The losses alternate under one hint. After the first round, a quarter of the game has the hint v = −c.
     """
     hints, losses = map(np.array, next(adversaries.fixed_hint(margin).blocks(horizon)))
     wrong = np.isin(np.arange(horizon), np.arange(1, horizon // 4 + 1))

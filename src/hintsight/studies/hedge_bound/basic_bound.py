@@ -79,7 +79,10 @@ def proof_steps(horizon: int, seed: int) -> Iterator[Result]:
 
 @experiment(length=10, rate=0.1, rounds=100)
 def long_line(length: int, rate: float, rounds: int) -> Result:
-    """Control: zero losses. Against Lebesgue's measure, the uniform density has the entropy −ln(length)."""
+    """Control: does the basic bound fail on a set whose measure is not 1?
+
+    All losses are zero. Against Lebesgue's measure, the uniform density has the entropy −ln(length).
+    """
     hedge, zeros = Hedge(rate), adversaries.late_slope(1, rounds, quiet_rounds=rounds)
     outcome = play(box(0, length), hedge, zeros, loss_bound=1)
     bound = bounds.poster_basic_bound(1, rates_of(hedge, outcome.setting), -np.log(length))
@@ -88,7 +91,7 @@ def long_line(length: int, rate: float, rounds: int) -> Result:
 
 @experiment(rate=1e-6, rounds=1000)
 def large_last_rate(rate: float, rounds: int) -> Result:
-    """Control:
+    """Control: does the basic bound fail if the last rate rises?
 
     ℓ(s) = s, with η_(T+1) = 1. The rival is uniform on [0, 1/T]: it pays ½ in all, and has the entropy ln T.
     """

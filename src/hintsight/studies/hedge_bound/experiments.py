@@ -80,7 +80,7 @@ def mistuned(horizon: int) -> RegretCurve:
 def searched(horizon: int, seed: int) -> Iterator[Answer]:
     """Can the checker break the final bound?
 
-    The full paper's form, which is Hedge's own bound, on a convex set and on one that is only fat.
+    It attacks the full paper's form, which is Hedge's own bound, on convex sets and on one that is only fat.
     """
     for domain, schedule in ((unit_cube(1), anytime), (unit_cube(2), tuned), (l_shape(), anytime)):
         yield check(Hedge(schedule), None, domain, horizon=horizon, budget=BUDGET, seed=seed)
@@ -104,7 +104,7 @@ def searched_mistuned(horizon: int, seed: int) -> Answer:
 
 @experiment("random_games", seconds=1.5e-6, per=["horizon", "runs"])
 def random_slopes(shape: str, horizon: int, runs: list[int], seed: int) -> Iterator[Result]:
-    """How much of the bound do random losses take? Independent affine losses in the plane. Both shapes get the same."""
+    """How much of the bound do random losses take? They are affine, and the same for both shapes."""
     domain = SHAPES[shape](2)
 
     def losses_of(rng: np.random.Generator, rows: slice) -> Losses:

@@ -14,12 +14,8 @@ from hintsight.studies.hedge_experiment.settings import PUBLISHED_HORIZON
 from hintsight.study import Record, StudyResults
 from hintsight.toolkit.witnesses import worst_game
 
-LONGER_ISLAND = {
-    "digits": 200,
-    "scale": "1/500",
-    "decay": "1/100",
-    "rounds": 10**6,
-}  # certified, and not played
+# This game is certified, and not played.
+LONGER_ISLAND = {"digits": 200, "scale": "1/500", "decay": "1/100", "rounds": 10**6}
 ACCURACY = 1e-6
 FEWEST_SEEDS = 5
 STANDARD_ERRORS = 8  # sampled means; wide, since a handful of runs estimates its own spread poorly
@@ -195,13 +191,11 @@ def sublinear(results: StudyResults) -> Finding:
     covers=["Theorem 1", "Theorem 2"],
     code=[HEDGE, f"{BOUNDS}.theorem_2_bound"],
     erratum=r"The proof needs rates that never rise, and these rise until $t = e^{1/(2\alpha)}$. So Hedge pays for "
-    "finding the best point at an earlier and smaller rate than the one in the bound. "
-    r"For $\alpha$ near 0, "
-    "the bound has no room to pay for that, even on an interval.",
+    r"finding the best point at an earlier and smaller rate than the one in the bound. For $\alpha$ near 0, the bound "
+    "has no room to pay for that, even on an interval.",
     erratum_kind="error",
     reach=r"We found it only for $\alpha$ near 0, where our games exceed the bound by a few percent. Both theorems "
-    r"hold "
-    r"as printed for $\alpha \geq 1/5$, and so at $\alpha = 1/2$, which gives the paper's $O(\sqrt{t \log t})$.",
+    r"hold as printed for $\alpha \geq 1/5$, and so at $\alpha = 1/2$, which gives the paper's $O(\sqrt{t \log t})$.",
     correction=r"Require $\alpha \geq 1/5$. For a smaller $\alpha > 0$, the bounds hold from some round on.",
     corrected_by="icml-theorem-2",
 )

@@ -153,7 +153,7 @@ def _island(horizon: int, decay: float, factor: float = 1) -> RegretCurve:
 def large_decays(horizon: int) -> Iterator[RegretCurve]:
     """Do the theorems hold as printed for α ≥ 1/5?
 
-    Each α against alternating losses, and against both kinds of game that break the theorems at small α.
+    Each α meets alternating losses, and both kinds of game that break the theorems at small α.
     """
     funnel = adversaries.fixed_funnel(horizon, np.sqrt(horizon))
     for decay in DECAYS:

@@ -93,10 +93,7 @@ def _no_logarithm(name: str, curve: RegretCurve) -> Check:
     r"exponential with mean $1/\eta$. On any compact $S \subset \mathbb{R}^n$, the expected regret is at most "
     r"$4 n L^2 W \eta T + W/\eta$, where $W$ adds up the sides of the box around $S$. At the best rate that is "
     r"$4 L W \sqrt{nT}$.",
-    assumptions=[
-        r"losses are $L$-Lipschitz",
-        OBLIVIOUS,
-    ],
+    assumptions=[r"losses are $L$-Lipschitz", OBLIVIOUS],
     covers=["Section 7"],
     code=[
         f"hintsight.continuum.perturbed_leader.{name}"
@@ -146,8 +143,8 @@ def perturbed(results: StudyResults) -> Finding:
     title=r"Without fatness Hedge still learns, but from a uniform prior on the horn its regret grows as $T^{2/3}$",
     statement=r"If $S$ is compact and the closure of its interior, Hedge with $\eta_t = 1/\sqrt{t}$ has sublinear "
     r"regret, fat or not. On the horn of width $e^{2 - 2/x}$, its best rate gives $O(T^{2/3})$, and for each $T$ "
-    r"one sequence of losses forces "
-    r"$\Omega(T^{2/3})$ at any rates that never rise. On $[0, 1]$ the same losses force $\Omega(\sqrt{T \log T})$.",
+    r"one sequence of losses forces $\Omega(T^{2/3})$ at any rates that never rise. On $[0, 1]$ the same losses force "
+    r"$\Omega(\sqrt{T \log T})$.",
     assumptions=[LOSSES, "the prior is uniform and the rates never rise"],
     covers=["Section 7"],
     code=[

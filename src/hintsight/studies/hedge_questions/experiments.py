@@ -72,7 +72,7 @@ def _on_quadratics(domain: Domain, rng: np.random.Generator) -> Result:
 def draws(dimensions: list[int], seed: int) -> Iterator[Result]:
     """How many proposals does an action take?
 
-    The full paper's quadratics on the unit ball, and the funnel in the unit cube.
+    The losses are the full paper's quadratics on the unit ball, and the funnel in the unit cube.
     """
     for n in dimensions:
         counted = _on_quadratics(Ball(np.zeros(n)), generator(seed, "questions", "draws", n))

@@ -59,10 +59,9 @@ def like_regret(name: str, games: Sequence[Result], mistuned: bool = False) -> C
 
 def less_work(name: str, games: Sequence[Result]) -> Check:
     """A saving that grows with n: the work is below the square root of the cover's."""
-    shares, errors = np.transpose(
-        [np.divide([game.work, game.work_error], game.cells**0.5) for game in games]
-    )
-    return at_most(f"work over the root of the cover's, {name}", shares.max(), 1, errors.max())
+    shares = [game.work / game.cells**0.5 for game in games]
+    errors = [game.work_error / game.cells**0.5 for game in games]
+    return at_most(f"work over the root of the cover's, {name}", np.max(shares), 1, np.max(errors))
 
 
 def solves_program(name: str, gaps: Sequence[float], updates: Sequence[Result]) -> Check:

@@ -120,7 +120,7 @@ def _narrow_density(domain: Boxes, total: Quadratic, best: float) -> Result:
 def narrow_densities(seed: int) -> Iterator[Result]:
     """Does some density do as well as the best point?
 
-    Sums of random quadratics, convex or not, on three sets that are fat but not convex.
+    The losses are sums of random quadratics, convex or not, on three sets that are fat but not convex.
     """
     rng = generator(seed, "relatives", "narrow densities")
     for domain in (l_shape(), s_shape(), hollow_cube(2)) * 4:
@@ -130,6 +130,9 @@ def narrow_densities(seed: int) -> Iterator[Result]:
 
 @experiment
 def isolated_point() -> Result:
-    """Control: S is [0, 1] and the point 2, which no density sees. The loss is 1 − s/2."""
+    """Control: can a density match a best point that stands alone?
+
+    S is [0, 1] and the point 2, which no density sees. The loss is 1 − s/2.
+    """
     total = affine([[-0.5]], 1.0)
     return _narrow_density(unit_cube(1), total, total(np.array([[2.0]]))[0, 0])

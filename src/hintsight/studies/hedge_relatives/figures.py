@@ -83,8 +83,7 @@ def cover(results: StudyResults, canvas: Figure) -> None:
     caption=r"Dual averaging on $[0, 1]$, with the entropy or a squared $p$-norm as its regulariser. (a) The densities "
     r"that it plays for one cumulative loss agree with a convex solver's (markers). A $p$-norm cuts the tails off. "
     r"(b) Against $\ell(s) = s$, the regret grows faster with a $p$-norm than with the entropy. (c) Each $p$-norm "
-    r"takes a steady share "
-    r"of Theorem 3's bound, while this fixed loss is easy for the entropy.",
+    r"takes a steady share of Theorem 3's bound, while this fixed loss is easy for the entropy.",
     aspect=0.33,
 )
 def regularisers(results: StudyResults, canvas: Figure) -> None:

@@ -81,14 +81,15 @@ def forced_regularisers(p: float, horizon: int, side_horizon: int) -> Iterator[R
 def other_regularised_games(p: float, horizon: int, seed: int, seeds: int) -> Iterator[Result]:
     """Does its bound hold on other losses?
 
-    The funnel, and random quadratics. The first of those games is on the S shape.
+    They are the funnel, and random quadratics. The first game with quadratics is on the S shape.
     """
     learner = DualAveraging(p, coarseness=COARSENESS)
     yield Result(
         p=p, curve=play(LINE, learner, adversaries.alternate_then_funnel(horizon), loss_bound=1).curve()
     )
     for run in range(seeds):
-        domain, rng = LINE if run else s_shape(), generator(seed, "relatives", "densities", run)
+        domain = s_shape() if run == 0 else LINE
+        rng = generator(seed, "relatives", "densities", run)
         losses = adversaries.random_quadratics(domain, horizon, rng, PAPERS_LOSS_BOUND, PAPERS_LIPSCHITZ)
         yield Result(p=p, curve=play(domain, learner, losses).curve())
 

@@ -57,7 +57,7 @@ def uneven_norms(
 ) -> Iterator[Result]:
     """Does the lemma hold when norms span three decades, or are zero?
 
-    One hint in a random direction. Each loss is turned to hurt the leader most.
+    The one hint has a random direction. Each loss is turned to hurt the leader most.
     """
     for run in range(seeds):
         rng = streams.generator(seed, "lemma-4.1", run)

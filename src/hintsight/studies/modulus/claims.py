@@ -93,8 +93,8 @@ def _is_flat(name: str, moduli: list[Result]) -> Check:
     title=r"The $L_p$ ball has a modulus of convexity of at least $(p-1)\epsilon^2/8$",
     statement=r"The $L_p$ ball has $\delta(\epsilon) \geq (p-1)\epsilon^2/8$ for $1 < p \leq 2$, which is an "
     r"eighth of the printed value. It has $\delta(\epsilon) \geq \epsilon^p/(p 2^p)$ for $p \geq 2$; an ellipsoid has "
-    r"the disc's modulus. For $p = 1$ and "
-    r"$p = \infty$, $\delta = 0$. The radii $r$ and $R$ are 1 and $d^{1/2 - 1/p}$, the smaller first.",
+    r"the disc's modulus. For $p = 1$ and $p = \infty$, $\delta = 0$. The radii $r$ and $R$ are 1 and "
+    r"$d^{1/2 - 1/p}$, the smaller first.",
     assumptions=[r"$d \geq 2$"],
     code=["hintsight.geometry.action_sets.LpBall", "hintsight.geometry.modulus.search_chord", *CODE],
     credit="These constants are classical, and follow from Hanner's formula for the modulus. Nothing here is new.",

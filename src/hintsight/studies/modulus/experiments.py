@@ -82,7 +82,7 @@ def higher_dimensions(powers: list[float], dimensions: list[int], starts: int, s
 def radii(powers: list[float], dimensions: list[int], seed: int) -> Iterator[Result]:
     """Are r and R what our bounds take them for?
 
-    The boundary's extreme distances: along random directions, and the natural candidates.
+    The boundary's distance is measured along random directions, and along those where it should be extreme.
     """
     balls = (LpBall(p, dimension) for p in (1.0, *powers, math.inf) for dimension in (2, *dimensions))
     for shape in (Ellipsoid(ELLIPSE), *balls):
@@ -126,7 +126,10 @@ def proxy_value(margin: float, horizon: int) -> RegretCurve:
 
 @experiment
 def round_proxy(margin: float) -> Result:
-    """Control: the wrong p. Against one fixed loss no learner does better on the disc than Follow-the-Leader."""
+    """Control: is the guarantee broken with the wrong p?
+
+    Against one fixed loss no learner does better on the disc than Follow-the-Leader.
+    """
     towards_corner = adversaries.periodic([1, 0], [1, 0], margin)
     learner = _inscribed(FollowTheLeader(LpBall(2)), 2)
     return _proxy_game(2, margin, play(DIAMOND, learner, towards_corner, math.ceil(CORNERS_SHOW / margin)), 0)

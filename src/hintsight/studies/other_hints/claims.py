@@ -159,7 +159,7 @@ def optimistic(results: StudyResults) -> Finding:
 )
 def no_hints(results: StudyResults) -> Finding:
     fair = results.fair_signs
-    lower = growth(results.fair_signs, "any learner, evaluated", 0.5, EXPONENT_TOLERANCE)
+    lower = growth(fair, "any learner, evaluated", 0.5, EXPONENT_TOLERANCE)
     held = [
         bound_holds("gradient descent", [results.descent]),
         unbroken("games searched for", results.descent_searched),

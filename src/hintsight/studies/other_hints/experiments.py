@@ -155,7 +155,10 @@ def leader(horizon: int) -> RegretCurve:
 
 @experiment
 def fair_signs(horizon: int) -> RegretCurve:
-    """Against fair signs ±e₁ every learner expects to lose nothing, so its regret is E|Σ signs|."""
+    """What do fair signs ±e₁ force on any learner?
+
+    Every learner expects to lose nothing, so its regret is E|Σ signs|.
+    """
     rounds = checkpoints(max(horizon, ENUMERATED_ROUNDS))
     return evaluated(rounds, mean_walk(rounds))
 

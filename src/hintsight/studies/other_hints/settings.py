@@ -6,17 +6,17 @@ from pydantic import Field
 
 from hintsight.study import Count, Margin, Record, StudySettings, Sweep
 
-Fraction = Annotated[Margin, Field(ge=1e-3, le=0.999)]
+Share = Annotated[Margin, Field(ge=1e-3, le=0.999)]
 
 
 class Settings(StudySettings):
     presets: ClassVar[dict[str, Record]] = {"quick": {"horizon": 2**17}, "long": {"horizon": 2**25}}
 
     horizon: Count = Field(2**19, description="rounds; Algorithm 1 plays 1/256 of them")
-    margins: Sweep[Fraction] = Field(
+    margins: Sweep[Share] = Field(
         [0.1, 0.25, 0.5, 0.8], description="α, the least size of the known coordinate"
     )
-    errors: Sweep[Fraction] = Field([0.1, 0.5, 0.9, 0.99], description="σ, the estimate's relative error")
+    errors: Sweep[Share] = Field([0.1, 0.5, 0.9, 0.99], description="σ, the estimate's relative error")
 
     @property
     def short_horizon(self) -> int:

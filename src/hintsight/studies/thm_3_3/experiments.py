@@ -40,7 +40,7 @@ def fixed_hint(margin: float, horizon: int) -> Result:
 def narrow_mirror(margin: float, horizon: int) -> Result:
     """How much more of the bound can be forced?
 
-    The mirror with its hints closer together, which leaves the losses more room to swing.
+    This mirror has its hints closer together, which leaves the losses more room to swing.
     """
     angles = math.acos(margin) * np.array([1, -1])
     hints, losses = adversaries.planar(NARROW_SHARE * angles), adversaries.planar((NARROW_SHARE - 1) * angles)
@@ -70,7 +70,7 @@ def geometry(action_set: str, dimension: int | None, alpha: float) -> Result:
 
 @experiment(horizon="short_horizon")
 def other_sets(margin: float, horizon: int) -> Iterator[Result]:
-    """Does the bound hold on other sets? The mirror's hints, with each loss turned to hurt the learner most."""
+    """Does the bound hold on other sets? The hints are the mirror's, and each loss hurts the most."""
     for action_set in (Ellipsoid([[1, 0.3], [0, 0.5]]), LpBall(1.5), LpBall(2, 3)):
         greedy = adversaries.greedy(adversaries.mirror(margin, action_set.dimension))
         yield play_algorithm_one(action_set, greedy, horizon, COARSE)
@@ -109,8 +109,8 @@ def sampled(dimension: int, margin: float, horizon: int, seed: int) -> Iterator[
     for name, adversary in planar.items():
         ball, rng = LpBall(2, dimension), streams.generator(seed, "sampler", name, dimension)
         exact = play_algorithm_one(ball, adversary, horizon, {"planar": True, "coarseness": 10}).curve
-        sampled = play_algorithm_one(ball, adversary, horizon, {"rng": rng}).curve
-        yield Result(adversary=name, dimension=dimension, exact=exact, sampled=sampled)
+        drawn = play_algorithm_one(ball, adversary, horizon, {"rng": rng}).curve
+        yield Result(adversary=name, dimension=dimension, exact=exact, sampled=drawn)
 
 
 @experiment
@@ -126,7 +126,7 @@ def descent_on_mirror(margin: float, horizon: int) -> RegretCurve:
 
 
 def _example() -> Adversary:
-    """That of Section 3."""
+    """The example of Section 3."""
     return adversaries.periodic([0, 1], [1, 0.5], margin=1 / math.sqrt(5), loss_bound=math.sqrt(5) / 2)
 
 

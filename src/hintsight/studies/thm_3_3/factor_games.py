@@ -37,7 +37,7 @@ def by_dimension(dimension: int, margin: float, horizon: int) -> Result:
 def best_by_dimension(dimension: int, margin: float, horizon: int) -> Result:
     """Must every learner pay for d?
 
-    The mirror, across each axis in turn: a planar game would not show what the other dimensions cost.
+    The mirror swings across each axis in turn, since a planar game would not show what the other dimensions cost.
     """
     ball, planes = LpBall(2, dimension), np.eye(dimension)[[[across, -1] for across in range(dimension - 1)]]
     hints, losses = (

@@ -18,7 +18,7 @@ def play_algorithm_one(
 ) -> Result:
     """A game of Algorithm 1 with these options, held to the theorem's bound."""
     terms = action_set, adversary.margin, adversary.loss_bound
-    learner = partial(AlgorithmOne, *terms, **options or {})
+    learner = partial(AlgorithmOne, *terms, **(options or {}))
     return Result(
         curve=play(action_set, learner(), adversary, horizon, bounds.theorem_3_3(*terms)),
         transcript=lambda rounds: transcript(action_set, learner(), adversary, rounds),

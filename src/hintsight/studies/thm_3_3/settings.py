@@ -7,9 +7,8 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from hintsight.study import Count, Real, Record, Sweep
-from hintsight.toolkit.search_settings import SearchSettings
+from hintsight.toolkit.search_settings import WORK_OF_TEN_ROUNDS, SearchSettings
 
-WORK_OF_TEN_ROUNDS = 600  # in the checker's units
 LONGEST_SHORT_GAME = 512  # new hints are all kept, so games that have them stay short in every preset
 # At α = 1 the loss is known, and no adversary forces any regret.
 Margin = Annotated[Real, Field(ge=1e-4, lt=1)]

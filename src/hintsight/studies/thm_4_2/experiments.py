@@ -45,14 +45,14 @@ def alternating(q: float, margin: float, dimension: int, horizon: int) -> Result
 def staggered(q: float, margin: float, dimension: int, horizon: int) -> Result:
     """How much of the bound can be forced in the long run?
 
-    The same with the first loss halved. The leader then leans the wrong way in every round, not every second.
+    The losses alternate, but the first is halved. The leader then leans the wrong way in every round, not every second.
     """
 
     def blocks(size: int) -> Iterator[tuple[Array, Array]]:
-        alternating = adversaries.fixed_hint(margin, dimension).blocks(size)
-        hints, losses = next(alternating)
+        unchanged = adversaries.fixed_hint(margin, dimension).blocks(size)
+        hints, losses = next(unchanged)
         yield hints, np.vstack([losses[:1] / 2, losses[1:]])
-        yield from alternating
+        yield from unchanged
 
     return _algorithm_two(LpBall(q, dimension), Adversary(blocks, margin), horizon)
 
@@ -73,7 +73,7 @@ def by_margin(margin: float, dimension: int, horizon: int) -> Result:
 def by_hint_count(hint_count: int, margin: float, dimension: int, horizon: int) -> Result:
     """How does the regret depend on the number of hints?
 
-    Hints that differ only in their last digits: each leader starts afresh, and one action suits them all.
+    The hints differ only in their last digits, so each leader starts afresh, and one action suits them all.
     """
     nearby = adversaries.nearby_hints(margin, hint_count, dimension)
     return _algorithm_two(LpBall(CROSSING, dimension), nearby, horizon, hint_count)
@@ -129,7 +129,7 @@ def one_leader(margin: float, dimension: int, horizon: int) -> RegretCurve:
 def hints_not_counted() -> RegretCurve:
     """Control: is the bound false without its factor for the number of hints?
 
-    32 hints against the bound for one. They pass it only twice over, so a far looser bound would survive.
+    32 hints are held to the bound for one. They pass it only twice over, so a far looser bound would survive.
     """
     disc, adversary = LpBall(2), adversaries.nearby_hints(margin=0.5, count=32)
     return _algorithm_two(disc, adversary, horizon=4096, hint_count=1).curve

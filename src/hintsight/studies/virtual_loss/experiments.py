@@ -125,7 +125,10 @@ def doubling(margin: float, horizon: int) -> Result:
 
 @experiment(margin="least_margin", seconds=1e-4, per=["horizon"])
 def staircase(margin: float, horizon: int) -> Result:
-    """The mirror, with its margin cut to just under half at equal intervals: every guess is used and refuted."""
+    """What does the doubling trick pay if every guess is used and refuted?
+
+    The adversary is the mirror, and cuts its margin to just under half at equal intervals.
+    """
     steps = [max(0.999 * 2.0**-k, margin) for k in range(math.ceil(-math.log2(margin)))] or [1.0]
     length = 2 * math.ceil(horizon / (2 * len(steps)))
     hints, losses = np.concatenate([next(adversaries.mirror(step).blocks(length)) for step in steps], axis=1)

@@ -5,9 +5,8 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from hintsight.study import Count, Margin, Record, Sweep
-from hintsight.toolkit.search_settings import SearchSettings
+from hintsight.toolkit.search_settings import WORK_OF_TEN_ROUNDS, SearchSettings
 
-WORK_OF_TEN_ROUNDS = 600  # in the checker's units
 Playable = Annotated[Margin, Field(ge=1e-4)]
 
 

@@ -79,7 +79,10 @@ def curvatures(margin: float, seed: int) -> Iterator[Result]:
 
 @experiment
 def cube(margin: float, seed: int) -> Iterator[Result]:
-    """Control: the cube has no modulus of its own, and is held to that of the L₈ ball."""
+    """Control: does the virtual loss lack that curvature on a flat set?
+
+    The cube has no modulus of its own, and is held to that of the L₈ ball.
+    """
     return _curvatures(LpBall(math.inf), LpBall(8), margin, seed)
 
 
@@ -138,7 +141,7 @@ def constructions(margin: float) -> Iterator[Result]:
 
 @experiment
 def portraits(margin: float) -> Iterator[Result]:
-    """EWOO's density under the mirror, on cells that narrow towards the rim."""
+    """What does EWOO's density look like under the mirror? The cells narrow towards the rim."""
     learner = AlgorithmOne(LpBall(2), margin)
     density = learner.ewoo.density
     hints, losses = next(adversaries.mirror(margin).blocks(PORTRAIT_ROUNDS[-1]))

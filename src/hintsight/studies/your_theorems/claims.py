@@ -7,8 +7,8 @@ from hintsight.audit.claims import Claim, Finding
 from hintsight.audit.prose import quoted
 from hintsight.checker.evidence import unbroken, witness
 from hintsight.checker.growth import LEVEL
-from hintsight.studies.your_theorems.results import Results
 from hintsight.studies.your_theorems.settings import Settings
+from hintsight.study import StudyResults
 
 
 def configured_claims(settings: Settings) -> list[Claim]:
@@ -28,7 +28,7 @@ def configured_claims(settings: Settings) -> list[Claim]:
     ]
 
 
-def _judge(name: str, results: Results) -> Finding:
+def _judge(name: str, results: StudyResults) -> Finding:
     searches = [search for search in results.searched if search.theorem == name]
     (control,) = (control for control in results.wrong_way if control.theorem == name)
     worst = max(searches, key=lambda search: (search.answer.verdict == "refuted", search.answer.worst_ratio))

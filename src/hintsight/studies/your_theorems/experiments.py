@@ -10,10 +10,11 @@ from hintsight.checker.answer import Answer
 from hintsight.checker.linear import check, check_each
 from hintsight.geometry.action_sets import ActionSet, FreeSpace
 from hintsight.numerics.arrays import Array
-from hintsight.studies.your_theorems.results import Control, Search
-from hintsight.study import Record
+from hintsight.study import Record, Result, experiment
 from hintsight.user import theorems
 from hintsight.user.parameters import label, split
+
+CONTROL_BUDGET = 20_000
 
 
 class WrongWay:
@@ -48,18 +49,24 @@ class Stubborn:
         pass
 
 
-def searched(name: str, file: str, game: Record) -> Iterator[Search]:
+@experiment("searches", seconds=2)
+def searched(name: str, file: str, game: Record) -> Iterator[Result]:
+    """Does any game break the bound? A result's `learner` is the file with one choice of its parameters."""
     answers = check_each(file, None, cores=1, **game)
     for answer in answers:
         swept = {key: answer.options[key] for key in answers.swept()}
         # The file's path is nobody else's business.
         title = label(name, split(answer.learner)[1] | swept)
-        yield Search(name, answer.learner, replace(answer, learner=title, replay=""))
+        yield Result(theorem=name, learner=answer.learner, answer=replace(answer, learner=title, replay=""))
 
 
-def wrong_way(name: str, file: str, game: Record) -> Control:
-    """A bound can be true of every learner. Then the control is held to one that is not."""
-    theorem = theorems.resolve(file)[0]
+@experiment("searches", seconds=3)
+def wrong_way(name: str, file: str, game: Record) -> Result:
+    """Control: does the search catch a learner that plays the wrong way?
+
+    A bound can be true of every learner. Then the control is held to one that is not.
+    """
+    theorem, game = theorems.resolve(file)[0], game | {"budget": CONTROL_BUDGET}
     glance: Record = game | {"budget": 1, "up_to_constant": False, "cores": 1}  # which settles the setting
     first = check_each(file, None, **glance)[0]
     has_hints = "alpha" in first.options
@@ -70,19 +77,21 @@ def wrong_way(name: str, file: str, game: Record) -> Control:
 
     def held(side: Any) -> Any:
         """The theorem's own function, with its own learner's parameters."""
-        if side and side.has_comparator:
+        if side is None:
+            return None
+        if side.has_comparator:
             return lambda game, comparator: side(
                 game, theorem.contestant.told(game) | {"comparator": comparator}
             )
-        return side and (lambda game: side(game, theorem.contestant.told(game)))
+        return lambda game: side(game, theorem.contestant.told(game))
 
     answer = check(learner, held(theorem.bound), regret=held(theorem.regret), **options)
     if answer.verdict == "refuted" or (answer.constants and not answer):
-        return Control(name, "the same bound", answer)
+        return Result(theorem=name, bound="the same bound", answer=answer)
     zero = check(
         learner, lambda game, comparator: np.zeros(game.horizon), **options | {"up_to_constant": False}
     )
-    return Control(name, "zero regret", zero)
+    return Result(theorem=name, bound="zero regret", answer=zero)
 
 
 def replayed(learner: str, game: Record, rounds: Record) -> Answer:

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from hintsight.audit.curves import ratios
 from hintsight.report import style
 from hintsight.report.figures import figure
-from hintsight.studies.your_theorems.results import Results
+from hintsight.study import StudyResults
 
 
 @figure(
@@ -14,13 +14,13 @@ from hintsight.studies.your_theorems.results import Results
     "rises above 1 refutes its theorem.",
     aspect=0.4,
 )
-def worst_games(results: Results, canvas: Figure) -> None:
+def worst_games(results: StudyResults, canvas: Figure) -> None:
     axes = canvas.subplots()
     for index, search in enumerate(results.searched):
         curve, name = search.answer.curve, style.literal(search.answer.learner)
         assert curve.bound is not None
         axes.semilogx(
-            curve.rounds, ratios(curve.regret, curve.bound), label=name, **style.series(index, True)
+            curve.rounds, ratios(curve.regret, curve.bound), label=name, **style.series(index, markers=True)
         )
     axes.axhline(1, label="the bound", **style.BOUND)
     axes.set(xlabel="rounds $T$", ylabel="regret / bound")

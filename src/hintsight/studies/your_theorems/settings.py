@@ -1,29 +1,16 @@
 """Which theorem files to check, and in which game."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
-from hintsight.fingerprint import import_closure
 from hintsight.study import Count, Job, Margin, Record, StudySettings, Sweep
+from hintsight.toolkit.file_settings import PythonFile
 from hintsight.user.parameters import split, sweep
 
 SECONDS_PER_ROUND = 5e-5  # of a plain NumPy learner
-CONTROL_BUDGET = 20_000
-
-
-def _theorem_file(given: str) -> str:
-    """Planning hashes the file's syntax tree, and never runs it."""
-    path = Path(split(given)[0])
-    if path.suffix != ".py" or not path.is_file():
-        raise ValueError(f"there is no Python file {path}")
-    try:
-        import_closure(path)
-    except SyntaxError as error:
-        raise ValueError(f"not Python: {error}") from error
-    return given
 
 
 class Game(BaseModel):
@@ -49,7 +36,7 @@ class Theorem(Game):
     """A file, and those keys in which its game differs from the study's."""
 
     margin: Margin | Sweep[Margin] | None = Field(None, validation_alias=AliasChoices("margin", "alpha"))
-    file: Annotated[str, AfterValidator(_theorem_file)]
+    file: PythonFile
 
 
 def _file_alone(given: Any) -> Any:
@@ -71,11 +58,19 @@ class Settings(StudySettings, Game):
         shared = self.model_dump(exclude={"theorems"}, exclude_none=True)
         return self.theorems[name].model_dump(exclude={"file"}, exclude_none=True) | {"shared": shared}
 
+    @property
+    def searches(self) -> list[Record]:
+        return [
+            {"name": name, "file": one.file, "game": self.game(name)} for name, one in self.theorems.items()
+        ]
+
     def jobs(self) -> Iterator[Job]:
-        for name, theorem in self.theorems.items():
-            (path, parameters), game = split(theorem.file), self.game(name)
-            known = game["shared"] | game
-            rounds = known.get("budget", 1000 * known.get("horizon", 1000)) * len(sweep(parameters | known))
-            given = {"name": name, "file": theorem.file, "game": game}
-            yield Job("searched", given, 2 + rounds * SECONDS_PER_ROUND, (path,))
-            yield Job("wrong_way", given | {"game": game | {"budget": CONTROL_BUDGET}}, 3, (path,))
+        """Adds the user's file that each job depends on, and a search's cost."""
+        for job in super().jobs():
+            path, parameters = split(job.parameters["file"])
+            seconds = job.seconds
+            if job.experiment == "searched":
+                game = job.parameters["game"]["shared"] | job.parameters["game"]
+                rounds = game.get("budget", 1000 * game.get("horizon", 1000))
+                seconds += SECONDS_PER_ROUND * rounds * len(sweep(parameters | game))
+            yield replace(job, seconds=seconds, sources=(path,))
