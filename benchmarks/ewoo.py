@@ -117,6 +117,7 @@ def cases() -> Iterator[Case]:
     yield Case(_ours("ellipse", Ellipsoid([[1, 0.3], [0, 0.5]]), 4000))
     yield Case(_ours("L1.5, d = 2", LpBall(1.5), 200))
     yield Case(_ours("L1.5, d = 2", LpBall(1.5), 1000))
+    yield Case(_ours("L1.3, d = 2, scattered hints", LpBall(1.3), 300, noise=4))
     yield Case(_ours("L1.5, d = 2, two hints", LpBall(1.5), 2000, noise=0))
     yield Case(_ours("d = 3", LpBall(2, 3), 1000), _scipy(3, 16, 1e-4))
     yield Case(_ours("sampled, d = 10", LpBall(2, 10), 500), _numpy("samples", *ball_sample(10, 2**16)))

@@ -29,5 +29,5 @@ def _python(given: str) -> str:
     return given
 
 
-File = Annotated[str, AfterValidator(_readable)]
-PythonFile = Annotated[str, AfterValidator(_python), AfterValidator(_readable)]
+FileName = Annotated[str, AfterValidator(_readable)]
+PythonFileName = Annotated[str, AfterValidator(_python), AfterValidator(_readable)]

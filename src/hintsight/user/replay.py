@@ -136,6 +136,7 @@ def _result(
     score, no_rows = scored.score, np.empty(0, int)
     wrong, missing = (rounds.wrong_rows, rounds.rows_without_hint) if has_hints else (no_rows, no_rows)
     error = score.error_after(game.horizon)
+    most_in_a_round = 2 * game.action_set.outer_radius * max(game.loss_bound, rounds.loss_bound)
     worst_ratio, broken_in = _against_bound(score) if scored.has_bound and game.loss_bound else (None, None)
     return Replay(
         learner=contestant.name,
@@ -150,10 +151,7 @@ def _result(
         broken_in=broken_in,
         comparator=None if score.comparator is None else score.comparator.tolist(),
         runs=scored.runs,
-        trivial_bound=2
-        * game.action_set.outer_radius
-        * max(game.loss_bound, rounds.loss_bound)
-        * game.horizon,
+        trivial_bound=most_in_a_round * game.horizon,
         alpha=game.margin if game.loss_bound and has_hints else None,
         margin=rounds.margin if has_hints else None,
         loss_bound=game.loss_bound,
@@ -174,6 +172,6 @@ def _against_bound(score: Score) -> tuple[float, int | None]:
     worst = float(ratios(score.regret, score.bound).max())
     if not worst > 1:  # then errors and rounding need no look, which is slow on long games
         return worst, None
-    return score.worst_ratio, int(
-        (score.sure_ratios > 1).argmax()
-    ) + 1 if score.verdict == "refuted" else None
+    if score.verdict != "refuted":
+        return score.worst_ratio, None
+    return score.worst_ratio, int((score.sure_ratios > 1).argmax()) + 1

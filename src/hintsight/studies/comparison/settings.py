@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from hintsight.hints.registry import BUILT_IN
 from hintsight.study import Count, Job, Margin, Real, Record, StudySettings, Sweep
-from hintsight.toolkit.file_settings import File
+from hintsight.toolkit.file_settings import FileName
 from hintsight.user.classes import refuse_unknown
 from hintsight.user.parameters import label, split, sweep
 
@@ -68,17 +68,17 @@ class Settings(StudySettings):
         "long": {"horizon": 102_400, "seeds": 64},
     }
 
-    learners: dict[LearnerName, File] = Field(
+    learners: dict[LearnerName, FileName] = Field(
         {}, description="your own learners, as name: path of a Python file"
     )
     built_in: Sweep[BuiltIn] = Field(["hint", "ftl", "ogd", "naive"], description="the other learners")
     reference: Annotated[BuiltIn, AfterValidator(_single)] = Field(
         "hint-set", description="the learner from which differences are taken"
     )
-    adversaries: dict[AdversaryName, Annotated[File, AfterValidator(_single)]] = Field(
+    adversaries: dict[AdversaryName, Annotated[FileName, AfterValidator(_single)]] = Field(
         {}, description="your own adversaries, as name: path of a Python file"
     )
-    rounds: Annotated[dict[AdversaryName, File], BeforeValidator(_named)] = Field(
+    rounds: Annotated[dict[AdversaryName, FileName], BeforeValidator(_named)] = Field(
         {}, description="a file of rounds, or several as name: path"
     )
     wrong_hints: Annotated[Real, Field(ge=0, le=1)] = Field(

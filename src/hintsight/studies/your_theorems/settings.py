@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from hintsight.study import Count, Job, Margin, Record, StudySettings, Sweep
-from hintsight.toolkit.file_settings import PythonFile
+from hintsight.toolkit.file_settings import PythonFileName
 from hintsight.user.parameters import split, sweep
 
 SECONDS_PER_ROUND = 5e-5  # of a plain NumPy learner
@@ -36,7 +36,7 @@ class Theorem(Game):
     """A file, and those keys in which its game differs from the study's."""
 
     margin: Margin | Sweep[Margin] | None = Field(None, validation_alias=AliasChoices("margin", "alpha"))
-    file: PythonFile
+    file: PythonFileName
 
 
 def _file_alone(given: Any) -> Any:
