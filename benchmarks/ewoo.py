@@ -31,7 +31,7 @@ def shaken_mirror(dimension: int, horizon: int, noise: float = 0.2) -> Rounds:
 
 
 def ours(action_set: ActionSet, rounds: Rounds, planar: bool = False) -> float:
-    push_tables._table.cache_clear()  # a repeat must not find its hints' tables ready
+    push_tables.push_table.cache_clear()  # a repeat must not find the ball's table ready
     learner = AlgorithmOne(action_set, MARGIN, planar=planar)
     return play(action_set, learner, adversaries.recorded(*rounds, MARGIN), len(rounds[0])).regret[-1]
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -132,8 +133,10 @@ def test_the_error_covers_many_creases():
     assert abs(regret - finer) < error < 2e-6
 
 
-@pytest.mark.parametrize("p", [1.001, 1.05, 1.5])
-@pytest.mark.parametrize("angle", [0, 1e-9, 0.3, np.pi / 2, 2.35, 4])
+ANGLES = [0, 1e-9, 0.3, 1, np.pi / 2, 2, 2.35, 3, 3.5, 4, 5, 6]  # some in each octant
+
+
+@pytest.mark.parametrize(("p", "angle"), [*product([1.001, 1.05, 1.5], ANGLES), (1.05, np.pi / 4)])
 def test_the_table_of_a_virtual_loss_agrees_with_the_push(p, angle):
     ball, (hint, loss) = LpBall(p), adversaries.planar([angle, angle + 1])
     points = polar_grid(ball, 30, 12)[0]
@@ -255,3 +258,11 @@ def test_a_wrong_hint_does_not_move_the_guess():
     learner = DoublingAlgorithmOne(LpBall(2))
     play(LpBall(2), learner, adversaries.periodic([1, 0], [[0, 1], [-1, 0], [0.6, 0.8]], -1), 6)
     assert (learner.guess, learner.restarts) == (0.5, 1)
+
+
+@pytest.mark.parametrize("hint", [[np.nan, 1], [0, np.nan]])
+def test_a_hint_that_is_no_number_is_refused_by_the_table_too(hint):
+    learner = AlgorithmOne(LpBall(1.5), 0.5)
+    learner.act(np.array(hint))
+    with pytest.raises(InputError, match="not finite"):
+        learner.update(np.array([0.0, 1.0]))

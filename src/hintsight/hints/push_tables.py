@@ -1,8 +1,8 @@
-"""Virtual losses on an L_p ball in the plane, from a table that spares each point a root finding.
+"""Virtual losses on an L_p ball in the plane, from one table that spares each point a root finding.
 
-A point's height v·x after the push depends only on its part across v. That function is smooth but at the
-two tangent chords and the two that end on an axis. These are the table's knots, and its grid crowds towards
-them. Each row of the table is one cell's polynomial.
+A point's height v·x after the push depends only on the hint's slope and on the point's offset across v. The ball's
+symmetries bring the slope into [0, 1]. In the offset, the height is smooth but at four knots: the two tangent chords
+and the two that end on an axis. The table is a piecewise polynomial in both, on cells that crowd towards the knots.
 """
 
 import math
@@ -12,103 +12,109 @@ import numpy as np
 from numpy.polynomial import chebyshev, legendre
 
 from hintsight.geometry.action_sets import LpBall
-from hintsight.geometry.oracles import Body, dot, dual_norm_and_direction, reach
+from hintsight.geometry.oracles import Body, dot, power, reach
 from hintsight.numerics.arrays import Array
-from hintsight.numerics.compiled import kernel
+from hintsight.numerics.compiled import kernel, part_of_kernel, round_kernel
+from hintsight.numerics.polynomials import TERMS, add_polynomials
 
 BLOCK = 256  # points handled at once
-SAMPLES = 52  # pushes that are computed from a knot halfway to the next
-CELLS, DEGREE = 56, 5  # into which their interpolant is cut, and of the cells' polynomials
-TINY = 1e-50  # its fourth root keeps a point off the end of the table
-TABLES_KEPT = 2**13  # of 16 kB each
-_SAMPLED, _IN_CELL = legendre.leggauss(SAMPLES)[0], chebyshev.chebpts1(DEGREE + 1)
+SAMPLES = 64  # pushes that are computed from an end of an interval to its middle
+CELLS = 28  # into which their interpolant is cut
+TINY = 1e-50
+_SAMPLED, _IN_CELL = legendre.leggauss(SAMPLES)[0], (1 + chebyshev.chebpts1(TERMS)) / 2
 _HALF = ((1 + _SAMPLED) / 2) ** 4 / 2
-_GRID = np.r_[_HALF, 1 - _HALF[::-1]]
-_NODES = (2 * np.arange(CELLS)[:, None] + 1 + _IN_CELL) / CELLS - 1
+_GRID = np.r_[_HALF, 1 - _HALF]  # each half starts at its end of the interval
+_NODES = 2 * (np.arange(CELLS)[:, None] + _IN_CELL) / CELLS - 1
 # These take a half's samples to their interpolant's values in each cell, and to each cell's polynomial.
 _TO_NODES = legendre.legvander(_NODES, SAMPLES - 1) @ np.linalg.inv(legendre.legvander(_SAMPLED, SAMPLES - 1))
-_TO_POWERS = np.linalg.solve(np.vander(_IN_CELL), _TO_NODES).reshape(-1, SAMPLES).T.copy()
+_TO_POWERS = np.linalg.solve(np.vander(_IN_CELL), _TO_NODES).reshape(-1, SAMPLES)
 
 
-def add_virtual_losses(ball: LpBall, columns: Array, hints: Array, losses: Array, total: Array) -> None:
-    """Adds the ĉ of each hint and loss to `total`, at the points whose coordinates are the rows of `columns`."""
-    for (cosine, sine), (c1, c2) in zip(hints.tolist(), losses.tolist(), strict=True):
-        if cosine == sine == 0:
-            total += c1 * columns[0] + c2 * columns[1]
-        else:
-            along, across = cosine * c1 + sine * c2, sine * c1 - cosine * c2
-            _add_tabulated(columns, cosine, sine, along, across, *_table(ball.p, cosine, sine), total)
+@lru_cache(4)
+def push_table(p: float) -> Array:
+    """The coefficients, by the slope's cell, the slope's power, and then the offset's cell and power."""
+    # Near a slope of 1 the height changes within p − 1, so the slopes' scale is that of ln(p − slope).
+    slopes = p - (p - 1) * (p / (p - 1)) ** (1 - _GRID)
+    in_offset = _pushed_heights(LpBall(p).body, slopes).reshape(-1, SAMPLES) @ _TO_POWERS.T
+    return (_TO_POWERS @ in_offset.reshape(2, SAMPLES, -1)).reshape(2 * CELLS, TERMS, -1)
 
 
-@lru_cache(TABLES_KEPT)
-def _table(p: float, cosine: float, sine: float) -> tuple[Array, Array]:
-    """The knots, and the cells' polynomials."""
-    knots, heights = _push_chords(_ball(p), cosine, sine)
-    return knots, heights.reshape(-1, SAMPLES).dot(_TO_POWERS).reshape(-1, DEGREE + 1)
-
-
-@lru_cache
-def _ball(p: float) -> Body:
-    return LpBall(p).body
+@round_kernel
+def _knots(p: float, slope: float) -> tuple[float, float, float, float]:
+    """For the unit hint (cosine, sine) of this slope, across which a point's offset is sine·x₁ − cosine·x₂."""
+    q, cosine = p / (p - 1), 1 / math.sqrt(1 + slope * slope)
+    extent = cosine * power(1 + power(slope, q), 1 / q)
+    return -extent, -cosine * slope, cosine, extent
 
 
 @kernel(allocates=True)
-def _push_chords(body: Body, cosine: float, sine: float) -> tuple[Array, Array]:
-    """The knots, and the heights after the push on the grid between each two of them."""
-    hint, point, widest, knots = np.empty(2), np.empty(2), np.empty(2), np.empty(4)
-    hint[0], hint[1], point[0], point[1] = cosine, sine, -sine, cosine
-    extent = dual_norm_and_direction(body.p, point, widest)
-    on_first_axis, on_second_axis = -np.sign(cosine) * sine, np.sign(sine) * cosine
-    knots[0], knots[3] = -extent, extent
-    knots[1], knots[2] = min(on_first_axis, on_second_axis), max(on_first_axis, on_second_axis)
-    steps, heights = np.empty((3, len(_GRID))), np.empty((3, len(_GRID)))
-    for k in range(len(_GRID)):
-        for piece in range(3):  # innermost, since the processor overlaps independent root findings
-            width = knots[piece + 1] - knots[piece]
-            for i in range(2):
-                point[i] = (knots[piece] + width * _GRID[k]) * (widest[i] / extent)
-            beyond = 2.5
-            # The reach is concave along the widest chord, so a secant is just beyond the next one.
-            if k >= 2 and width * (_GRID[k - 1] - _GRID[k - 2]) > 1e-9:
-                slope = (steps[piece, k - 1] - steps[piece, k - 2]) / (_GRID[k - 1] - _GRID[k - 2])
-                beyond = min(beyond, steps[piece, k - 1] + slope * (_GRID[k] - _GRID[k - 1]) + 1e-8)
-            # The error is about the last correction's square, unless the ball is close to having corners.
-            steps[piece, k] = reach(body, point, hint, beyond, 2e-6 * (body.p - 1) ** 2)
-            heights[piece, k] = dot(point, hint) - steps[piece, k]
-    return knots, heights
+def _pushed_heights(body: Body, slopes: Array) -> Array:
+    """The heights after the push, by slope, by interval between two knots, and by point of its grid."""
+    hint, point, heights = np.empty(2), np.empty(2), np.empty((len(slopes), 3, len(_GRID)))
+    # A root's error is about the last correction's square, unless the ball is close to having corners.
+    enough = 2e-6 * (body.p - 1) ** 2
+    for row in range(len(slopes)):
+        knots = _knots(body.p, slopes[row])
+        hint[0], hint[1] = knots[2], -knots[1]
+        lean = power(slopes[row], 1 / (body.p - 1))  # the tangent points are multiples of (lean, −1)
+        for piece in range(3):
+            for k in range(len(_GRID)):
+                offset = knots[piece] + (knots[piece + 1] - knots[piece]) * _GRID[k]
+                point[1] = -offset / (hint[0] + hint[1] * lean)
+                point[0] = -lean * point[1]
+                heights[row, piece, k] = dot(point, hint) - reach(body, point, hint, 2.5, enough)
+    return heights
 
 
-@kernel(allocates=True, fastmath={"contract", "nnan", "nsz"})
-def _add_tabulated(
-    columns: Array,
-    cosine: float,
-    sine: float,
-    along: float,
-    across: float,
-    knots: Array,
-    table: Array,
-    total: Array,
+@round_kernel
+def _position(share: float) -> float:
+    """The cell at this share of an interval, plus the place in it as a fraction. A nan is put in the first."""
+    nearest = 2 * min(share, 1 - share)
+    root = math.sqrt(math.sqrt(nearest if nearest > 0 else 0.0))
+    return CELLS * (1 - 1e-14) * root + (CELLS if share > 0.5 else 0.0)
+
+
+@kernel(allocates=True, fastmath={"contract"})
+def add_virtual_losses(
+    p: float, table: Array, columns: Array, hints: Array, losses: Array, total: Array
 ) -> None:
-    """Finds the cells and the places in them, in a loop that vectorises, then evaluates the polynomials."""
-    first, second, third, last = knots[0], knots[1], knots[2], knots[3]
-    scales = 2 / (second - first + TINY), 2 / (third - second + TINY), 2 / (last - third + TINY)
-    cells, places = np.empty(BLOCK, np.uint32), np.empty(BLOCK)
-    for start in range(0, len(total), BLOCK):
-        x1, x2, out = columns[0][start:], columns[1][start:], total[start : start + BLOCK]
-        for i in range(len(out)):
-            y = sine * x1[i] - cosine * x2[i]
-            below = y - (third if y > third else second if y > second else first)
-            above = (last if y > third else third if y > second else second) - y
-            scale = scales[2] if y > third else scales[1] if y > second else scales[0]
-            piece = 2.0 if y > third else 1.0 if y > second else 0.0
-            share = math.sqrt(math.sqrt(max(min(below, above) * scale, TINY)))
-            position = CELLS * (2 * piece + (share if below < above else 2 - share))
-            whole = np.int32(position)
-            cells[i], places[i] = whole, 2 * (position - whole) - 1
-            out[i] += across * y
-        for i in range(len(out)):
-            cell, place = cells[i], places[i]
-            height = table[cell, 0]
-            for power in range(1, DEGREE + 1):
-                height = height * place + table[cell, power]
-            out[i] += along * height
+    """Adds the ĉ of each hint and loss to `total`, at the points whose coordinates are the rows of `columns`."""
+    polynomials, scales = np.empty(table.shape[2]), np.empty(3)
+    starts, places = np.empty(BLOCK, np.int32), np.empty(BLOCK)
+    for h in range(len(hints)):
+        v1, v2, along = hints[h, 0], hints[h, 1], dot(hints[h], losses[h])
+        c1, c2 = losses[h, 0] - along * v1, losses[h, 1] - along * v2  # the part that the push leaves alone
+        slope = min(abs(v1), abs(v2)) / max(abs(v1), abs(v2), TINY)
+        # Each reflection that the hint needs to reach the first octant turns the offset round.
+        mirror = math.copysign(1, v1) * math.copysign(1, v2) * (1 if abs(v1) >= abs(v2) else -1)
+        _fix_slope(p, table, slope, along, polynomials)
+        knots = _knots(p, slope)
+        for piece in range(3):
+            scales[piece] = 1 / (knots[piece + 1] - knots[piece] + TINY)
+        first_scale, second_scale, third_scale = scales[0], scales[1], scales[2]
+        for start in range(0, len(total), BLOCK):
+            x1, x2, out = columns[0][start:], columns[1][start:], total[start : start + BLOCK]
+            for i in range(len(out)):  # a loop of its own, which vectorises
+                offset = mirror * v2 * x1[i] - mirror * v1 * x2[i]
+                knot, scale, skipped = knots[0], first_scale, 0.0
+                if offset > knots[1]:
+                    knot, scale, skipped = knots[1], second_scale, 2.0 * CELLS
+                if offset > knots[2]:
+                    knot, scale, skipped = knots[2], third_scale, 4.0 * CELLS
+                position = skipped + _position((offset - knot) * scale)
+                cell = np.int32(position)
+                starts[i], places[i] = TERMS * cell, position - cell
+                out[i] += c1 * x1[i] + c2 * x2[i]
+            add_polynomials(polynomials, starts, places, out)
+
+
+@part_of_kernel
+def _fix_slope(p: float, table: Array, slope: float, factor: float, polynomials: Array) -> None:
+    """Writes the polynomials in the offset alone, times `factor`."""
+    position = _position(1 - math.log((p - slope) / (p - 1)) / math.log(p / (p - 1)))
+    rows, place = table[int(position)], position - int(position)
+    for j in range(len(polynomials)):
+        value = rows[0, j]
+        for k in range(1, TERMS):
+            value = value * place + rows[k, j]
+        polynomials[j] = factor * value

@@ -7,7 +7,7 @@ import numpy as np
 
 from hintsight.geometry.action_sets import LpBall
 from hintsight.geometry.oracles import dot
-from hintsight.hints.push_tables import add_virtual_losses
+from hintsight.hints.push_tables import add_virtual_losses, push_table
 from hintsight.numerics.arrays import Array
 from hintsight.numerics.compiled import kernel
 
@@ -21,7 +21,7 @@ def virtual_losses(ball: LpBall, hints: Array, losses: Array, points: Array) -> 
         scratch = np.empty((3, max(BLOCK, ball.dimension)))
         _add_euclidean(np.ascontiguousarray(points.T), hints, losses, scratch, total)
     elif ball.dimension == 2:
-        add_virtual_losses(ball, np.ascontiguousarray(points.T), hints, losses, total)
+        add_virtual_losses(ball.p, push_table(ball.p), np.ascontiguousarray(points.T), hints, losses, total)
     else:
         for hint, loss in zip(hints, losses, strict=True):
             total += ball.push(points, hint) @ loss

@@ -1,7 +1,7 @@
 """Numba compilation: a cache that can cost time but never give a wrong result, and cheap calls between kernels.
 
-Every use of Numba's internals is in this file. pyproject.toml bounds its version, and tests/numerics/test_compiled.py
-tests what we rely on.
+Numba's internals are used only here and in polynomials.py. pyproject.toml bounds its version, and the tests of the
+two files cover what we rely on.
 """
 
 import hashlib
