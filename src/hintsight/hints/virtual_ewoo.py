@@ -19,7 +19,7 @@ MAX_SAMPLED_DIMENSION = 20
 REMEMBERED = 8  # rounds, and hints, whose work is kept in case they recur
 # The error allowed in ln Z/β, in units of G·r, by the dimension of the integral.
 TOLERANCE = {1: 2e-7, 2: 2e-7, 3: 3e-5}
-CREASED_TOLERANCE = {1: 2e-7, 2: 6.5e-8, 3: 1e-5}  # for p < 2, where the error stays close to what is allowed
+CREASED_TOLERANCE = {1: 2e-7, 2: 5e-8, 3: 8e-6}  # for p < 2, where the error stays close to what is allowed
 # The regret's error is that of ln Z over β, so rounding alone spoils it once β·G·r is smaller than this.
 SMALLEST_CURVATURE = 1e-9
 

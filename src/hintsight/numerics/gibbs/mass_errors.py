@@ -81,5 +81,7 @@ class MassEstimator:
         measured = abs(gaps.sum()) + 3 * np.linalg.norm(gaps)
         # Two rules may agree by chance, so one measurement may only halve the calibration.
         factor = measured / (errors[rows].sum() + 1e-300)
-        self.calibration = float(np.clip(max(factor, 0.5) * self.calibration, LEAST_CALIBRATION, 1e2))
-        return self(panels)
+        former = self.calibration
+        self.calibration = float(np.clip(max(factor, 0.5) * former, LEAST_CALIBRATION, 1e2))
+        by_rule = first.log_error != first.log_capacity
+        return first._replace(log_error=first.log_error + by_rule * np.log(self.calibration / former))

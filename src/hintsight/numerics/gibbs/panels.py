@@ -111,21 +111,23 @@ class Mesher:
         `may_merge` is given a group's rows, and how often the one panel was halved to give each.
         """
         n, kept, merged = self.rule.dimension, [], []
+        axes = np.eye(n)
         waiting = [
             (np.flatnonzero(panels.chart == chart), np.zeros(n), np.ones(n))
             for chart in range(len(self.charts))
         ]
         while waiting:
             rows, corner, width = waiting.pop()
-            halvings = np.log2(width / panels.width[rows])
             if len(rows) == 1:
                 kept.append(rows[0])
-            elif may_merge(rows, halvings.sum(axis=1)):
+                continue
+            halvings = np.log2(width / panels.width[rows])
+            if may_merge(rows, halvings.sum(axis=1)):
                 merged.append((panels.chart[rows[0]], corner, width))
             else:
                 # Of the axes along which all have been halved, the one that has been halved most.
                 axis = np.argmax(halvings.all(axis=0) * halvings.sum(axis=0))
-                cut = np.eye(n)[axis] * width / 2
+                cut = axes[axis] * width / 2
                 low = panels.corner[rows, axis] < corner[axis] + cut[axis]
                 waiting += [(rows[low], corner, width - cut), (rows[~low], corner + cut, width - cut)]
         if not merged:

@@ -1,5 +1,6 @@
 """Adaptive quadrature that follows a density ∝ exp(−η·F) while F gains a loss each round."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +18,7 @@ CREASED_ORDERS = {**ORDERS, 2: 20}
 REMEMBERED_LOSSES = 8
 # A calibration lasts until the error, or the number of rounds, has grown by this factor.
 CALIBRATED_ERRORS, CALIBRATED_ROUNDS = 4, 16
-FIRST_MERGE = 16  # the round; panels are merged again whenever the rounds have doubled
+FIRST_MERGE = 64  # the round; panels are merged again whenever the rounds have doubled
 LEAST_WEIGHT = 1e-260  # products of smaller ones would be subnormal, and slow
 
 
@@ -31,7 +32,7 @@ class RefinementPolicy(NamedTuple):
 
 SMOOTH = RefinementPolicy(safety=8, checks=16, merging=2)
 # Along creases the nodes are many, and grow almost as fast as the error falls.
-CREASED = RefinementPolicy(safety=1.6, checks=3, merging=6)
+CREASED = RefinementPolicy(safety=1.3, checks=2, merging=4)
 
 
 @dataclass(slots=True)
@@ -109,6 +110,7 @@ class Quadrature:
         self.assess = MassEstimator(self.mesher, rate, creased, LEAST_CALIBRATION if calibrated else 1.0)
         self.rounds, self.version, self.jumps, self._next_calibration = 0, 0, 0.0, 0
         self._remembered: dict[Potential, RememberedLoss] = {}
+        self._recent: deque[Potential] = deque(maxlen=REMEMBERED_LOSSES)
         self._next_merge, self._least_error = FIRST_MERGE, np.inf
         self._adopt(self.mesher.roots())
         self._other_losses = np.zeros(len(self.points))
@@ -120,13 +122,14 @@ class Quadrature:
     def add(self, loss: Potential, at_nodes: Callable[[Potential], Array]) -> None:
         """Adds a loss to F, which `potential` must already include.
 
-        `at_nodes(loss)` gives a new array of its values at `points`. It is not asked again for a loss that recurs.
+        `at_nodes(loss)` gives a new array of its values at `points`. They are kept for a loss that recurs.
         """
         known = self._remembered.get(loss)
-        if known is None and len(self._remembered) < REMEMBERED_LOSSES:
+        if known is None and loss in self._recent and len(self._remembered) < REMEMBERED_LOSSES:
             values = at_nodes(loss)
             known = self._remembered[loss] = RememberedLoss(values, np.exp(-self.rate * values))
         if known is None:
+            self._recent.append(loss)
             values = at_nodes(loss)
             self._other_losses += values
             values *= -self.rate  # in place, since a large mesh is bound by the memory's speed
@@ -137,12 +140,12 @@ class Quadrature:
         self.rounds += 1
         if self._reweigh(factors) and self.rounds < self._next_check:
             return
-        old = self.panels
+        old, old_points = self.panels, self.points
         self.check()
         if self.panels is not old:
             before, after = (
-                _log_sum_exp(self._log_masses(panels) + self.rate * loss(panels.nodes))
-                for panels in (old, self.panels)
+                _log_sum_exp(self._log_masses(panels) + self.rate * loss(points))
+                for panels, points in ((old, old_points), (self.panels, self.points))
             )
             self.jumps += abs(after - before)
 
