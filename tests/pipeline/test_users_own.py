@@ -59,6 +59,10 @@ def test_a_theorem_gets_an_entry_that_follows_the_data_it_reads(built):
     assert ledger(built)["my_claim"]["verdict"] == "refuted"
     assert hintsight(built, "audit", "my_claim", "--replay").returncode == 0
 
+    built.run("other", "--config", "theorems={other: centre.py}")
+    (shown,) = json.loads(hintsight(built, "audit", "other", "--json").stdout)["claims"]
+    assert (shown["verdict"], shown["status"]) == ("refuted", "current")
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ class Audit:
     """All claims, or the one with this `id`, as the results under the working directory have them."""
 
     def __init__(self, id: str | None, preset: str | None) -> None:
-        config = configured({"preset": preset} if preset else {})
+        config = overrides.with_added_theorems(configured({"preset": preset} if preset else {}))
         self.id, self.preset = id, config.preset
         owners = config.claims
         if id and id not in owners:

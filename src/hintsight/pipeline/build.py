@@ -113,7 +113,7 @@ class Build:
         self.jobs = [job for job in jobs if isinstance(job.arguments.get("code"), Code)]
         if self._lock.is_locked:  # so this is no dry run
             judged = [job.name[1] for job in self.jobs if job.name[0] == "judge"]
-            overrides.remember(self.layout, judged, self._given)
+            overrides.remember(self.layout, judged, self._given, self.config)
         return self._stale_jobs()
 
     def _stale_jobs(self) -> list[PlannedJob]:
