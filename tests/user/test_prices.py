@@ -117,6 +117,16 @@ def test_a_download_gives_its_closing_prices(read, site):
         assert np.array_equal(read_prices(pd.read_csv(io.StringIO(SINGLES[site]))), PRICES[:, :1])
 
 
+@pytest.mark.parametrize("price", ["1½", "–3.5", "£2.5"])
+def test_a_price_that_is_not_utf_8_is_refused_and_a_name_is_not(tmp_path, price):
+    path = tmp_path / "prices.csv"
+    path.write_text("Date,Nestlé,B\n2024-01-02,1.5,2\n", "cp1252")
+    assert read_prices(path).tolist() == [[1.5, 2]]
+    path.write_text(f"Date,A,B\n2024-01-02,1.5,{price}\n", "cp1252")
+    with pytest.raises(InputError, match=r"column B, has .* not UTF-8"):
+        read_prices(path)
+
+
 @pytest.mark.parametrize("name", TEXTS)
 def test_a_file_as_people_save_it(read, name):
     assert np.array_equal(read(TEXTS[name]), PRICES)

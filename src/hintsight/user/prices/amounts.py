@@ -9,7 +9,7 @@ import pandas as pd
 from hintsight.errors import InputError
 from hintsight.user.prices.cells import MISSING, refuse
 
-ORNAMENTS = re.compile(r"(?:US|[ACR])?[$€£¥₹\ufffd]|USD|EUR|GBP|CHF|JPY|[\s'’]")
+ORNAMENTS = re.compile(r"(?:US|[ACR])?[$€£¥₹]|USD|EUR|GBP|CHF|JPY|[\s'’]")
 WITH_POINT = r"[-+]?([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?"
 WITH_COMMA = r"[-+]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?"
 ALIKE_DIGITS = str.maketrans("23456789", "11111111")
@@ -58,6 +58,7 @@ def _has_decimal_commas(text: pd.Series, shapes: pd.Series, missing: pd.Series, 
     """Raises InputError unless exactly one decimal mark fits all the cells."""
     point, comma = (shapes.str.fullmatch(pattern) | missing for pattern in (WITH_POINT, WITH_COMMA))
     is_number = (point | comma) & shapes.str.contains(r"\d")
+    refuse(text, shapes.str.contains("\ufffd"), "has {}, which is not UTF-8: save the table as CSV UTF-8")
     refuse(text, ~(is_number | missing), "has {}, which is not a price")
     if not (point.all() or comma.all()):
         refuse(text, ~max(point, comma, key=np.sum), "has {}, whose decimal mark is not that of the others")
