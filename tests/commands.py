@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from hintsight.cli.init import write_workflow
 from hintsight.cli.main import main
-from hintsight.cli.project import write_workflow
 
 
 @dataclass

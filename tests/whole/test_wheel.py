@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hintsight.cli.project import write_workflow
+from hintsight.cli.init import write_workflow
 
 REPOSITORY = Path(__file__).parents[2]
 

@@ -1,35 +1,16 @@
-"""The `audit` command. Every command loads this module, so the slow imports wait until it runs."""
+"""`hintsight audit`: shows the ledger or one claim, replays it, or saves its witness."""
 
-import json
 import sys
-from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from argparse import Namespace
 from typing import Any
 
+from hintsight.cli import audit_replay, outputs
+from hintsight.cli.ledger import Audit, table
 from hintsight.errors import InputError
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.set_defaults(run=run)
-    parser.add_argument("id", nargs="?", metavar="ID", help="a claim, such as thm-4.2")
-    parser.add_argument("--preset", choices=["default", "quick", "long"], help="whose results to read")
-    parser.add_argument(
-        "--full", action="store_true", help="add a claim's rates, certificates, numbers, code and parameters"
-    )
-    parser.add_argument(
-        "--replay",
-        action="store_true",
-        help="run the stored worst case and the certificates again, and compare",
-    )
-    parser.add_argument("--witness", type=Path, metavar="CSV", help="save the worst case's rounds for replay")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+from hintsight.pipeline import stored
 
 
 def run(arguments: Namespace) -> int:
-    from hintsight.cli import audit_replay, outputs
-    from hintsight.cli.ledger import Audit, table
-    from hintsight.pipeline import stored
-
     if arguments.witness and not arguments.id:
         raise InputError("--witness needs a claim, as in: hintsight audit thm-4.2 --witness worst.csv")
     if arguments.full and not arguments.id:
@@ -55,7 +36,7 @@ def run(arguments: Namespace) -> int:
         outputs.save_witness(arguments.witness, rounds)
         shown += f"\n\nSaved the witness's rounds in {arguments.witness}, for hintsight replay."
     if arguments.json:
-        print(json.dumps(content | {"problems": problems}, indent=1))
+        outputs.print_json(content | {"problems": problems})
     elif shown:
         print(shown, flush=True)
     # Last, where a long page leaves the eye.

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from hintsight.user import parameters
+from hintsight.cli import outputs
 from hintsight.user.terminal import aligned, wrapped
 
 if TYPE_CHECKING:
@@ -21,7 +21,19 @@ REPLAY_OPTIONS = {
 }
 
 
-def answers(arguments: Namespace) -> "Answers":
+def run(arguments: Namespace) -> int:
+    outputs.check_witness_path(arguments.witness, outputs.input_files(arguments))
+    answers = _answers(arguments)
+    if arguments.witness:
+        outputs.save_witness(arguments.witness, worst(answers).witness.rounds())
+    if arguments.json:
+        outputs.print_json(summary(answers))
+    else:
+        print(report(answers, arguments))
+    return STATUS[worst(answers).verdict]
+
+
+def _answers(arguments: Namespace) -> "Answers":
     """With `--learner`, the theorem file gives only the bound and the assumptions."""
     from hintsight.checker import linear
     from hintsight.user.options import LINEAR
@@ -67,12 +79,6 @@ def report(answers: "Answers", arguments: Namespace) -> str:
     elif answer.verdict == "refuted":
         parts.append("To save the counterexample as a table, add --witness FILE.csv")
     return "\n\n".join(parts)
-
-
-def inputs(arguments: Namespace) -> list[str]:
-    """The files that the witness must not overwrite."""
-    files = (parameters.split(name)[0] for name in (arguments.theorem, *(arguments.learner or ())))
-    return [(arguments.set or "").removeprefix("ellipsoid:"), *files]
 
 
 def _table(answers: "Answers") -> str:

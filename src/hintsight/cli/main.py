@@ -1,4 +1,4 @@
-"""The `hintsight` command: its arguments, and errors as one line."""
+"""The `hintsight` command: its arguments, and errors as one line. Each subcommand is `run` in its own module."""
 
 import argparse
 import atexit
@@ -7,10 +7,10 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from hintsight.cli import audit, commands
 from hintsight.errors import InputError
 
 SET = (
@@ -66,10 +66,22 @@ def parser() -> Parser:
         added = choices.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog
         )
-        added.set_defaults(run=getattr(commands, name, None))
+        added.set_defaults(command=name)
         return added
 
-    audit.add_arguments(command("audit", "show the ledger, or one claim with its evidence"))
+    audit = command("audit", "show the ledger, or one claim with its evidence")
+    audit.add_argument("id", nargs="?", metavar="ID", help="a claim, such as thm-4.2")
+    audit.add_argument("--preset", choices=["default", "quick", "long"], help="whose results to read")
+    audit.add_argument(
+        "--full", action="store_true", help="add a claim's rates, certificates, numbers, code and parameters"
+    )
+    audit.add_argument(
+        "--replay",
+        action="store_true",
+        help="run the stored worst case and the certificates again, and compare",
+    )
+    audit.add_argument("--witness", type=Path, metavar="CSV", help="save the worst case's rounds for replay")
+    audit.add_argument("--json", action="store_true", help="print JSON")
 
     check = command("check", "try to break your own regret bound", CHECK_STATUS)
     check.add_argument(
@@ -139,7 +151,11 @@ def parser() -> Parser:
     replay.add_argument("--curve", type=Path, metavar="FILE", help="save regret and bound by round, as CSV")
     replay.add_argument("--plot", type=Path, metavar="FILE", help="save a plot, as .png, .pdf or .svg")
 
-    minimax = command("minimax", "decide the dichotomy and compute the exact value for your losses", LIMITS)
+    minimax = command(
+        "minimax",
+        "decide the dichotomy and compute the exact value for your losses",
+        LIMITS,
+    )
     minimax.add_argument(
         "losses", metavar="LOSSES", help="a table with columns c1...cd, or an .npz with losses"
     )
@@ -172,7 +188,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has Greek
     try:
         arguments = parser().parse_args(argv)
-        status = arguments.run(arguments)
+        status = import_module(f"hintsight.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has seen enough, as head does. Python would complain again when it flushes at exit.

@@ -1,12 +1,24 @@
-"""Files that commands write."""
+"""What commands write: files, and JSON."""
 
+import json
+from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from hintsight.errors import InputError
 from hintsight.pipeline import files
-from hintsight.user.parameters import names_a_file
+from hintsight.user.parameters import names_a_file, split
+
+
+def print_json(content: dict[str, Any]) -> None:
+    print(json.dumps(files.plain(content), indent=1))
+
+
+def input_files(arguments: Namespace) -> list[str]:
+    """What may be a file among the set, the theorem and the learners of `check` or `replay`."""
+    named = (split(name)[0] for name in (arguments.theorem or "", *(arguments.learner or ())))
+    return [(arguments.set or "").removeprefix("ellipsoid:"), *named]
 
 
 def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[str]) -> None:

@@ -1,12 +1,13 @@
-"""`hintsight replay`: what it checks before it plays, and what it prints."""
+"""`hintsight replay`: runs learners on a table, and prints and saves their regrets."""
 
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from hintsight.cli.outputs import refuse_overwriting
+from hintsight.cli import outputs
 from hintsight.errors import InputError
-from hintsight.user import parameters
-from hintsight.user.terminal import aligned
+from hintsight.pipeline import files
+from hintsight.user import tables
+from hintsight.user.terminal import aligned, progress_bar
 from hintsight.user.wording import counted
 
 if TYPE_CHECKING:
@@ -16,17 +17,33 @@ PLOT_FORMATS = (".png", ".pdf", ".svg")
 Lines = list[tuple[str, str]]
 
 
-def check_outputs(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     if arguments.plot and arguments.plot.suffix.lower() not in PLOT_FORMATS:
         raise InputError(f"the plot's name must end in {', '.join(PLOT_FORMATS)}, unlike {arguments.plot}")
-    files = (parameters.split(learner)[0] for learner in arguments.learner)
-    inputs = (
-        arguments.rounds,
-        (arguments.set or "").removeprefix("ellipsoid:"),
-        arguments.theorem or "",
-        *files,
-    )
-    refuse_overwriting((arguments.curve, arguments.plot), inputs)
+    inputs = [arguments.rounds, *outputs.input_files(arguments)]
+    outputs.refuse_overwriting((arguments.curve, arguments.plot), inputs)
+    with progress_bar("replay") as progress:
+        arrays = tables.read(arguments.rounds, "losses", "hints")
+        # Only now, so that a bad file is refused before Numba loads.
+        from hintsight.cli import curves
+        from hintsight.user import theorems
+        from hintsight.user.replay import OPTIONS, replay
+        from hintsight.user.rounds import Rounds
+
+        rounds = Rounds.of(*arrays)
+        del arrays  # the hints may have been copied
+        options = {name: getattr(arguments, name) for name in OPTIONS}
+        results = replay(rounds, theorems.resolve(arguments.learner, arguments.theorem), options, progress)
+    if arguments.json:
+        summaries = [result.summary() for result in results]
+        outputs.print_json({"learners": summaries} if len(results) > 1 else summaries[0])
+    else:
+        print(several_learners(results) if len(results) > 1 else one_learner(results[0]))
+    if arguments.curve:
+        files.write(arguments.curve.resolve(), curves.table(results))
+    if arguments.plot:
+        files.write(arguments.plot.resolve(), curves.plot(results, arguments.plot.suffix[1:].lower()))
+    return 0
 
 
 def one_learner(result: "Replay") -> str:

@@ -1,5 +1,6 @@
-"""Writes a project's folder, for those who installed the package without its repository."""
+"""`hintsight init`: writes a project folder, for those who installed the package without its repository."""
 
+from argparse import Namespace
 from pathlib import Path
 
 from hintsight.errors import InputError
@@ -19,6 +20,12 @@ include: SHIPPED / "Snakefile"
 
 workflow.default_target = "all"
 """
+
+
+def run(arguments: Namespace) -> int:
+    write_workflow(arguments.folder)
+    print(f"Wrote the workflow into {arguments.folder}. Run there: snakemake --cores all")
+    return 0
 
 
 def write_workflow(folder: Path) -> None:
