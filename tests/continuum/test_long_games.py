@@ -55,7 +55,7 @@ def test_dual_averaging_reaches_six_digits_and_a_coarse_game_stays_within_its_er
 
 
 def test_the_api_shows_its_progress_on_a_terminal_only(monkeypatch, capsys):
-    monkeypatch.setattr("hintsight.user.continuum.PATIENCE", 0)
+    monkeypatch.setattr("hintsight.user.continuum.PROGRESS_DELAY", 0)
     api.hedge(LINE, affine([[1.0]]))
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(sys, "stderr", type("Terminal", (io.StringIO,), {"isatty": lambda _: True})())

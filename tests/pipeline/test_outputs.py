@@ -12,6 +12,7 @@ import pypdfium2
 import pytest
 
 from hintsight.report.figures import Drawing
+from hintsight.report.figures.rendering import render
 from hintsight.report.page import Page
 
 
@@ -46,7 +47,7 @@ def test_a_figure_comes_with_the_data_that_it_shows(original):
 )
 def test_a_figure_has_the_venues_width_and_no_type_3_font(venue, width, inches):
     drawing = Drawing(lambda _, canvas: canvas.subplots().set(xlabel=r"$\alpha$"), "name", "", width=width)
-    pdf = drawing.render(None, Page(venue))["pdf"]
+    pdf = render(drawing, None, Page(venue))["pdf"]
     assert pypdfium2.PdfDocument(pdf)[0].get_width() == pytest.approx(72 * inches, abs=1e-3)
     assert b"/Type3" not in pdf
 

@@ -15,6 +15,7 @@ from hintsight.audit.checks import at_most
 from hintsight.audit.claims import BEYOND, HEDGE_PAPER, HINT_PAPER, Claim, Finding, Witness
 from hintsight.pipeline import files
 from hintsight.report.figures import Drawing
+from hintsight.report.figures.rendering import render
 from hintsight.report.page import Page
 from hintsight.steps import judge, ledger, numbers, site, tabulate
 
@@ -110,8 +111,8 @@ def made(tmp_path_factory):
     with contextlib.chdir(folder := tmp_path_factory.mktemp("made")):
         factors = {"name": "factors", "caption": "Of $R$.", "rows": [{"Factor": r"$\alpha$", "$|V|$": 1e-9}]}
         findings = "results/findings/toy.json"
-        files.write_json(findings, {"study": "toy", "jobs": 1, "claims": entries(), "tables": [factors]})
-        drawn = Drawing(two_panels, "lines", "Both. (a) One. (b) Two.", ["rate"]).render(None, Page())
+        files.write_json(findings, {"study": "toy", "claims": entries(), "tables": [factors]})
+        drawn = render(Drawing(two_panels, "lines", "Both. (a) One. (b) Two.", ["rate"]), None, Page())
         for name, content in drawn.items():
             files.write(
                 f"figures/{name.replace('/', '/lines/') if '/' in name else f'lines.{name}'}", content

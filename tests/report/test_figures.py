@@ -11,6 +11,7 @@ from matplotlib.colors import to_hex
 from hintsight.errors import InputError
 from hintsight.report import panel_files, style
 from hintsight.report.figures import Drawing
+from hintsight.report.figures.rendering import render
 from hintsight.report.page import Page
 
 NAMES = (
@@ -44,7 +45,7 @@ DRAWING = Drawing(three_panels, "name", CAPTION)
 
 @pytest.fixture(scope="module")
 def files():
-    return DRAWING.render(0.0, Page())
+    return render(DRAWING, 0.0, Page())
 
 
 def page_of(pdf):
@@ -81,7 +82,7 @@ def test_the_data_names_its_axes(files):
 
 
 def test_the_last_digits_of_the_data_do_not_reach_the_bytes(files):
-    assert DRAWING.render(1e-11, Page())["pdf"] == files["pdf"]
+    assert render(DRAWING, 1e-11, Page())["pdf"] == files["pdf"]
 
 
 def test_a_pdf_is_kept_only_if_a_position_was_rounded_the_other_way():
@@ -90,7 +91,7 @@ def test_a_pdf_is_kept_only_if_a_position_was_rounded_the_other_way():
             axes = canvas.subplots(subplot_kw={"xlim": (0, 1), "ylim": (0, 1), "xticks": [], "yticks": []})
             axes.plot(np.linspace(0, 1, 50), height * np.linspace(0, 1, 50) ** 2, "o-", color=colour)
 
-        made = Drawing(draw, "name", "").render(None, Page(), earlier)
+        made = render(Drawing(draw, "name", ""), None, Page(), earlier)
         return made["pdf"], made["png"]
 
     first = line(0.5)
@@ -143,4 +144,4 @@ def test_a_mistake_in_a_style_file_is_named(tmp_path, line, cause):
 def test_numbers_in_text_are_not_rounded(tmp_path):
     (tmp_path / "mine.mplstyle").write_text("pdf.fonttype: 3")
     drawing = Drawing(lambda _, canvas: canvas.subplots().set(xlabel="at 0.1234567 −1"), "name", "")
-    assert "0.1234567" in words(drawing.render(None, Page(style=str(tmp_path / "mine.mplstyle")))["pdf"])
+    assert "0.1234567" in words(render(drawing, None, Page(style=str(tmp_path / "mine.mplstyle")))["pdf"])

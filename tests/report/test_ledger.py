@@ -70,7 +70,6 @@ def test_a_card_says_what_changes_what_proves_it_and_why_there_is_no_verdict(cla
     assert "rate-printed (refuted). Error in the Hedge paper. Only a constant" in shown["rate"]
     assert "Theorem B and Appendix B.2" in shown["beyond"] and "Someone's" in shown["beyond"]
     assert "inconclusive. It has no control" in shown["textbook"]
-    assert claims["rate"]["corrects"] == ["rate-printed"]
     assert "holds" not in cards.markdown(cards.certificates(claims["rate-printed"]))
 
 

@@ -15,6 +15,7 @@ from hintsight.pipeline.config import validate
 from hintsight.pipeline.layout import Layout
 from hintsight.pipeline.provenance import Study
 from hintsight.report import cards, tables
+from hintsight.report.figures.rendering import render
 from hintsight.report.page import Page
 from hintsight.report.site import markup
 from hintsight.studies.comparison import claims, figures
@@ -125,7 +126,7 @@ def test_a_name_stays_text_everywhere(learners):
     html = markup.markdown(cards.markdown_table(rows))
     assert ">a_b&amp;c%</td>" in html and r">_$\x$&lt;b&gt;</td>" in html
     assert [row["Learner"] for row in csv.DictReader(io.StringIO(tables.as_csv(rows)))][-2:] == [NAME, odd]
-    drawn = csv.DictReader(io.StringIO(figures.curves.render(results, Page())["csv"]))
+    drawn = csv.DictReader(io.StringIO(render(figures.curves, results, Page())["csv"]))
     assert {NAME, odd} <= {row["series"].strip() for row in drawn}
 
 

@@ -196,10 +196,10 @@ def test_compressed_tables_and_single_arrays_are_read(tmp_path):
             read(tmp_path / name)
 
 
-@pytest.mark.parametrize(("suffix", "format"), [(".pkl", "pickle"), (".json", "JSON"), (".zip", "zip")])
-def test_another_format_is_named(path, suffix, format):
+@pytest.mark.parametrize("suffix", [".pkl", ".json", ".zip"])
+def test_another_format_is_named(path, suffix):
     {".pkl": FRAME.to_pickle, ".json": FRAME.to_json, ".zip": FRAME.to_csv}[suffix](path.with_suffix(suffix))
-    with pytest.raises(InputError, match=f"{format} files are not read"):
+    with pytest.raises(InputError, match=f"a {suffix} file is no text table, save it as CSV"):
         read(path.with_suffix(suffix))
 
 

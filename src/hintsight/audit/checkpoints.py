@@ -1,5 +1,7 @@
 """The rounds at which curves are saved."""
 
+import math
+
 import numpy as np
 
 from hintsight.numerics.arrays import Array
@@ -14,3 +16,8 @@ def checkpoints(horizon: int) -> Array:
     grid = {m << k for m in (8, 10, 12, 14) for k in range(horizon.bit_length())}
     decades = {10**k for k in range(len(str(horizon)))}
     return np.array(sorted(t for t in {1, 2, 4, 6, horizon} | grid | decades if t <= horizon))
+
+
+def ladder(horizon: int) -> list[int]:
+    """The horizon, after its half, its quarter and so on down to 1."""
+    return sorted({math.ceil(horizon / 2**halvings) for halvings in range(horizon.bit_length() + 1)})

@@ -86,8 +86,8 @@ class Climber:
             trial = game.play(plan, self.draws)
         except InputError as error:
             archive.work += game.work(plan.horizon)
-            if excuse := game.excuse(plan):
-                archive.notes.add(excuse)
+            if reason := game.why_skipped(plan):
+                archive.notes.add(reason)
             else:
                 archive.faults.setdefault(plan.horizon, Fault(plan, str(error)))
             return None

@@ -9,11 +9,11 @@ from hintsight.checker.archive import Archive
 from hintsight.checker.game import Game, Plan
 from hintsight.checker.schedule import Schedule
 from hintsight.checker.search import search
-from hintsight.checker.verdict import Judge, report
+from hintsight.checker.verdict import Judge, raise_fault
 from hintsight.checker.workers import Workers
 from hintsight.errors import InputError
 from hintsight.user.options import flag, positive, whole_number
-from hintsight.user.terminal import PATIENCE, progress_bar
+from hintsight.user.terminal import PROGRESS_DELAY, progress_bar
 
 WORTH_A_PROCESS = 150_000  # a smaller budget is spent before one has started
 CLOSE_CALL = 0.93  # the ratio from which a little more work may break the bound
@@ -49,7 +49,7 @@ def run(
             return judge.of_late_rounds(given) if up_to_constant else judge.of_plan(given)
     with (
         Workers(game, recipe, horizon, seed, cores) as workers,
-        progress_bar(f"check {theorem.contestant.name}", PATIENCE) as progress,
+        progress_bar(f"check {theorem.contestant.name}", PROGRESS_DELAY) as progress,
         theorem.running(),
     ):
         share = 0.4 if game.runs.is_random else 1  # the rest buys the runs of the verdict
@@ -60,6 +60,6 @@ def run(
         search(schedule, workers.run_all, progress, stop=not up_to_constant)
         if not archive.worst:  # every game failed
             if fault := archive.faults.get(horizon):
-                report(game, fault.plan, fault.message)
+                raise_fault(game, fault.plan, fault.message)
             raise InputError(f"no game could be played. {' '.join(archive.notes)}")
         return judge.up_to_constant(archive) if up_to_constant else judge.of_search(archive)

@@ -78,7 +78,7 @@ class Game(Protocol):
         Raises InputError if the learner or the bound fails. Only a `thorough` score is fit to be reported.
         """
 
-    def paid(self, trial: Trial, rng: np.random.Generator | None) -> Array:
+    def cumulative_loss(self, trial: Trial, rng: np.random.Generator | None) -> Array:
         """The learner's cumulative loss in one more run of the trial's rounds."""
 
     def fixed(self, trial: Trial) -> Plan:
@@ -89,5 +89,5 @@ class Game(Protocol):
 
     def describe(self, plan: Any) -> str: ...
 
-    def excuse(self, plan: Any) -> str:
+    def why_skipped(self, plan: Any) -> str:
         """Why a failure of the learner or the bound in this plan is no fault, if it is none."""

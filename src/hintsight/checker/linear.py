@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any
 
 from hintsight.checker import engine, replays
@@ -14,7 +13,7 @@ from hintsight.errors import InputError
 from hintsight.user import options as user_options
 from hintsight.user import theorems
 from hintsight.user.assumptions import Assumptions
-from hintsight.user.parameters import Parameters
+from hintsight.user.parameters import Parameters, sweep
 from hintsight.user.rounds import Rounds
 from hintsight.user.theorems import Theorem
 
@@ -73,10 +72,8 @@ def check_each(
 
 
 def _swept(options: dict[str, Any]) -> list[dict[str, Any]]:
-    lists = {key: options[key] for key in SWEPT if isinstance(options.get(key), list | tuple)}
-    if not all(lists.values()):
-        raise InputError("a list of dimensions or margins is empty")
-    return [options | dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
+    lists = {key: list(options[key]) for key in SWEPT if isinstance(options.get(key), list | tuple)}
+    return [options | choice for choice in sweep(lists)]
 
 
 def _game(theorem: Theorem, options: dict[str, Any]) -> LinearGame:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hintsight.checker.answer import Answer
 from hintsight.user.assumptions import Assumptions
-from hintsight.user.learners import Contestant, known
+from hintsight.user.learners import Contestant, game_constants
 from hintsight.user.parameters import as_code
 from hintsight.user.theorems import Theorem
 
@@ -51,7 +51,7 @@ def linear_call(
 def continuum_call(contestant: Contestant, setting: "Setting") -> str:
     learner = "learner"
     if not contestant.is_object:
-        constants = {name: repr(value) for name, value in known(setting).items()}
+        constants = {name: repr(value) for name, value in game_constants(setting).items()}
         constants |= {"domain": "domain", "rng": "np.random.default_rng()"}
         parameters = {name: as_code(name, value) for name, value in contestant.parameters.items()}
         takes_domain, given = contestant.constructor.call_for(constants, parameters)

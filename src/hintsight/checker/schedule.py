@@ -1,9 +1,9 @@
 """Which tasks the search runs, and with how much work."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hintsight.audit.checkpoints import ladder
 from hintsight.checker.archive import Archive
 from hintsight.checker.climbing import SEARCH_RUNS, Task
 from hintsight.checker.game import Game
@@ -13,11 +13,6 @@ MET = 0.999  # a ratio that meets the bound exactly. It seldom rises, so it gets
 MOST_PASSES, GAMES_IN_A_PASS = 5, 3000
 
 Generations = Iterator[list[Task]]
-
-
-def ladder(horizon: int) -> list[int]:
-    """The horizon, after its half, its quarter and so on down to 1."""
-    return sorted({math.ceil(horizon / 2**halvings) for halvings in range(horizon.bit_length() + 1)})
 
 
 @dataclass(frozen=True)

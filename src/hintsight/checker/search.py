@@ -47,7 +47,7 @@ def _play_in_full(game: Game, archive: Archive, plan: Plan) -> None:
     try:
         trial = game.play(plan, draws(0, "promotion", 2 * SEARCH_RUNS), thorough=True)
     except InputError as error:
-        if not game.excuse(plan):
+        if not game.why_skipped(plan):
             archive.faults.setdefault(archive.horizon, Fault(plan, str(error)))
         return
     archive.count(trial)

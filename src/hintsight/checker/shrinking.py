@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from hintsight.audit.checkpoints import ladder
 from hintsight.checker.game import Game, Plan, Trial
-from hintsight.checker.schedule import ladder
 from hintsight.errors import InputError
 
 CLEARLY = 1.01  # a ratio that shows at a glance

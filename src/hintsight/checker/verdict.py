@@ -9,12 +9,12 @@ from typing import NoReturn
 
 import numpy as np
 
+from hintsight.audit.checkpoints import ladder
 from hintsight.audit.scores import Score
 from hintsight.checker import growth
 from hintsight.checker.answer import Answer, Case, Constant, Growth
 from hintsight.checker.archive import Archive
 from hintsight.checker.game import Game, Plan, Trial
-from hintsight.checker.schedule import ladder
 from hintsight.checker.shrinking import shrink
 from hintsight.errors import InputError
 from hintsight.user.runs import FEWEST_RUNS, draws
@@ -141,7 +141,7 @@ class Judge:
         return trial
 
     def _refuse_memory(self, trial: Trial) -> None:
-        self.game.runs.refuse_memory(partial(self.game.paid, trial))
+        self.game.runs.refuse_memory(partial(self.game.cumulative_loss, trial))
 
     def _play(self, plan: Plan, runs: int = CHOOSING_RUNS) -> Trial:
         return self.game.play(plan, draws(self.seed, "choice", runs), thorough=True)
@@ -187,7 +187,7 @@ class Judge:
         if fault := archive.faults.get(archive.horizon):
             if answer.verdict != "refuted":
                 game = self.game.describe(fault.plan)
-                report(self.game, fault.plan, f"{fault.message}, in this game: {game}")
+                raise_fault(self.game, fault.plan, f"{fault.message}, in this game: {game}")
             notes.append(f"Another fault: {fault.message}.")
         shorter = [
             elite.plan.horizon
@@ -223,7 +223,7 @@ class Judge:
         return [self._play(plan.lasting(horizon)).score for horizon in horizons]
 
 
-def report(game: Game, plan: Plan, message: str) -> NoReturn:
+def raise_fault(game: Game, plan: Plan, message: str) -> NoReturn:
     """Raises the fault of a plan's game. It is played again, as the place in the user's code stays in a worker."""
     try:
         game.play(plan, [0])

@@ -50,7 +50,7 @@ def _existing_file(path: str) -> str:
     return str(Path(path).expanduser())
 
 
-class Run(BaseModel):
+class TopLevelKeys(BaseModel):
     preset: Literal["default", "quick", "long"] = "default"
     venue: Literal["neurips", "icml"] = "neurips"
     width: Annotated[float, BeforeValidator(_inches)] | None = None
@@ -172,10 +172,10 @@ def overridden(raw: Record, overrides: Record) -> Record:
 def validate(raw: Record) -> Config:
     """Makes each study's settings. Its own section overrides the shared keys, which override the preset."""
     names = catalogue.study_names()
-    if taken := {*Run.model_fields, *SHARED_KEYS} & set(names):
+    if taken := {*TopLevelKeys.model_fields, *SHARED_KEYS} & set(names):
         raise InputError(f"studies/{taken.pop()} has the name of a config key: rename the folder")
-    _refuse_unknown(raw, [*Run.model_fields, *SHARED_KEYS, *names], "")
-    run, studies = _parse(Run, raw), {}
+    _refuse_unknown(raw, [*TopLevelKeys.model_fields, *SHARED_KEYS, *names], "")
+    run, studies = _parse(TopLevelKeys, raw), {}
     for name in names:
         model, own = catalogue.settings_class(name), {} if raw.get(name) is None else raw[name]
         if not isinstance(own, dict):

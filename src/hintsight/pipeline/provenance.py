@@ -16,7 +16,7 @@ from hintsight.study import Job, Record, StudySettings
 
 NUMERICAL = ("numpy", "scipy", "numba", "llvmlite", "cvxpy", "clarabel", "highspy")
 JUDGING = (*NUMERICAL, "python-flint")
-DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "tueplots", "pillow", "pylatexenc", "pypdf", "pypdfium2")
+DRAWING = (*NUMERICAL, "matplotlib", "seaborn", "pillow", "pylatexenc", "pypdf", "pypdfium2")
 _version = cache(version)
 
 

@@ -1,4 +1,4 @@
-"""The look of every figure: a venue's sizes, fonts that need no TeX, and lines that survive greyscale."""
+"""The look of every figure: fonts that need no TeX, and lines that survive greyscale."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,6 @@ import seaborn as sns
 from cycler import cycler
 from matplotlib import RcParams, rcParams
 from matplotlib.axes import Axes
-from tueplots import fontsizes
 
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array
@@ -43,7 +42,6 @@ BOUND: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.9}
 GUIDE: dict[str, Any] = {"color": "0.45", "linestyle": ":", "linewidth": 0.8}
 BAND: dict[str, Any] = {"alpha": 0.2, "linewidth": 0}
 
-FONT_SIZES = {"neurips": fontsizes.neurips2024(), "icml": fontsizes.icml2024(default_smaller=0)}
 # The page sets a figure's size, whatever a style says.
 LAYOUT = {"savefig.bbox": "standard", "figure.autolayout": False, "figure.constrained_layout.use": False}
 
@@ -76,7 +74,7 @@ def literal(name: str) -> str:
 
 def for_page(page: Page) -> list[Any]:
     """Styles to apply in turn. Starting from the defaults keeps a user's matplotlibrc out of the bytes."""
-    return ["default", _default_style(page.venue), _read_style(page.style) if page.style else {}, LAYOUT]
+    return ["default", _default_style(), _read_style(page.style) if page.style else {}, LAYOUT]
 
 
 def _read_style(file: str) -> dict[Any, Any]:
@@ -94,12 +92,12 @@ def _read_style(file: str) -> dict[Any, Any]:
     return {key: value for key, value in dict.items(settings) if key != "backend"}
 
 
-def _default_style(venue: str) -> dict[Any, Any]:
+def _default_style() -> dict[Any, Any]:
     thin = ("axes.linewidth", "xtick.major.width", "ytick.major.width", "patch.linewidth")
     return {
         **sns.axes_style("ticks"),
         # The other sizes follow this one, so that a style file need set no more.
-        "font.size": FONT_SIZES[venue]["font.size"],
+        "font.size": 9,
         **dict.fromkeys(("axes.labelsize", "axes.titlesize"), "medium"),
         **dict.fromkeys(("xtick.labelsize", "ytick.labelsize"), "small"),
         **dict.fromkeys(("legend.fontsize", "legend.title_fontsize"), "small"),

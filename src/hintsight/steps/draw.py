@@ -8,6 +8,7 @@ from hintsight.pipeline.staleness import Undeclared
 from hintsight.pipeline.store import load_results
 from hintsight.report import panel_files
 from hintsight.report.figures import Drawing
+from hintsight.report.figures.rendering import render
 from hintsight.report.page import Page
 from hintsight.study import Record
 
@@ -21,7 +22,7 @@ def run(figure: str, study: str, settings: Record, data: list[str], preset: str,
         (drawing,) = (found for found in drawings if found.name == figure)
         results = load_results(study, settings, data)
         drawing = replace(drawing, claims=drawing.claims or results.settings.claim_ids())
-        made = drawing.render(results, Page(**page), earlier)
+        made = render(drawing, results, Page(**page), earlier)
     panels = {
         name.removeprefix("panels/"): made.pop(name) for name in list(made) if name.startswith("panels/")
     }

@@ -22,8 +22,7 @@ def run(study: str, settings: Record, data: list[str], findings: str) -> None:
         made = list(zip(results.settings.jobs(), data, strict=True))
     for judged in entries:
         judged["data"] = [path for job, path in made if job.experiment in judged["experiments"]]
-    about = {"study": study, "settings": settings, "jobs": len(data)}
-    files.write_json(findings, about | {"claims": entries, "tables": tables})
+    files.write_json(findings, {"study": study, "settings": settings, "claims": entries, "tables": tables})
 
 
 def entry(claim: Claim, results: StudyResults) -> Record:

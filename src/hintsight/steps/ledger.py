@@ -17,7 +17,6 @@ def run(preset: str, findings: list[str], page: Record) -> None:
             raise InputError(
                 f"{claim['id']} is corrected_by {claim['corrected_by']}, but there is no such claim"
             )
-        claim["corrects"] = [other["id"] for other in ledger.corrected(claim, claims)]
     files.write_json(layout.audit, {"claims": claims})
     for table in tables.of_the_ledger(claims):
         table.write(layout.tables, Page(**page))

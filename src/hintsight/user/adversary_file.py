@@ -12,7 +12,7 @@ from hintsight.hints.players import Adversary
 from hintsight.hints.terms import Terms
 from hintsight.numerics.arrays import Array, table
 from hintsight.user.classes import Constructor
-from hintsight.user.learners import known
+from hintsight.user.learners import game_constants
 from hintsight.user.parameters import split
 from hintsight.user.python_file import PythonFile
 
@@ -31,7 +31,7 @@ class AdversaryFile:
         self.is_random = "rng" in self.constructor.arguments
 
     def start(self, terms: Terms, rng: np.random.Generator) -> Adversary:
-        given, round = known(terms) | {"rng": rng, "terms": terms}, 0
+        given, round = game_constants(terms) | {"rng": rng}, 0
         with self.file.running():
             player = self.constructor(terms.action_set.copy(), given, copy.deepcopy(self.parameters))
 

@@ -9,7 +9,7 @@ from typing import Any
 from hintsight.errors import InputError
 from hintsight.user.parameters import Parameters
 
-SET_NAMES = ("action_set", "domain", "terms")
+SET_NAMES = ("action_set", "domain")
 
 
 class Constructor:

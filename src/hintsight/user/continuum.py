@@ -11,7 +11,7 @@ from hintsight.continuum.losses.sequences import Losses
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics import seeds
-from hintsight.user.terminal import PATIENCE, progress_bar
+from hintsight.user.terminal import PROGRESS_DELAY, progress_bar
 
 
 def play(
@@ -40,7 +40,7 @@ def play(
         loss_bound = declared_bound if loss_bound is None else loss_bound
         lipschitz = declared_slope if lipschitz is None else lipschitz
     rng = seeds.generator(seed, "hedge")
-    with progress_bar(type(learner).__name__, PATIENCE) as progress:
+    with progress_bar(type(learner).__name__, PROGRESS_DELAY) as progress:
         return game.play(
             domain,
             learner,

@@ -59,9 +59,9 @@ class Contestant:
         """Hold this while its learners play, so that a file's imports are its own."""
         return self.file.running() if self.file else nullcontext()
 
-    def told(self, terms: "Terms | Setting") -> Parameters:
+    def parameter_values(self, terms: "Terms | Setting") -> Parameters:
         """The value that each of its parameters has in a game on these terms."""
-        return ({} if self.is_object else self.constructor.defaults) | known(terms) | self.parameters
+        return ({} if self.is_object else self.constructor.defaults) | game_constants(terms) | self.parameters
 
     def make(self, terms: "Terms | Setting", rng: np.random.Generator | None = None) -> Any:
         """A learner that has played no round. Given `rng`, any generator that it is handed draws from that."""
@@ -70,11 +70,11 @@ class Contestant:
         if self.is_object:
             return self._state.copy(rng) if self._state.content else _only_once(self.source)
         parameters = self._state.copy(rng) if self.parameters and self._state.content else self.parameters
-        given = known(terms)
+        given = game_constants(terms)
         if "rng" in self.constructor.arguments:
             given["rng"] = rng or seeds.generator(0, "learner")
         if isinstance(terms, Terms):
-            return self.constructor(terms.action_set.copy(), given | {"terms": terms}, parameters)
+            return self.constructor(terms.action_set.copy(), given, parameters)
         return self.constructor(terms.domain, given | {"domain": terms.domain, "setting": terms}, parameters)
 
     def start(self, terms: Terms, rng: np.random.Generator | None = None, bandit: bool = False) -> Any:
@@ -95,7 +95,7 @@ class Contestant:
         return Snapshot(self.source if self.is_object else self.parameters)
 
 
-def known(terms: "Terms | Setting") -> Parameters:
+def game_constants(terms: "Terms | Setting") -> Parameters:
     """The constants of a game, for a constructor or a bound that names them."""
     constants = {"horizon": terms.horizon, "loss_bound": terms.loss_scale}
     if not isinstance(terms, Terms):
@@ -107,7 +107,7 @@ def resolve(given: Any, parameters: Parameters | None = None) -> list[Contestant
     """One contestant for each learner and each value of a swept parameter.
 
     `given` is a built-in's name or a file's path, either with parameters as in `mine.py:trust=[0.1,0.5]`;
-    a class or function that takes the action set; a function of `terms`; an object; or a list of these.
+    a class or function that takes the action set; an object; or a list of these.
     """
     parameters = parameters or {}
     if isinstance(given, list | tuple):

@@ -12,7 +12,7 @@ from hintsight.user import sets, tables, theorems
 from hintsight.user.parameters import Parameters
 from hintsight.user.rounds import Rounds
 from hintsight.user.rows import refuse_summaries
-from hintsight.user.terminal import PATIENCE, progress_bar
+from hintsight.user.terminal import PROGRESS_DELAY, progress_bar
 
 
 def read_rounds(path: Path | str) -> list[Array]:
@@ -55,7 +55,7 @@ def replay(
         "runs": runs,
         "seed": seed,
     }
-    with progress_bar("replay", PATIENCE) as progress:
+    with progress_bar("replay", PROGRESS_DELAY) as progress:
         results = replaying.replay(Rounds.of(losses, hints), found, options, progress)
     swept = any(isinstance(value, list) for value in (parameters or {}).values())
     return results if isinstance(learner, list | tuple) or swept or len(results) > 1 else results[0]
@@ -65,5 +65,5 @@ def minimax(losses: ArrayLike, action_set: sets.SetLike, horizon: int) -> values
     """The dichotomy, its certificate and the exact value for the rows of `losses`, as `hintsight minimax`."""
     refuse_summaries(losses, "the losses")
     rows = table(losses, "the losses")
-    with progress_bar("minimax", PATIENCE) as progress:
+    with progress_bar("minimax", PROGRESS_DELAY) as progress:
         return values.minimax(sets.action_set(action_set, rows.shape[1]), rows, horizon, progress)

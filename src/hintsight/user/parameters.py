@@ -33,8 +33,8 @@ def names_a_file(text: str) -> bool:
 def sweep(parameters: Parameters) -> list[Parameters]:
     """One choice for each entry of a list, and every combination if there are several lists."""
     choices = [value if isinstance(value, list) else [value] for value in parameters.values()]
-    if not all(choices):
-        raise InputError("a parameter's list of values is empty")
+    if [] in choices:
+        raise InputError(f"the list of values for {list(parameters)[choices.index([])]} is empty")
     return [dict(zip(parameters, values, strict=True)) for values in itertools.product(*choices)]
 
 

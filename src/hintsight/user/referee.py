@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from hintsight.audit.checkpoints import ladder
 from hintsight.audit.scores import STANDARD_ERRORS, Score
 from hintsight.errors import InputError
 from hintsight.geometry.action_sets import FreeSpace
@@ -69,7 +70,7 @@ class Referee:
         comparator = self._worst_comparator(first, thorough) if self.theorem.has_comparator else None
         return [self._score(run, comparator) for run in chain(first, runs)]
 
-    def paid(self, hints: Array, losses: Array, rng: np.random.Generator | None) -> Array:
+    def cumulative_loss(self, hints: Array, losses: Array, rng: np.random.Generator | None) -> Array:
         """The learner's cumulative loss in one run."""
         return np.einsum("ti,ti->t", losses, self.play(hints, losses, rng).rounds.actions).cumsum()
 
@@ -89,8 +90,7 @@ class Referee:
 
         if not thorough:
             return comparators.along_path(action_set, totals[-1], ratio)
-        rounds = np.unique(np.ceil(len(totals) / 2.0 ** np.arange(len(totals).bit_length() + 1)).astype(int))
-        return comparators.anywhere(action_set, totals[rounds[::-1] - 1], ratio)
+        return comparators.anywhere(action_set, totals[np.array(ladder(len(totals)))[::-1] - 1], ratio)
 
     def _score(self, run: Run, comparator: Array | None) -> Score:
         theorem, rounds = self.theorem, run.rounds
@@ -124,7 +124,7 @@ class Referee:
         """A copy of the game, which the user's function may edit, and the other values that it may name."""
         constants = self.assumed.action_set.copy(), self.assumed.margin, self.loss_bound, len(rounds.losses)
         game = PlayedGame(*constants, rounds.losses.copy(), rounds.hints.copy(), rounds.actions.copy())
-        known = self.theorem.contestant.told(game)
+        known = self.theorem.contestant.parameter_values(game)
         return game, known if comparator is None else known | {COMPARATOR: comparator.copy()}
 
     def _own_bound(self, rounds: Block) -> Array:

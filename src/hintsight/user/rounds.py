@@ -92,16 +92,16 @@ def _survey(
     """
     for row in range(start, len(losses)):
         loss, hint = losses[row], hints[row]
-        loss_square, hint_square, along, shadow = _products(loss, hint, weights)
+        loss_square, hint_square, along, projection = _products(loss, hint, weights)
         norm = math.sqrt(loss_square) if SMALLEST < loss_square < LARGEST else _careful_length(loss)
         if not abs(hint_square - 1) <= SAME / 2 and (hint_square or _largest(hint)):
             if not edit or (not math.isfinite(hint_square) and math.isnan(_largest(hint))):
                 return row, largest
             _normalise(hint, hint_square)
-            _, hint_square, along, shadow = _products(loss, hint, weights)
+            _, hint_square, along, projection = _products(loss, hint, weights)
         if math.isnan(norm):
             return row, largest
-        twin = hints[_first_alike(hints, row, shadow, known)]
+        twin = hints[_first_alike(hints, row, projection, known)]
         if _differences(hint, twin, 0.0):
             if not edit:
                 return row, largest
@@ -116,12 +116,16 @@ def _survey(
 
 
 @round_kernel
-def _first_alike(hints: Array, row: int, shadow: float, known: Array) -> int:
+def _first_alike(hints: Array, row: int, projection: float, known: Array) -> int:
     """The first row whose hint only rounding separates from this one. `known` is a hash table of rows.
 
-    Its key is the cell that holds the hint's `shadow` on a random line. Near a cell's edge both are tried.
+    Its key is the cell that holds the hint's `projection` on a random line. Near a cell's edge both are tried.
     """
-    cell, low, high = (shadow + 2) / CELL, (shadow + 2 - 2 * SAME) / CELL, (shadow + 2 + 2 * SAME) / CELL
+    cell, low, high = (
+        (projection + 2) / CELL,
+        (projection + 2 - 2 * SAME) / CELL,
+        (projection + 2 + 2 * SAME) / CELL,
+    )
     for key in (int(low) + int(high) - int(cell), int(cell)):
         for probe in range(MOST_PROBES):
             slot = ((key * 0x5851F42D4C957F2D >> 32) + probe) & (len(known) - 1)
@@ -136,13 +140,13 @@ def _first_alike(hints: Array, row: int, shadow: float, known: Array) -> int:
 
 @kernel(forceinline=True, fastmath={"reassoc"})
 def _products(loss: Array, hint: Array, weights: Array) -> tuple[float, float, float, float]:
-    loss_square = hint_square = along = shadow = 0.0
+    loss_square = hint_square = along = projection = 0.0
     for i in range(len(loss)):
         loss_square += loss[i] * loss[i]
         hint_square += hint[i] * hint[i]
         along += loss[i] * hint[i]
-        shadow += weights[i] * hint[i]
-    return loss_square, hint_square, along, shadow
+        projection += weights[i] * hint[i]
+    return loss_square, hint_square, along, projection
 
 
 @round_kernel

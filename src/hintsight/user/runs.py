@@ -39,13 +39,13 @@ class Runs:
                 result = run(rng)
             yield result
 
-    def refuse_memory(self, paid: Run[Array]) -> None:
+    def refuse_memory(self, cumulative_loss: Run[Array]) -> None:
         """Raises unless a game goes the same now as it would have gone before any other game."""
-        name, (now,) = self.contestant.name, self.play(paid, [0])
+        name, (now,) = self.contestant.name, self.play(cumulative_loss, [0])
         with one_thread_at_a_time:
             changed = self._changed()
             with rebound(changed):
-                (afresh,) = self.play(paid, [0])
+                (afresh,) = self.play(cumulative_loss, [0])
         if np.allclose(now, afresh, rtol=1e-9, atol=1e-12 * np.nanmax(abs(now), initial=0), equal_nan=True):
             return
         if changed:

@@ -20,12 +20,7 @@ LETTERS = {"losses": "c", "hints": "v", "vertices": "x", "matrix": "x"}
 MOST_CHARACTERS, MOST_LINES = 150_000_000, 2_000_000  # of a table
 MOST_NUMBERS = 50_000_000  # of each array in an archive
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-OTHER_FORMATS = {
-    ".xlsx": "Excel", ".xls": "Excel", ".ods": "OpenDocument", ".parquet": "Parquet", ".feather": "Feather",
-    ".h5": "HDF5", ".hdf5": "HDF5", ".mat": "MATLAB", ".pkl": "pickle", ".pickle": "pickle", ".json": "JSON",
-    ".rds": "R", ".rdata": "R", ".dta": "Stata", ".pt": "PyTorch", ".zip": "zip", ".bz2": "bzip2", ".xz": "xz",
-    ".jsonl": "JSON", ".html": "HTML", ".xml": "XML", ".sqlite": "SQLite", ".zst": "Zstandard", ".tar": "tar",
-}  # fmt: skip
+TABLE_SUFFIXES = ("", ".csv", ".tsv", ".txt", ".dat", ".gz", ".npy", ".npz")
 
 
 def read(path: Path | str, *arrays: str) -> list[Array]:
@@ -51,8 +46,8 @@ def reading(path: Path | str) -> Iterator[None]:
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
     except InputError as error:
-        other = suffix in OTHER_FORMATS and f"{OTHER_FORMATS[suffix]} files are not read: save it as CSV"
-        raise InputError(f"{path}: {other or error}") from error
+        advice = "" if suffix in TABLE_SUFFIXES else f". If a {suffix} file is no text table, save it as CSV"
+        raise InputError(f"{path}: {error}{advice}") from error
     except ValueError as error:
         raise InputError(f"{path} is not a whole {suffix} file, or not a plain array of numbers") from error
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from hintsight.numerics.progress import Progress
 
 WIDEST = 110
-PATIENCE = 1  # seconds before a Python call shows its progress bar
+PROGRESS_DELAY = 1  # seconds before a Python call shows its progress bar
 
 
 def wrapped(prose: str, indent: str = "") -> str:

@@ -40,15 +40,6 @@ class Drawing:
             canvas.finish(self.width, self.aspect)
         return canvas
 
-    def render(self, results: Any, page: Page, earlier: bytes = b"") -> dict[str, str | bytes]:
-        """Gives the content of each file: the figure's by extension, and its panels' as panels/a.pdf and so on.
-
-        `earlier` is the PDF that this one replaces, which is kept if only a processor's rounding differs.
-        """
-        from hintsight.report.figures.rendering import render
-
-        return render(self, results, page, earlier)
-
 
 def figure(name: str, **description: Any) -> Callable[[Callable[[Any, "Figure"], None]], Drawing]:
     """Declares a figure in a study's figures.py. The name must be a literal: planning reads it unimported."""

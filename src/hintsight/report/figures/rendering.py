@@ -26,7 +26,11 @@ SNIPPET = r"""\begin{%(float)s}[tbp]
 Files = dict[str, str | bytes]
 
 
-def render(drawing: Drawing, results: Any, page: Page, earlier: bytes) -> Files:
+def render(drawing: Drawing, results: Any, page: Page, earlier: bytes = b"") -> Files:
+    """Gives the content of each file: the figure's by extension, and its panels' as panels/a.pdf and so on.
+
+    `earlier` is the PDF that this one replaces, which is kept if only a processor's rounding differs.
+    """
     if drawing.animated:
         content: Files = {"gif": _gif(drawing, results, page)}
     else:

@@ -20,7 +20,9 @@ def read_by(root: str, available: dict[str, bytes]) -> set[str]:
     named = {root} & set(available)
     while named != found:
         found = named
-        sources = (available[name].decode("latin-1") for name in sorted(found) if name.endswith(TEX_SOURCES))
+        sources = (
+            available[name].decode(errors="replace") for name in sorted(found) if name.endswith(TEX_SOURCES)
+        )
         source = COMMENT.sub("", "\n".join(sources))
         paths = {posixpath.normpath(path) for path in _paths(source)}
         named = found | {name for name in available if name in paths or _is_meant(name, paths, available)}
@@ -47,4 +49,4 @@ def _paths(source: str) -> Iterator[str]:
             arguments |= {pattern[1] + value + pattern[3] for value in re.findall(r"\{([^{}]*)\}", call)}
     names = {name.strip().strip('"') for argument in arguments for name in (argument, *argument.split(","))}
     for name in filter(None, names):
-        yield from (folder + name.encode("latin-1").decode(errors="replace") for folder in folders)
+        yield from (folder + name for folder in folders)

@@ -2,7 +2,7 @@
 
 import re
 
-from hintsight.report import coverage, ledger, text
+from hintsight.report import ledger, text
 from hintsight.study import Record
 
 SMALL = 1e-2  # below it a number is an error or a gap, of which two digits say enough
@@ -42,8 +42,8 @@ def for_any_document(claims: list[Record]) -> str:
 
 def for_the_report(claims: list[Record], findings: list[Record]) -> str:
     r"""What `\result`, `\precise` and `\when` of paper/macros.tex look up."""
-    owners = [(claim["id"], _numbers(claim) | _texts(claim, claims)) for claim in claims]
-    owners.append(("ledger", _totals(claims, findings)))
+    owners = [(claim["id"], _numbers(claim) | _texts(claim)) for claim in claims]
+    owners.append(("ledger", _totals(claims)))
     for study in findings:
         owners += [
             (table["name"], {"caption": text.latex_prose(table["caption"])}) for table in study["tables"]
@@ -72,7 +72,7 @@ def _numbers(claim: Record) -> dict[str, str]:
     return values
 
 
-def _texts(claim: Record, claims: list[Record]) -> dict[str, str]:
+def _texts(claim: Record) -> dict[str, str]:
     always = ("verdict", "basis", "title", "statement", "location", "erratum", "unchecked")
     texts = {name: text.latex_prose(claim[name]) for name in always}
     texts |= {"finding": ledger.summary(claim), "paper": text.latex_prose(ledger.paper_name(claim))}
@@ -84,7 +84,6 @@ def _texts(claim: Record, claims: list[Record]) -> dict[str, str]:
         "witness": claim["witness"]["description"] if claim["witness"] else "",
         "certificate": certified[0] if certified else "",
         "erratum_kind": ledger.kind(claim),
-        "corrects": ", ".join(other["id"] for other in ledger.corrected(claim, claims)),
     }
     for name in ("reach", "correction", "corrected_by", "credit", "why_inconclusive"):
         optional[name] = claim[name]
@@ -102,17 +101,9 @@ def rounded(value: object, is_ratio: bool = False) -> str:
     return text.latex_number(text.ratio(value, digits) if is_ratio else text.cell(value, digits))
 
 
-def _totals(claims: list[Record], findings: list[Record]) -> dict[str, str]:
-    counts = ledger.counts(claims)
-    totals = {"claims": len(claims), "jobs": sum(study["jobs"] for study in findings)}
-    totals |= {verdict: sum(own[verdict] for own in counts.values()) for verdict in ledger.VERDICTS}
-    for origin, own in counts.items():
-        totals[f"{origin} claims"] = sum(own.values())
-        totals |= {f"{origin} {verdict}": count for verdict, count in own.items()}
-    for key in ("checks", "controls", "premises", "rates", "certificates"):
-        totals[key] = sum(len(claim[key]) for claim in claims)
-    totals |= ledger.fault_counts(claims) | {"errata": len(ledger.errata(claims))}
-    totals["uncovered"] = sum(not statement.claims for statement in coverage.statements(claims))
-    return {name: text.latex_cell(total) for name, total in totals.items()} | {
-        "faults": ledger.faults(claims)
-    }
+def _totals(claims: list[Record]) -> dict[str, str]:
+    totals = {}
+    for origin, counts in ledger.counts(claims).items():
+        totals[f"{origin} claims"] = str(sum(counts.values()))
+        totals |= {f"{origin} {verdict}": str(count) for verdict, count in counts.items()}
+    return totals | {"faults": ledger.faults(claims)}

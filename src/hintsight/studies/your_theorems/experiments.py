@@ -81,9 +81,9 @@ def wrong_way(name: str, file: str, game: Record) -> Result:
             return None
         if side.has_comparator:
             return lambda game, comparator: side(
-                game, theorem.contestant.told(game) | {"comparator": comparator}
+                game, theorem.contestant.parameter_values(game) | {"comparator": comparator}
             )
-        return lambda game: side(game, theorem.contestant.told(game))
+        return lambda game: side(game, theorem.contestant.parameter_values(game))
 
     answer = check(learner, held(theorem.bound), regret=held(theorem.regret), **options)
     if answer.verdict == "refuted" or (answer.constants and not answer):

@@ -79,7 +79,7 @@ class ContinuumGame:
         work = len(scores) * (GAME_WORK + plan.horizon * self._work_a_round(losses))
         return Trial(plan, Score.mean(scores), len(scores), work, losses)
 
-    def paid(self, trial: Trial, rng: np.random.Generator | None) -> Array:
+    def cumulative_loss(self, trial: Trial, rng: np.random.Generator | None) -> Array:
         return self._outcome(trial.losses, rng).incurred.cumsum()
 
     def fixed(self, trial: Trial) -> Plan:
@@ -92,7 +92,7 @@ class ContinuumGame:
     def describe(self, plan: Plan) -> str:
         return plan.in_words()
 
-    def excuse(self, plan: Plan) -> str:
+    def why_skipped(self, plan: Plan) -> str:
         return ""
 
     def _mutated(self, plan: Plan, rng: np.random.Generator) -> Plan:
@@ -118,7 +118,7 @@ class ContinuumGame:
         played = PlayedGame(**vars(replace(self.setting, horizon=len(losses))), losses=losses.scaled(1.0))
         if theorem.bound:
             bound = theorem.bound.defined(
-                theorem.bound(played, theorem.contestant.told(played)), infinite=True
+                theorem.bound(played, theorem.contestant.parameter_values(played)), infinite=True
             )
         elif bound is None:
             raise InputError(

@@ -82,8 +82,8 @@ class LinearGame:
             plan, Score.mean(scores), len(scores), work, losses, hints if self.assumed.margin else None
         )
 
-    def paid(self, trial: Trial, rng: np.random.Generator | None) -> Array:
-        return self.referee.paid(trial.plan.rounds()[1], trial.losses, rng)
+    def cumulative_loss(self, trial: Trial, rng: np.random.Generator | None) -> Array:
+        return self.referee.cumulative_loss(trial.plan.rounds()[1], trial.losses, rng)
 
     def fixed(self, trial: Trial) -> Plan:
         rounds = Rounds.of(trial.losses, trial.hints)
@@ -97,7 +97,7 @@ class LinearGame:
     def describe(self, plan: Plan) -> str:
         return wording.in_words(Plan.of_rounds(plan.kind, *self._rounds(plan)), self.rules)
 
-    def excuse(self, plan: Plan) -> str:
+    def why_skipped(self, plan: Plan) -> str:
         if self._rounds(plan)[0].any(axis=1).all():
             return ""
         return "Games with a loss of exactly zero were left out where the learner or the bound failed."
