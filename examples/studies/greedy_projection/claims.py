@@ -16,7 +16,6 @@ def root_regret(results):
     return Finding(
         checks=[unbroken("shrinking steps", results.searched)],
         controls=[unbroken("constant steps", results.constant_steps)],
-        worst_ratio=max(answer.worst_ratio for answer in results.searched),
         witness=worst_game(results, "searched"),
     )
 

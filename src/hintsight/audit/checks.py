@@ -13,6 +13,7 @@ from hintsight.audit.rates import Fit, exponent
 SHORTEST_DECISIVE_HORIZON = 1024  # below it a fit can agree with a rate, but not contradict it
 TRANSIENT = 20  # times a curve's own time scale, before which no fit contradicts its limit
 DRIFTS_TO_CONTRADICT = 16  # a fit that misses the theory by fewer drifts than this may yet reach it
+RATIO = "regret/bound"  # starts the name of each check whose value is that ratio
 
 Decision = Literal["holds", "fails", "undecided"]
 
@@ -63,7 +64,7 @@ def bound_holds(name: str, curves: Iterable[RegretCurve]) -> Check:
     low, worst, high = ranges.max(axis=0).tolist()
     outcome: Decision = "holds" if high <= 1 else "fails" if low > 1 else "undecided"
     error = 0.0 if low == high else max(high - worst, worst - low)
-    return Check(f"regret/bound, {name}", worst, -math.inf, 1.0, error, outcome)
+    return Check(f"{RATIO}, {name}", worst, -math.inf, 1.0, error, outcome)
 
 
 def long_enough(horizon: int) -> Check:

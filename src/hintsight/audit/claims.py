@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hintsight.audit.certificates import Certificate
-from hintsight.audit.checks import Check, Decision, Rate
+from hintsight.audit.checks import RATIO, Check, Decision, Rate
 from hintsight.study import Record
 
 HINT_PAPER = "Online Learning with a Hint"
@@ -53,9 +53,14 @@ class Finding:
     certificates: Sequence[Certificate] = ()
     constants: dict[str, float] = field(default_factory=dict)
     evidence: dict[str, float] = field(default_factory=dict)
-    worst_ratio: float | None = None  # of regret to bound, over every round of every run
+    worst_ratio: float | None = None  # of regret to bound; by default the largest that a check found
     witness: Witness | None = None
     unchecked: str = ""  # why the claim cannot be checked
+
+    def __post_init__(self) -> None:
+        if self.worst_ratio is None:
+            ratios = [check.value for check in self.checks if check.name.startswith(RATIO)]
+            object.__setattr__(self, "worst_ratio", max(ratios, default=None))
 
     @property
     def verdict(self) -> Verdict:

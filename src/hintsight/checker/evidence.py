@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from hintsight.audit.checks import Check, Decision
+from hintsight.audit.checks import RATIO, Check, Decision
 from hintsight.audit.claims import Witness
 from hintsight.audit.prose import quoted
 from hintsight.checker.answer import Answer
@@ -36,7 +36,7 @@ def unbroken(name: str, answers: Answer | Iterable[Answer]) -> Check:
             outcome,
             reason,
         )
-    return Check(f"regret/bound, {name}", worst.worst_ratio, -math.inf, 1.0, worst.error, outcome, reason)
+    return Check(f"{RATIO}, {name}", worst.worst_ratio, -math.inf, 1.0, worst.error, outcome, reason)
 
 
 def witness(answer: Answer, experiment: str, /, **parameters: Any) -> Witness:

@@ -128,7 +128,6 @@ def conjecture(results: StudyResults) -> Finding:
             "flattest_q": flattest.q,
             "leader_over_descent": flattest.leader.regret[-1] / flattest.descent.regret[-1],
         },
-        worst_ratio=max(game.descent.worst_ratio for game in games),
     )
 
 

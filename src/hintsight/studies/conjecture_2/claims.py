@@ -60,7 +60,6 @@ def conjecture(results: StudyResults) -> Finding:
         rates=[_spread_growth(run, settings.margin) for run in spread],
         constants={"G": 1, "alpha": settings.margin},
         evidence={"largest_dimension": widest.dimension},
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "attacks", played=GAMES, reaching=worst_ratio),
     )
 
@@ -126,6 +125,5 @@ def wrong_hints(results: StudyResults) -> Finding:
         ],
         rates=[*under_reversed.values(), *under_useless.values()],
         constants={"G": 1, "alpha": settings.margin},
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "wrong_hint_attack", reaching=worst_ratio),
     )

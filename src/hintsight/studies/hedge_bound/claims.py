@@ -85,7 +85,6 @@ def final(results: StudyResults) -> Finding:
             "island_slope": np.polyfit(entropies / islands[0].rate, costs, 1)[0],
             "horn_exponent": on_horn.fit.estimate,
         },
-        worst_ratio=max(poster.value, paper.value, searched.value),
     )
 
 
@@ -134,7 +133,6 @@ def basic(results: StudyResults) -> Finding:
             _ends_within_bound("with a last rate that rises", results.large_last_rate),
         ],
         constants={"M": 1},
-        worst_ratio=paper.value,
     )
 
 
@@ -176,7 +174,6 @@ def tuned(results: StudyResults) -> Finding:
         ],
         rates=forced_rates(runs),
         constants={"M": 1},
-        worst_ratio=max(holds.value, searched.value),
     )
 
 

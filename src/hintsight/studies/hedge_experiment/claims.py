@@ -81,7 +81,6 @@ def published_table(results: StudyResults) -> Finding:
         rates=[published.slope_rate(results, row.decay) for row in rows],
         constants={"M": 10, "L": 5, "D": rows[0].diameter, "v": rows[0].fatness},
         evidence={"runs": settings.runs},
-        worst_ratio=holds.value,
     )
 
 
@@ -106,7 +105,6 @@ def any_prior(results: StudyResults) -> Finding:
         ],
         controls=[bound_holds("with the uniform prior's masses", [tilted.as_if_uniform])],
         constants={"M": 1, "L": 1},
-        worst_ratio=max(tilted.curve.worst_ratio, horn.worst_ratio),
     )
 
 
@@ -146,7 +144,6 @@ def any_rates(results: StudyResults) -> Finding:
         rates=[per_round],
         constants={"M": 1, "L": 1},
         evidence={"regret_per_round": per_round.fit.estimate},
-        worst_ratio=game.worst_ratio,
         witness=worst_game(results, played={"swinging_rates": description}),
     )
 
@@ -220,7 +217,6 @@ def printed_rates(results: StudyResults) -> Finding:
         ],
         constants={"M": 1, "n": 1},
         evidence={"percent_over": round(100 * (worst_ratio - 1))},
-        worst_ratio=worst_ratio,
         witness=worst_game(results, played=games),
     )
 
@@ -257,7 +253,6 @@ def large_decays(results: StudyResults) -> Finding:
         ],
         certificates=[certify(hedge_theorems.rises_are_covered, least_decay="1/5", pieces=2000)],
         constants={"M": 1},
-        worst_ratio=max(holds.value, searched.value),
     )
 
 
@@ -278,7 +273,6 @@ def through_a_chart(results: StudyResults) -> Finding:
         checks=[holds, long_enough(steep.horizon)],
         controls=[bound_holds("a chart a million times steeper than declared", [steep])],
         constants={"M": 1, "L": 1, "m": 1},
-        worst_ratio=holds.value,
     )
 
 

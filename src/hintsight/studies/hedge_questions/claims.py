@@ -131,7 +131,6 @@ def perturbed(results: StudyResults) -> Finding:
         premises=[_agrees(name, game.mean, game.formula) for name, game in games.items()],
         rates=[*fits, growth(hedge, "Hedge in the funnel, evaluated")],
         constants={"M": 1},
-        worst_ratio=max(played.value, evaluated.value),
     )
 
 
@@ -205,7 +204,6 @@ def bandit(results: StudyResults) -> Finding:
             Rate("a fixed slope, over the cube root of ln T", fit, 2 / 3, BANDIT_TOLERANCE, decisive=True)
         ],
         constants={"M": 1, "L": 1},
-        worst_ratio=holds.value,
     )
 
 

@@ -63,7 +63,6 @@ def convex(results: StudyResults) -> Finding:
             growth(zigzag.descent_on_disc, "zigzag, n = 2", 0.5, EXPONENT_TOLERANCE, decisive=True),
             Rate("Follow-the-Leader", per_round, 0.5, EXPONENT_TOLERANCE),
         ],
-        worst_ratio=max(forced.value, random.value, searched.value),
     )
 
 
@@ -95,7 +94,6 @@ def exp_concave(results: StudyResults) -> Finding:
         ],
         premises=[at_most("cumulative loss less Cover's finite sum", gap, ACCURACY), accurate(means + drawn)],
         rates=[*map(wealth_slope, markets), *map(drawn_slope, markets)],
-        worst_ratio=holds.value,
     )
 
 
@@ -120,7 +118,6 @@ def cover_printed(results: StudyResults) -> Finding:
         checks=[bound_holds("as printed", [game.printed])],
         controls=[bound_holds("a cover coarser than declared", [results.coarse_cover])],
         certificates=[certify(hedge_poster.cover_midpoints, **results.settings.ten_cells)],
-        worst_ratio=game.printed.worst_ratio,
         witness=Witness(
             r"Hedge plays the midpoints of equal cells of $[0, 1]$, at its best constant rate. The loss is always "
             r"$\ell(s) = s$, so even the first midpoint loses half a cell's width in every round.",
@@ -182,7 +179,6 @@ def cover(results: StudyResults) -> Finding:
             "work": quadratics[-1].work,
             "cells": quadratics[-1].cells,
         },
-        worst_ratio=max(holds.value, results.cover_searched.worst_ratio),
     )
 
 
@@ -226,7 +222,6 @@ def dual_averaging(results: StudyResults) -> Finding:
         ],
         premises=[accurate(game.curve for game in forced)],
         rates=list(map(regulariser_rate, forced)),
-        worst_ratio=max(check.value for check in holds),
     )
 
 
@@ -272,7 +267,6 @@ def against_densities(results: StudyResults) -> Finding:
     return Finding(
         checks=[holds, long_enough(hasty.horizon)],
         controls=[bound_holds("dual averaging at twice its declared rate", [hasty])],
-        worst_ratio=holds.value,
     )
 
 

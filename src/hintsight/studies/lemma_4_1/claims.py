@@ -82,7 +82,6 @@ def lemma(results: StudyResults) -> Finding:
         ],
         rates=[*exponents, *shares],
         constants={"G": 1, "alpha": settings.margin, "d": settings.dimension},
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "searched", played=GAMES, reaching=worst_ratio),
     )
 
@@ -177,6 +176,5 @@ def net(results: StudyResults) -> Finding:
         ],
         rates=[replace(rate, transient=transient) for rate in exponents],
         constants={"G": 1, "alpha": margin},
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "searched_with_net", played=NET_GAMES, reaching=worst_ratio),
     )

@@ -61,7 +61,6 @@ def known_coordinate(results: StudyResults) -> Finding:
         checks=[*held, long_enough(results.settings.horizon)],
         controls=[bound_holds("the coordinate ignored", [results.coordinate_ignored])],
         rates=[*in_rounds, in_margin],
-        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -110,7 +109,6 @@ def relative_error(results: StudyResults) -> Finding:
             )
         ],
         rates=[*in_rounds, *told_too_little, in_error],
-        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -142,7 +140,6 @@ def optimistic(results: StudyResults) -> Finding:
         checks=[*held, long_enough(results.settings.horizon)],
         controls=[bound_holds("the same steps without the estimate", [results.not_optimistic])],
         rates=[*in_rounds, in_error],
-        worst_ratio=max(check.value for check in held),
     )
 
 
@@ -170,7 +167,6 @@ def no_hints(results: StudyResults) -> Finding:
         controls=[bound_holds("Follow-the-Leader", [results.leader])],
         premises=[at_most("closed form against the mean of every game of signs", gap, ROUNDING)],
         rates=[lower, growth(results.descent, "gradient descent", 0.5, EXPONENT_TOLERANCE, decisive=True)],
-        worst_ratio=max(check.value for check in held),
     )
 
 

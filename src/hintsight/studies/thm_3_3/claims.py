@@ -119,7 +119,6 @@ def theorem(results: StudyResults) -> Finding:
         ],
         constants={"G": 1, "alpha": margin} | vars(results.geometry),
         evidence={"mirror_slope": slopes[margin].fit.estimate, "bound_slope": 2 / margin},
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "searched", played=GAMES, reaching=worst_ratio),
     )
 

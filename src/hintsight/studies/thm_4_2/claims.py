@@ -130,7 +130,6 @@ def theorem(results: StudyResults) -> Finding:
             "worst_round": max(curves, key=lambda curve: curve.worst_ratio).worst_round,
             "exponent_in_hints": in_hints.fit.estimate,
         },
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "searched", played=GAMES, reaching=worst_ratio),
     )
 

@@ -53,7 +53,6 @@ def proposition(results: StudyResults) -> Finding:
         checks=[held, long_enough(results.settings.horizon)],
         controls=[bound_holds("virtual losses, β far too large", [results.overconfident.virtual])],
         rates=[mirror_slope(mirror, forced, series, decisive=True), share],
-        worst_ratio=held.value,
     )
 
 
@@ -173,6 +172,5 @@ def doubling(results: StudyResults) -> Finding:
             for game in results.doubling
             if game.margin < 1
         ],
-        worst_ratio=worst_ratio,
         witness=worst_game(results, "doubling_searched", played=DOUBLING_GAMES, reaching=worst_ratio),
     )
