@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Annotated, Any, ClassVar, Generic, TypeVar, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, TypeVar, get_origin, get_type_hints
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -81,9 +81,6 @@ def experiments_of(settings: StudySettings) -> dict[str, Declaration]:
     return declarations(Path(inspect.getfile(type(settings))).parent)
 
 
-Settings = TypeVar("Settings", bound=StudySettings)
-
-
 class Result(SimpleNamespace):
     """What an experiment found, in named fields, such as `Result(margin=0.5, curve=curve)`.
 
@@ -92,14 +89,14 @@ class Result(SimpleNamespace):
     """
 
 
-class StudyResults(Generic[Settings]):
+class StudyResults:
     """`results.name` is what the experiment `name` returned. Each is fetched when it is first read.
 
     If the experiment has a job for each item of a setting, or yields, it is a list of all that its jobs gave. A study
     that lists its own jobs says which are lists in a subclass: `name: list[Answer]`, or `name: Answer`.
     """
 
-    def __init__(self, settings: Settings, fetch: Callable[[Job], Any]) -> None:
+    def __init__(self, settings: Any, fetch: Callable[[Job], Any]) -> None:
         self.settings, self._fetch = settings, fetch
         self._jobs, self._declared = list(settings.jobs()), experiments_of(settings)
         self._fetched: dict[str, list[tuple[Job, Any]]] = {}

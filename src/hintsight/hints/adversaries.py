@@ -70,6 +70,14 @@ def mirror(margin: float, dimension: int = 2) -> Adversary:
     return periodic(planar(math.pi / 2 + angles, dimension), planar(math.pi / 2 - angles, dimension), margin)
 
 
+def at_margin(vectors: Array, margin: float, rng: np.random.Generator) -> Array:
+    """For each unit row, a random unit vector whose product with it is `margin`."""
+    across = rng.standard_normal(vectors.shape)
+    for _ in range(2):  # the second pass removes what cancellation left when the draw lay close to the row
+        across -= np.einsum("ti,ti->t", across, vectors)[:, None] * vectors
+    return margin * vectors + math.sqrt(1 - margin**2) * unit(across)
+
+
 def benign(margin: float, dimension: int, seed: tuple[int, int], hints: Array | None = None) -> Adversary:
     """Random unit losses, each at the margin from its hint. `seed` is (master seed, run).
 
@@ -83,11 +91,7 @@ def benign(margin: float, dimension: int, seed: tuple[int, int], hints: Array | 
                 drawn = unit(hint_stream.standard_normal((size, dimension)))
             else:
                 drawn = hints[(hint_stream.random(size) * len(hints)).astype(int)]
-            across = loss_stream.standard_normal((size, dimension))
-            # The second pass removes what cancellation left when the draw lay close to the hint.
-            for _ in range(2):
-                across -= np.einsum("ti,ti->t", across, drawn)[:, None] * drawn
-            yield drawn, margin * drawn + math.sqrt(1 - margin**2) * unit(across)
+            yield drawn, at_margin(drawn, margin, loss_stream)
 
     return Adversary(blocks, margin)
 

@@ -23,14 +23,14 @@ from hintsight.user.adversary_file import AdversaryFile
 from hintsight.user.rounds import Rounds
 
 
-class Entrant:
+class NamedLearner:
     """A learner under the name that the config gives it. If it is random, each run gives it a generator of its own."""
 
     def __init__(self, name: str, learner: str, seed: int) -> None:
         (contestant,) = learners.resolve(learner)
         self.contestant, self.seed = replace(contestant, name=name), seed
 
-    def meet(self, name: str, runs: Iterable[Adversary], terms: Terms) -> Result:
+    def play_against(self, name: str, runs: Iterable[Adversary], terms: Terms) -> Result:
         """A match against the adversary of this name, which has a curve for each run."""
         contestant, curves = self.contestant, []
         try:
@@ -44,7 +44,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Arena:
+class GameSettings:
     """The set, the margin, the horizons and the seeds of the games that are not recorded."""
 
     exponent: float
@@ -71,14 +71,14 @@ class Arena:
 @experiment("entrants")
 def usual_adversaries(name: str, learner: str, arena: Record) -> Iterator[Result]:
     """How does each learner fare against our four adversaries?"""
-    games = Arena(**arena)
-    entrant = Entrant(name, learner, games.seed)
+    games = GameSettings(**arena)
+    named = NamedLearner(name, learner, games.seed)
     margin, dimension = games.margin, games.dimension
     alternating = adversaries.fixed_hint(margin, dimension)
-    yield entrant.meet("alternating", [alternating], games.terms)
-    yield entrant.meet("mirror", [adversaries.mirror(margin, dimension)], games.terms)
-    yield entrant.meet("greedy", [adversaries.greedy(alternating)], games.terms)
-    yield entrant.meet("random", map(games.random_adversary, range(games.seeds)), games.random_terms)
+    yield named.play_against("alternating", [alternating], games.terms)
+    yield named.play_against("mirror", [adversaries.mirror(margin, dimension)], games.terms)
+    yield named.play_against("greedy", [adversaries.greedy(alternating)], games.terms)
+    yield named.play_against("random", map(games.random_adversary, range(games.seeds)), games.random_terms)
 
 
 @experiment("entrants", each={"share": "wrong_shares"})
@@ -87,7 +87,7 @@ def wrong_hints(name: str, learner: str, share: float, arena: Record) -> Result:
 
     The rounds are the random adversary's, but each hint is reversed with the probability `share`.
     """
-    games = Arena(**arena)
+    games = GameSettings(**arena)
 
     def misleading(run: int) -> Adversary:
         def blocks(size: int) -> Iterator[tuple[Array, Array]]:
@@ -98,17 +98,17 @@ def wrong_hints(name: str, learner: str, share: float, arena: Record) -> Result:
         return Adversary(blocks, margin=-1)
 
     runs = map(misleading, range(games.seeds))
-    return Entrant(name, learner, games.seed).meet("wrong hints", runs, games.random_terms)
+    return NamedLearner(name, learner, games.seed).play_against("wrong hints", runs, games.random_terms)
 
 
 @experiment("against_adversaries")
 def own_adversary(name: str, learner: str, adversary: str, source: str, arena: Record) -> Result:
     """How does each learner fare against the user's adversaries?"""
-    games, file = Arena(**arena), AdversaryFile(source)
+    games, file = GameSettings(**arena), AdversaryFile(source)
     terms, runs = (games.random_terms, range(games.seeds)) if file.is_random else (games.terms, range(1))
     started = (file.start(terms, generator(games.seed, "own adversary", run)) for run in runs)
     with file.file.running():
-        return Entrant(name, learner, games.seed).meet(adversary, started, terms)
+        return NamedLearner(name, learner, games.seed).play_against(adversary, started, terms)
 
 
 @experiment("against_rounds")
@@ -122,4 +122,4 @@ def recorded_rounds(
     rounds = Rounds.of(*tables.read(source, "losses", "hints"))
     game = replay.recorded_game(rounds, LpBall(exponent, rounds.losses.shape[1]))
     recorded = adversaries.recorded(game.hints, game.losses, -1, game.loss_bound)
-    return Entrant(name, learner, seed).meet(adversary, [recorded], game)
+    return NamedLearner(name, learner, seed).play_against(adversary, [recorded], game)

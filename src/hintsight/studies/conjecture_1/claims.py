@@ -5,7 +5,16 @@ import math
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import TRANSIENT, Check, Rate, at_least, bound_holds, growth, long_enough
+from hintsight.audit.checks import (
+    DEPENDENCE_TOLERANCE,
+    TRANSIENT,
+    Check,
+    Rate,
+    at_least,
+    bound_holds,
+    growth,
+    long_enough,
+)
 from hintsight.audit.claims import BEYOND, Finding, claim, table
 from hintsight.audit.curves import RegretCurve
 from hintsight.hints.bounds import surrogate_exponent
@@ -15,7 +24,6 @@ from hintsight.study import Record, Result, StudyResults
 from hintsight.toolkit import values
 
 EXPONENT_TOLERANCE = 0.01
-DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
 MIDWAY = 0.75  # between the paper's exponent and its half
 
 # The curves of a game, by their fields.

@@ -16,7 +16,7 @@ from hintsight.hints.values.curves import horizons, signed_pair, value_curve
 from hintsight.study import Result, experiment
 
 NEARLY_CUBE = 128.0
-FOCUS = 4.0  # the q of the ball on which the dependence on d and on α is measured
+SWEEP_Q = 4.0  # the q of the ball on which the dependence on d and on α is measured
 DIMENSIONS = (2, 3, 5, 9, 17, 33)  # d − 1 doubles
 MARGINS = (0.125, 0.25, 0.5)
 
@@ -30,13 +30,13 @@ def balls(q: float, margin: float, horizon: int) -> Result:
 @experiment(horizon="side_horizon", seconds=4e-9, per=["horizon", "horizon"])
 def dimensions(margin: float, horizon: int) -> Iterator[Result]:
     """How does the regret grow with d?"""
-    return (_game(FOCUS, margin, dimension, horizon) for dimension in DIMENSIONS)
+    return (_game(SWEEP_Q, margin, dimension, horizon) for dimension in DIMENSIONS)
 
 
 @experiment(horizon="side_horizon", seconds=6e-9, per=["horizon", "horizon"])
 def margins(horizon: int) -> Iterator[Result]:
     """How does the regret depend on α?"""
-    return (_game(FOCUS, margin, 2, horizon) for margin in MARGINS)
+    return (_game(SWEEP_Q, margin, 2, horizon) for margin in MARGINS)
 
 
 @experiment(seconds=2e-9, per=["horizon", "horizon"])

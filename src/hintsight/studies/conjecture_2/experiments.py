@@ -1,6 +1,5 @@
 """The games behind the second conjecture, and those with wrong hints."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -61,10 +60,7 @@ def scattered_hints(margin: float, dimension: int, seed: int) -> Adversary:
     def blocks(size: int) -> Iterator[tuple[Array, Array]]:
         directions = generator(seed, "scattered hints")
         for _, losses in adversaries.fixed_hint(margin, dimension).blocks(size):
-            across = directions.standard_normal((size, dimension))
-            for _ in range(2):  # the second pass removes what cancellation left
-                across -= np.einsum("ti,ti->t", across, losses)[:, None] * losses
-            yield margin * losses + math.sqrt(1 - margin**2) * adversaries.unit(across), losses
+            yield adversaries.at_margin(losses, margin, directions), losses
 
     return Adversary(blocks, margin)
 

@@ -3,7 +3,16 @@
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough
+from hintsight.audit.checks import (
+    DEPENDENCE_TOLERANCE,
+    Check,
+    Rate,
+    at_least,
+    at_most,
+    bound_holds,
+    growth,
+    long_enough,
+)
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
 from hintsight.checker.evidence import unbroken
 from hintsight.studies.hedge_bound.checks import (
@@ -18,7 +27,6 @@ from hintsight.studies.hedge_bound.checks import (
 )
 from hintsight.study import Result, StudyResults
 
-DEPENDENCE_TOLERANCE = 0.05
 ROUNDING = 1e-9  # on a convex set, two steps of the proof are equalities
 HEDGE, BOUNDS = "hintsight.continuum.hedge.Hedge", "hintsight.continuum.bounds"
 LOSSES = r"losses lie in $[0, M]$ and are $L$-Lipschitz"

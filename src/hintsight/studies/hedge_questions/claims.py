@@ -5,14 +5,22 @@ import math
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough
+from hintsight.audit.checks import (
+    DEPENDENCE_TOLERANCE,
+    Check,
+    Rate,
+    at_least,
+    at_most,
+    bound_holds,
+    growth,
+    long_enough,
+)
 from hintsight.audit.claims import HEDGE_PAPER, Finding, claim
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.evidence import unbroken
 from hintsight.study import Result, StudyResults
 
 EVALUATED_TOLERANCE = 0.005  # under a third of what a factor √(ln T) adds to an exponent at T = 10¹²
-DEPENDENCE_TOLERANCE = 0.05
 BANDIT_TOLERANCE = 0.04  # half the way to the next rate, T^(3/4)
 ROUNDING = 1e-9
 FEW_PROPOSALS = 4  # two rounds of the sampler's two kinds

@@ -38,7 +38,7 @@ def _round_the_circle(margin: float, losses: Callable[[Array, Array, Array], Arr
     return Adversary(blocks, margin)
 
 
-def _tour(margin: float) -> Adversary:
+def _rotating_hints(margin: float) -> Adversary:
     """Under hints near e₁ the losses swing about e₁, as widely as the margin allows.
 
     A full loss under any other hint would be a gift, as no fixed action profits from both. So those fade away.
@@ -65,25 +65,27 @@ def touring(margin: float, horizon: int) -> Iterator[Result]:
     """Do hints that never repeat force the net's rate?"""
     for ball in (LpBall(2), LpBall(3)):
         learner = _on_net(ball, margin)
-        curve = play(ball, learner, _tour(margin), horizon, _net_bound(ball, margin))
+        curve = play(ball, learner, _rotating_hints(margin), horizon, _net_bound(ball, margin))
         yield Result(
             q=ball.p,
             cells=net.net_size(margin, 2),
             cells_visited=learner.distinct_hints,
             curve=curve,
-            transcript=partial(_toured, ball, margin),
+            transcript=partial(_rotating_transcript, ball, margin),
         )
 
 
-def _toured(ball: LpBall, margin: float, horizon: int) -> Block:
-    return transcript(ball, _on_net(ball, margin), _tour(margin), horizon)
+def _rotating_transcript(ball: LpBall, margin: float, horizon: int) -> Block:
+    return transcript(ball, _on_net(ball, margin), _rotating_hints(margin), horizon)
 
 
 @experiment(each={"margin": "control_margins"})
 def without_net(margin: float, horizon: int) -> RegretCurve:
     """Control: do those hints defeat Algorithm 2 without the net?"""
     disc, rounds = LpBall(2), min(horizon, MOST_FRESH_HINTS)
-    return play(disc, algorithm_two.AlgorithmTwo(disc), _tour(margin), rounds, _net_bound(disc, margin))
+    return play(
+        disc, algorithm_two.AlgorithmTwo(disc), _rotating_hints(margin), rounds, _net_bound(disc, margin)
+    )
 
 
 @experiment(horizon="cell_horizon")

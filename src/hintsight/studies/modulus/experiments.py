@@ -27,7 +27,7 @@ DIRECTIONS = 2000
 EVALUATED_HORIZONS = 2 ** np.arange(4, 31)
 FIXED_P = 1.5
 COARSENESS = 1000  # of Algorithm 1's quadrature: the comparison needs few digits
-CORNERS_SHOW = 2048  # αT, from which the disc's lost corners cost more than the guarantee
+CONTROL_ALPHA_T = 2048  # from which the disc's lost corners cost more than the guarantee
 
 
 def printed_modulus(p: float, length: Array) -> Array:
@@ -132,7 +132,9 @@ def round_proxy(margin: float) -> Result:
     """
     towards_corner = adversaries.periodic([1, 0], [1, 0], margin)
     learner = _inscribed(FollowTheLeader(LpBall(2)), 2)
-    return _proxy_game(2, margin, play(DIAMOND, learner, towards_corner, math.ceil(CORNERS_SHOW / margin)), 0)
+    return _proxy_game(
+        2, margin, play(DIAMOND, learner, towards_corner, math.ceil(CONTROL_ALPHA_T / margin)), 0
+    )
 
 
 def _proxy_game(p: float, margin: float, game: RegretCurve, error: float) -> Result:

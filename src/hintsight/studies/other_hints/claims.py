@@ -3,7 +3,17 @@
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import TRANSIENT, Rate, at_least, at_most, bound_holds, growth, long_enough, near
+from hintsight.audit.checks import (
+    DEPENDENCE_TOLERANCE,
+    TRANSIENT,
+    Rate,
+    at_least,
+    at_most,
+    bound_holds,
+    growth,
+    long_enough,
+    near,
+)
 from hintsight.audit.claims import HINT_PAPER, Finding, claim
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.evidence import unbroken
@@ -13,7 +23,6 @@ from hintsight.study import Result, StudyResults
 from hintsight.toolkit.limits import leader_growth, mirror_slope
 
 EXPONENT_TOLERANCE = 0.01
-DEPENDENCE_TOLERANCE = 0.05
 SAMPLED_MARGIN_TOLERANCE = 1e-3
 ROUNDING = 1e-9
 ALGORITHMS = ("hintsight.hints.algorithm_one.AlgorithmOne", "hintsight.hints.algorithm_two.AlgorithmTwo")

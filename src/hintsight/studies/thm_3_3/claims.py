@@ -157,11 +157,11 @@ def factor_table(results: StudyResults) -> list[Record]:
     rows = []
     for factor in factors(results):
         ours, best = factor.algorithm_one, factor.best
-        needed = best.within(factor.power - best.tolerance, factor.power + best.tolerance)
+        needed = best.within(ours.theory - best.tolerance, ours.theory + best.tolerance)
         rows.append(
             {
                 "factor": f"${factor.symbol}$",
-                "bound": factor.power,
+                "bound": ours.theory,
                 "Algorithm 1": ours.fit.estimate,
                 "best learner": best.fit.estimate,
                 "attained by Algorithm 1": ANSWERS[ours.check.outcome],

@@ -16,11 +16,9 @@ TOLERANCE = 0.1  # these fits are at finite horizons, so they keep lower-order t
 
 @dataclass(frozen=True)
 class Factor:
-    """A factor's exponent in the bound, in Algorithm 1's slope, and in the best learner's."""
+    """A factor's exponent in Algorithm 1's slope, whose theory is the bound's, and in the best learner's."""
 
-    name: str
     symbol: str
-    power: int
     algorithm_one: Rate
     best: Rate
 
@@ -36,7 +34,7 @@ def factors(results: StudyResults) -> list[Factor]:
     mirror = exponent("d", "mirror, Algorithm 1", past_plane, 1, in_plane)
     turning = exponent("d", "turning mirror, surrogate descent", results.best_by_dimension, 0)
     return [
-        Factor("d", "d", 1, mirror, turning),
+        Factor("d", mirror, turning),
         _under_one_hint("alpha", r"\alpha", -1, by_margin(results), results.best_by_margin),
         _under_one_hint("C", "C", -1, results.by_curvature, results.best_by_curvature),
         _under_one_hint("radii", "R^2/r", 1, results.by_elongation, results.best_by_elongation),
@@ -45,7 +43,7 @@ def factors(results: StudyResults) -> list[Factor]:
 
 def _under_one_hint(name: str, symbol: str, power: int, ours: list[Result], best: list[Result]) -> Factor:
     algorithm_one = exponent(name, "fixed hint, Algorithm 1", ours, power)
-    return Factor(name, symbol, power, algorithm_one, exponent(name, "fixed hint, minimax", best, power))
+    return Factor(symbol, algorithm_one, exponent(name, "fixed hint, minimax", best, power))
 
 
 def by_margin(results: StudyResults) -> list[Result]:

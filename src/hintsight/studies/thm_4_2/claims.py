@@ -5,7 +5,16 @@ import math
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import TRANSIENT, Rate, at_least, at_most, bound_holds, growth, long_enough
+from hintsight.audit.checks import (
+    DEPENDENCE_TOLERANCE,
+    TRANSIENT,
+    Rate,
+    at_least,
+    at_most,
+    bound_holds,
+    growth,
+    long_enough,
+)
 from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.evidence import unbroken
@@ -16,7 +25,6 @@ from hintsight.toolkit.search_settings import ball_power
 from hintsight.toolkit.witnesses import worst_game
 
 EXPONENT_TOLERANCE = 0.005
-DEPENDENCE_TOLERANCE = 0.05  # these games are shorter, so they keep more of their lower-order terms
 ALGORITHM = ("hintsight.hints.algorithm_two.AlgorithmTwo", "hintsight.hints.bounds.theorem_4_2")
 GAMES = {
     "alternating": "The loss swings to either side of a fixed hint.",

@@ -17,7 +17,7 @@ from hintsight.hints.transcript import transcript
 from hintsight.numerics.arrays import Array
 from hintsight.study import Result, experiment
 
-CROSSING = 3.0  # the q at which the rate is √T, and on whose ball one thing at a time is varied
+SWEEP_Q = 3.0  # the q at which the rate is √T, and on whose ball one thing at a time is varied
 TOWARDS_CUBE = (8.0, 32.0, 128.0, math.inf)
 
 
@@ -66,7 +66,7 @@ def searched(**search: Any) -> Answer:
 @experiment(each={"margin": "margins"}, horizon="side_horizon")
 def by_margin(margin: float, dimension: int, horizon: int) -> Result:
     """How does the regret depend on α?"""
-    return alternating(CROSSING, margin, dimension, horizon)
+    return alternating(SWEEP_Q, margin, dimension, horizon)
 
 
 @experiment(each={"hint_count": "hint_counts"}, horizon="side_horizon")
@@ -76,27 +76,27 @@ def by_hint_count(hint_count: int, margin: float, dimension: int, horizon: int) 
     The hints differ only in their last digits, so each leader starts afresh, and one action suits them all.
     """
     nearby = adversaries.nearby_hints(margin, hint_count, dimension)
-    return _algorithm_two(LpBall(CROSSING, dimension), nearby, horizon, hint_count)
+    return _algorithm_two(LpBall(SWEEP_Q, dimension), nearby, horizon, hint_count)
 
 
 @experiment(horizon="side_horizon")
 def diagonal(margin: float, dimension: int, horizon: int) -> Result:
     """What is left of the rate where the ball is round?"""
     turned = adversaries.fixed_hint(margin, dimension, math.pi / 4)
-    return _algorithm_two(LpBall(CROSSING, dimension), turned, horizon)
+    return _algorithm_two(LpBall(SWEEP_Q, dimension), turned, horizon)
 
 
 @experiment(horizon="side_horizon")
 def no_hint(margin: float, dimension: int, horizon: int) -> RegretCurve:
     """What does gradient descent pay on the alternating losses?"""
-    ball = LpBall(CROSSING, dimension)
+    ball = LpBall(SWEEP_Q, dimension)
     return play(ball, baselines.GradientDescent(ball), adversaries.fixed_hint(margin, dimension), horizon)
 
 
 @experiment(horizon="random_horizon", seconds=6e-7, per=["horizon", "seeds"])
 def random_losses(margin: float, dimension: int, horizon: int, seed: int, seeds: int) -> Iterator[Result]:
     """What happens when nobody is against the learner?"""
-    ball, hints = LpBall(CROSSING, dimension), adversaries.planar(np.arange(4) * math.pi / 2, dimension)
+    ball, hints = LpBall(SWEEP_Q, dimension), adversaries.planar(np.arange(4) * math.pi / 2, dimension)
     for run in range(seeds):
         random = adversaries.benign(margin, dimension, (seed, run), hints)
         yield Result(

@@ -67,15 +67,15 @@ def wrong_way(name: str, file: str, game: Record) -> Result:
     A bound can be true of every learner. Then the control is held to one that is not.
     """
     theorem, game = theorems.resolve(file)[0], game | {"budget": CONTROL_BUDGET}
-    glance: Record = game | {"budget": 1, "up_to_constant": False, "cores": 1}  # which settles the setting
-    first = check_each(file, None, **glance)[0]
+    probe: Record = game | {"budget": 1, "up_to_constant": False, "cores": 1}  # which settles the setting
+    first = check_each(file, None, **probe)[0]
     has_hints = "alpha" in first.options
     learner = Stubborn if first.options.get("bandit") else WrongWay if has_hints else WrongWayWithoutHints
     setting = {key: first.options[key] for key in ("dimension", "alpha") if key in first.options}
     options = {key: value for key, value in game.items() if key != "margin"} | setting | {"cores": 1}
     options["shared"] = {**theorem.assumed, **game["shared"]}
 
-    def held(side: Any) -> Any:
+    def with_parameters(side: Any) -> Any:
         """The theorem's own function, with its own learner's parameters."""
         if side is None:
             return None
@@ -85,7 +85,7 @@ def wrong_way(name: str, file: str, game: Record) -> Result:
             )
         return lambda game: side(game, theorem.contestant.parameter_values(game))
 
-    answer = check(learner, held(theorem.bound), regret=held(theorem.regret), **options)
+    answer = check(learner, with_parameters(theorem.bound), regret=with_parameters(theorem.regret), **options)
     if answer.verdict == "refuted" or (answer.constants and not answer):
         return Result(theorem=name, bound="the same bound", answer=answer)
     zero = check(
