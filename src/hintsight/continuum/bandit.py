@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from hintsight.continuum.game import Setting
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.losses.sequences import Loss
 from hintsight.errors import InputError
 from hintsight.numerics.arrays import Array

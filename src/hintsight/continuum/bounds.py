@@ -5,7 +5,7 @@ Arrays run over the rounds 1…T.
 
 import numpy as np
 
-from hintsight.continuum.game import Setting
+from hintsight.continuum.assumptions import Setting
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, box
 from hintsight.numerics.arrays import Array

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import gammainc, gammaincc, gammaln, kve, poch
 
 from hintsight.continuum.adversaries import STEEPNESS, alternating_rounds
-from hintsight.continuum.game import Setting
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.hedge import tuned
 from hintsight.continuum.losses.sequences import gauss_rule
 from hintsight.geometry.horn import Horn

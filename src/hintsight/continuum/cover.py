@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hintsight.continuum.game import Setting
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.losses.sequences import Estimate, Losses
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Boxes, Domain

@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 
 from hintsight.continuum import adversaries
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.closed_forms import funnel_integrals
-from hintsight.continuum.game import Setting
 from hintsight.continuum.hedge import Hedge, tuned
 from hintsight.continuum.losses.sequences import Losses
 from hintsight.continuum.samplers import sampling

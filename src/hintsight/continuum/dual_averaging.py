@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import exprel
 
-from hintsight.continuum.game import Setting
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.hedge import Hedge, HedgeDensities, Schedule, anytime
 from hintsight.continuum.integrals.level_sets import LevelSetDensities
 from hintsight.continuum.losses.sequences import Losses

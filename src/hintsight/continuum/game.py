@@ -13,7 +13,7 @@ from hintsight.audit.checkpoints import checkpoints
 from hintsight.continuum.assumptions import Setting, check_assumptions
 from hintsight.continuum.losses.sequences import BRACKET_VALUES, Estimate, Loss, Losses
 from hintsight.continuum.minima.brackets import COARSE, Minimum
-from hintsight.continuum.reuse import ready
+from hintsight.continuum.reuse import fresh_player
 from hintsight.errors import InputError
 from hintsight.geometry.domains import Domain
 from hintsight.numerics.arrays import Array, blocks
@@ -173,7 +173,7 @@ def stream(
         check_assumptions(setting.domain, losses, setting.loss_bound, setting.lipschitz, rows.start)
         return losses
 
-    return _play_blocks(setting, ready(learner, setting.domain), checked)
+    return _play_blocks(setting, fresh_player(learner, setting.domain), checked)
 
 
 def play(
@@ -193,7 +193,7 @@ def play(
     Regret is expected loss less the minimum over the domain. With `runs`, a learner of densities also draws
     that many actions a round from `rng`. A learner may have a method `bound(setting)`, which returns its
     guarantee at every round or None, and an attribute `error`, the error of its cumulative loss so far.
-    Every game starts afresh: see `reuse.ready`.
+    Every game starts afresh: see `reuse.fresh_player`.
     """
     if not isinstance(learner, DensityLearner | PointLearner):
         raise InputError("a learner needs the methods act and update, or the method densities")
@@ -202,7 +202,7 @@ def play(
     if runs and (rng is None or not isinstance(learner, DensityLearner)):
         raise InputError("sampled runs need a random generator and a learner of densities")
     setting = replace(check_assumptions(domain, losses, loss_bound, lipschitz), seed=seed)
-    player = ready(learner, domain)
+    player = fresh_player(learner, domain)
     played = _play_blocks(setting, player, losses.__getitem__, losses.rounds_at_a_time, runs, rng, progress)
     parts = [outcome for _, outcome in played]
     incurred, regret, error, realised = (

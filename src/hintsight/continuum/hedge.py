@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.bounds import complexity, final_bound
-from hintsight.continuum.game import Setting
 from hintsight.continuum.integrals.meshes import adaptive_means
 from hintsight.continuum.integrals.priors import LogPrior, Prior
 from hintsight.continuum.losses.sequences import Estimate, Losses

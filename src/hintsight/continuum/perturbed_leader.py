@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hintsight.continuum.game import Setting
+from hintsight.continuum.assumptions import Setting
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.ramps import Ramp, Ramps, ramps
 from hintsight.continuum.losses.sequences import Estimate, Losses

@@ -20,7 +20,7 @@ def _state(learner: object) -> bytes | None:
         return None
 
 
-def ready(learner: Any, domain: Domain) -> Any:
+def fresh_player(learner: Any, domain: Domain) -> Any:
     """What plays in this learner's name.
 
     A class with a method `for_game(domain)` restarts there, and returns the player. Any other learner

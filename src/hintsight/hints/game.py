@@ -51,7 +51,10 @@ def play(
 def played_blocks(
     action_set: ActionSet, learner: Learner, adversary: Adversary, horizon: int, two_cores: bool = False
 ) -> Iterator[Block]:
-    """Plays the game a block at a time. With `two_cores` the players are a block ahead of the regret's sums."""
+    """Plays the game a block at a time. With `two_cores` the players are a block ahead of the regret's sums.
+
+    That saves up to a third of the time on an L_p ball, where each sum takes powers.
+    """
     totals = np.zeros((3, action_set.dimension + 1))
     blocks = _blocks(action_set, learner, adversary, horizon)
     for block in _one_ahead(blocks) if two_cores else blocks:
@@ -81,7 +84,8 @@ def _blocks(action_set: ActionSet, learner: Learner, adversary: Adversary, horiz
     seen = np.zeros((4, dimension + 1))
     played = 0
     for planned in adversary.blocks(size):
-        hints, losses = (_writable(rows[: horizon - played]) for rows in planned)
+        # Contiguous, aligned and writable: the one kind of array for which the kernels are compiled.
+        hints, losses = (np.require(rows[: horizon - played], float, ("C", "A", "W")) for rows in planned)
         if hints.shape != losses.shape or hints.shape[1:] != (dimension,):
             raise InputError(
                 f"hints {hints.shape} and losses {losses.shape} do not fit dimension {dimension}"
@@ -134,9 +138,3 @@ def _play_block(
     if failure:
         raise failure
     return slack
-
-
-def _writable(rows: Array) -> Array:
-    """The one kind of array for which the kernels are compiled."""
-    rows = np.ascontiguousarray(rows, float)
-    return rows if rows.flags.behaved else rows.copy()

@@ -1,7 +1,7 @@
 """Piecewise polynomials of degree 7, evaluated at eight points at once.
 
 Numba reads each point's coefficients one by one, which takes twice as long as reading whole rows and transposing
-them. It has no words for the latter, so `_add_eight` is written in LLVM's, which serve on every processor.
+them. Numba cannot express the transpose, so `_add_eight` is written in LLVM IR, which compiles for any processor.
 """
 
 from typing import Any
@@ -20,7 +20,10 @@ _EVEN, _ODD = (ir.VectorType(ir.IntType(32), TERMS)(list(range(first, 2 * TERMS,
 
 @round_kernel
 def add_polynomials(coefficients: Array, starts: Array, places: Array, total: Array) -> None:
-    """Adds to total[i] the polynomial whose coefficients begin at starts[i], highest first, at places[i]."""
+    """Adds to total[i] the polynomial whose coefficients begin at starts[i], highest first, at places[i].
+
+    All arrays must be contiguous.
+    """
     whole = len(total) - len(total) % TERMS
     for i in range(0, whole, TERMS):
         _add_eight(coefficients, starts[i:], places[i:], total[i:])  # type: ignore[call-arg]

@@ -12,7 +12,7 @@ import numpy as np
 
 from hintsight.continuum.cells import MOST_HALVINGS, Cells, grid_dips, nodes_of_halves
 from hintsight.continuum.integrals.cut_cells import Level, find_levels
-from hintsight.continuum.integrals.unresolved import LEAST_RANGE, shallow
+from hintsight.continuum.integrals.unresolved import LEAST_RANGE, trusted_dip
 from hintsight.continuum.losses.combinations import Combinations
 from hintsight.continuum.losses.quadratic import Quadratic
 from hintsight.continuum.losses.sequences import Estimate, Losses
@@ -173,7 +173,9 @@ class _Passes:
             logs = k * np.log(np.maximum([depths, depths + dips], 0)) - found.log_mass[own]
         seen, possible = np.exp(np.fmin(logs, 50)) * measures[:, measures.shape[1] // 2] / 2
         variations = self.loss_constants[0, cells.row[starts]] * self.domain.diameter
-        slight = loss_dips <= shallow(n, self.smooth) * np.maximum(spreads, LEAST_RANGE[n] * variations)[own]
+        slight = (
+            loss_dips <= trusted_dip(n, self.smooth) * np.maximum(spreads, LEAST_RANGE[n] * variations)[own]
+        )
         low = k * dips <= np.maximum.reduceat(depths, starts)[own]
         # No more is charged than a trench through all the cells would hold.
         gaps = np.diff(starts, append=len(own)) ** (1 / n) * (self.rule.order - 1)

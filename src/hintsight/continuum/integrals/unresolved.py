@@ -25,7 +25,7 @@ ROUGH = 1e-3  # the rule's relative error, above which the nodes may straddle a 
 NEGLIGIBLE = 60.0  # in logarithm, below the highest density
 
 
-def shallow(dimension: int, smooth: bool) -> float:
+def trusted_dip(dimension: int, smooth: bool) -> float:
     """`DEEP` for a dip in the round's loss, as a share of its range. Kinked losses pay for one dip anyway."""
     return {1: 1e-3, 2: 5e-3, 3: 2e-2}[dimension] * (1 if smooth else 4)
 
@@ -122,7 +122,7 @@ class Integrands:
             span=np.minimum(across, 1 + loss_depths),
             shift=share * loss_depths * np.exp(np.minimum(by_rule.log_peak - by_rule.log_mass, 50)),
             mass_trusted=(depths <= DEEP) | plain,
-            loss_trusted=loss_depths <= shallow(rule.dimension, self.smooth),
+            loss_trusted=loss_depths <= trusted_dip(rule.dimension, self.smooth),
             axis=np.tile(spacing.axis, (len(rows), 1)),
         )
         if self.smooth:

@@ -115,7 +115,7 @@ class Losses(ABC):
 
     def tangents(self, domain: Domain, points: Array, share: float) -> Tangents:
         """Each loss's tangent at its own point of a convex domain. `share` is the step of any differences."""
-        places = descent.around(domain, points, share)
+        places = descent.difference_points(domain, points, share)
         return descent.by_differences(domain, self, places, self.at(places))
 
     @property

@@ -7,7 +7,7 @@ above them all by a linear program, and adds tangents on the way there. The prog
 import numpy as np
 
 from hintsight.continuum.minima.brackets import Minimum, Objectives, Tangents
-from hintsight.continuum.minima.descent import floor, step_share
+from hintsight.continuum.minima.descent import step_share, tangent_lower_bound
 from hintsight.geometry.domains import Domain
 
 MOST_PROGRAMS = 100
@@ -44,7 +44,7 @@ def kelley(domain: Domain, loss: Objectives, width: float) -> Minimum:
         weights = np.maximum(-program.ineqlin.marginals[: len(cuts)], 0)
         mean = scale * weights @ cuts / weights.sum()
         plane = Tangents(level - mean[-1:], mean[None, :n] / sides, np.zeros(1))
-        lower = floor(domain, centre[None], plane, loss.lipschitz(domain), np.zeros(1))
+        lower = tangent_lower_bound(domain, centre[None], plane, loss.lipschitz(domain), np.zeros(1))
         lowest = values.argmin(axis=0, keepdims=True)
         found.improve(slice(1), Minimum(lower, values[lowest], points[lowest]))
         if found.width[0] <= width:

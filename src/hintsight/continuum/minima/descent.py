@@ -1,4 +1,4 @@
-"""Minima in too many dimensions to search: descent finds a low point, and its tangent plane a floor.
+"""Minima in too many dimensions to search: descent finds a low point, and its tangent plane a lower bound.
 
 A loss lies above its tangent, less half its concavity times the squared distance. So the bracket closes for a
 smooth convex loss, and stays wide, but true, for any other. `cutting_planes` closes it at a kink.
@@ -35,7 +35,7 @@ def descend(domain: Domain, losses: Objectives, tolerance: float) -> Minimum:
     idle: Array = np.zeros(len(rows))
     for _ in range(MOST_STEPS):
         values, slopes, _ = tangents
-        floors = floor(domain, points, tangents, slope_bounds[rows], concavity[rows])
+        floors = tangent_lower_bound(domain, points, tangents, slope_bounds[rows], concavity[rows])
         gains = np.maximum(floors - found.lower[rows], found.upper[rows] - values)
         found.improve(rows, Minimum(floors, values, points))
         idle = np.where(gains > widths[rows] / 100, 0, idle + 1)
@@ -60,11 +60,13 @@ def descend_on_sums(domain: Domain, sums: Objectives, lengths: Array, tolerance:
     few = np.flatnonzero(np.diff(sizes, append=np.inf))
     own, found = descend(domain, sums[few], tolerance), Minimum.unknown(len(sums), domain)
     found.improve(few, own)
-    places = around(domain, own.point, step_share(domain, sums[few]))
+    places = difference_points(domain, own.point, step_share(domain, sums[few]))
     slope_bounds, concavity = sums.lipschitz(domain), sums.concavity(domain)
     for rows, flat in sums.in_batches(places.reshape(-1, domain.dimension), 256):
         tangents = by_differences(domain, sums[rows], places, flat.reshape(-1, *places.shape[:2]))
-        floors = floor(domain, own.point, tangents, slope_bounds[rows, None], concavity[rows, None])
+        floors = tangent_lower_bound(
+            domain, own.point, tangents, slope_bounds[rows, None], concavity[rows, None]
+        )
         values = tangents.values
         found.improve(rows, Minimum(floors.max(axis=1), values.min(axis=1), own.point[values.argmin(axis=1)]))
     return found
@@ -78,7 +80,9 @@ def _best_piece(domain: Domain, search: Callable[[Domain], Minimum]) -> Minimum:
     return Minimum(lowers.min(axis=0), uppers.min(axis=0), points[best, np.arange(len(best))])
 
 
-def floor(domain: Domain, points: Array, tangents: Tangents, lipschitz: Array, concavity: Array) -> Array:
+def tangent_lower_bound(
+    domain: Domain, points: Array, tangents: Tangents, lipschitz: Array, concavity: Array
+) -> Array:
     """A lower bound on each loss over a convex domain, from its value and slope at one point."""
     values, slopes, slack = tangents
     if isinstance(domain, Ball):
@@ -104,7 +108,7 @@ def step_share(domain: Domain, losses: Objectives) -> float:
     return float(np.clip(np.sqrt(max(noise.max(), offset_noise)), SHORTEST, LONGEST))
 
 
-def around(domain: Domain, points: Array, share: float) -> Array:
+def difference_points(domain: Domain, points: Array, share: float) -> Array:
     """Each point of a convex domain, and then a `stencil` just further in, with its middle first."""
     centre, room = domain.room(domain.lower)
     middles = points + 2 * share * (centre - points)
@@ -112,7 +116,7 @@ def around(domain: Domain, points: Array, share: float) -> Array:
 
 
 def by_differences(domain: Domain, losses: Objectives, places: Array, values: Array) -> Tangents:
-    """From each loss's `values` at the `places` that `around` gives.
+    """From each loss's `values` at the `places` that `difference_points` gives.
 
     Along each axis, a convex loss's true slope lies between the differences ahead and behind. So the slack is
     large where the stencil straddles a kink, and where rounding swamps the steps.
