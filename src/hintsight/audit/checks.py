@@ -13,9 +13,6 @@ from hintsight.audit.rates import Fit, exponent
 SHORTEST_DECISIVE_HORIZON = 1024  # below it a fit can agree with a rate, but not contradict it
 TRANSIENT = 20  # times a curve's own time scale, before which no fit contradicts its limit
 DRIFTS_TO_CONTRADICT = 16  # a fit that misses the theory by fewer drifts than this may yet reach it
-DEPENDENCE_TOLERANCE = (
-    0.05  # of a parameter's exponent: a sweep's games are short, so lower-order terms remain
-)
 RATIO = "regret/bound"  # starts the name of each check whose value is that ratio
 
 Decision = Literal["holds", "fails", "undecided"]

@@ -17,6 +17,7 @@ from hintsight.numerics.arrays import Array
 
 WINDOWS = 3  # consecutive windows, each a doubling before the next, over which drift is measured
 RESAMPLES = 1000
+DEPENDENCE_TOLERANCE = 0.05  # of a parameter's exponent, since a sweep's short games keep lower-order terms
 FAMILY_DOUBLINGS = 5
 FAMILY_RESOLUTION = 0.02  # a relative misfit this small is what lower-order terms leave
 UNIDENTIFIED = "not identified"

@@ -151,11 +151,7 @@ def parser() -> Parser:
     replay.add_argument("--curve", type=Path, metavar="FILE", help="save regret and bound by round, as CSV")
     replay.add_argument("--plot", type=Path, metavar="FILE", help="save a plot, as .png, .pdf or .svg")
 
-    minimax = command(
-        "minimax",
-        "decide the dichotomy and compute the exact value for your losses",
-        LIMITS,
-    )
+    minimax = command("minimax", "decide the dichotomy and compute the exact value for your losses", LIMITS)
     minimax.add_argument(
         "losses", metavar="LOSSES", help="a table with columns c1...cd, or an .npz with losses"
     )

@@ -33,8 +33,9 @@ def names_a_file(text: str) -> bool:
 def sweep(parameters: Parameters) -> list[Parameters]:
     """One choice for each entry of a list, and every combination if there are several lists."""
     choices = [value if isinstance(value, list) else [value] for value in parameters.values()]
-    if [] in choices:
-        raise InputError(f"the list of values for {list(parameters)[choices.index([])]} is empty")
+    for name, values in zip(parameters, choices, strict=True):
+        if not values:
+            raise InputError(f"the list of values for {name} is empty")
     return [dict(zip(parameters, values, strict=True)) for values in itertools.product(*choices)]
 
 

@@ -121,11 +121,8 @@ def _first_alike(hints: Array, row: int, projection: float, known: Array) -> int
 
     Its key is the cell that holds the hint's `projection` on a random line. Near a cell's edge both are tried.
     """
-    cell, low, high = (
-        (projection + 2) / CELL,
-        (projection + 2 - 2 * SAME) / CELL,
-        (projection + 2 + 2 * SAME) / CELL,
-    )
+    cell = (projection + 2) / CELL
+    low, high = (projection + 2 - 2 * SAME) / CELL, (projection + 2 + 2 * SAME) / CELL
     for key in (int(low) + int(high) - int(cell), int(cell)):
         for probe in range(MOST_PROBES):
             slot = ((key * 0x5851F42D4C957F2D >> 32) + probe) & (len(known) - 1)

@@ -1,5 +1,7 @@
 """The comparison's tables. It has no claims, so no learner that a user adds can change a verdict."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hintsight.audit import rates
@@ -7,6 +9,12 @@ from hintsight.audit.claims import table
 from hintsight.numerics.arrays import Array
 from hintsight.report.text import quoted
 from hintsight.study import Record, Result, StudyResults
+
+
+class Difference(NamedTuple):
+    mean: float
+    low: float  # the ends of its 95% interval, or NaN for a single run
+    high: float
 
 
 def by_adversary(results: StudyResults) -> dict[str, dict[str, Result]]:
@@ -30,9 +38,9 @@ def final_regrets(match: Result) -> Array:
     return np.array([run.regret[-1] for run in match.runs])
 
 
-def paired(mine: Result, theirs: Result) -> tuple[float, float, float]:
-    """The mean difference and the ends of its 95% interval. Runs are paired, so that shared luck cancels."""
-    return rates.bootstrap(final_regrets(mine) - final_regrets(theirs), lambda means: means)
+def paired(mine: Result, theirs: Result) -> Difference:
+    """Differences are taken run by run, so that shared luck cancels."""
+    return Difference(*rates.bootstrap(final_regrets(mine) - final_regrets(theirs), lambda means: means))
 
 
 @table(
@@ -59,10 +67,10 @@ def differences(results: StudyResults) -> list[Record]:
     for learner, match in games["random"].items():
         rows.append({"Learner": quoted(match.title)})
         for name, matches in games.items():
-            mean, low, high = paired(matches[learner], matches[results.settings.reference])
-            rows[-1][quoted(heading(name))] = mean
+            difference = paired(matches[learner], matches[results.settings.reference])
+            rows[-1][quoted(heading(name))] = difference.mean
             if name == "random":
-                rows[-1] |= {"Low": low, "High": high}
+                rows[-1] |= {"Low": difference.low, "High": difference.high}
     return rows
 
 

@@ -5,16 +5,7 @@ import math
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import (
-    DEPENDENCE_TOLERANCE,
-    TRANSIENT,
-    Check,
-    Rate,
-    at_least,
-    bound_holds,
-    growth,
-    long_enough,
-)
+from hintsight.audit.checks import TRANSIENT, Check, Rate, at_least, bound_holds, growth, long_enough
 from hintsight.audit.claims import BEYOND, Finding, claim, table
 from hintsight.audit.curves import RegretCurve
 from hintsight.hints.bounds import surrogate_exponent
@@ -67,7 +58,9 @@ def _dependence(
     )
     fit = rates.growth_dependence(parameter, sweep, rounds, regret)
     settled = TRANSIENT * max(game.dimension / game.margin**2 for game in games)
-    return Rate(f"q = {games[0].q:g}, {NAMES[series]}", fit, theory, DEPENDENCE_TOLERANCE, transient=settled)
+    return Rate(
+        f"q = {games[0].q:g}, {NAMES[series]}", fit, theory, rates.DEPENDENCE_TOLERANCE, transient=settled
+    )
 
 
 def _largest_gap(fits: list[Rate]) -> float:

@@ -3,16 +3,7 @@
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import (
-    DEPENDENCE_TOLERANCE,
-    Check,
-    Rate,
-    at_least,
-    at_most,
-    bound_holds,
-    growth,
-    long_enough,
-)
+from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HEDGE_PAPER, Finding, Witness, claim
 from hintsight.checker.evidence import unbroken
 from hintsight.studies.hedge_bound.checks import (
@@ -82,8 +73,8 @@ def final(results: StudyResults) -> Finding:
         ],
         rates=[
             *forced_rates(funnels),
-            Rate("cube, tuned, in n", in_dimension, 0.5, DEPENDENCE_TOLERANCE),
-            Rate("island, in ln(1/v)", in_fatness, 1, DEPENDENCE_TOLERANCE),
+            Rate("cube, tuned, in n", in_dimension, 0.5, rates.DEPENDENCE_TOLERANCE),
+            Rate("island, in ln(1/v)", in_fatness, 1, rates.DEPENDENCE_TOLERANCE),
             on_horn,
         ],
         constants={"M": 1},

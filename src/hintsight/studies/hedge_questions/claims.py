@@ -5,16 +5,7 @@ import math
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import (
-    DEPENDENCE_TOLERANCE,
-    Check,
-    Rate,
-    at_least,
-    at_most,
-    bound_holds,
-    growth,
-    long_enough,
-)
+from hintsight.audit.checks import Check, Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HEDGE_PAPER, Finding, claim
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.evidence import unbroken
@@ -68,7 +59,7 @@ def lower_bound(results: StudyResults) -> Finding:
                 growth(run.curve, f"fair signs, n = {run.dimension}", 0.5, EVALUATED_TOLERANCE, True)
                 for run in runs
             ),
-            Rate("fair signs, in n", in_dimension, 0.5, DEPENDENCE_TOLERANCE),
+            Rate("fair signs, in n", in_dimension, 0.5, rates.DEPENDENCE_TOLERANCE),
         ],
         constants={"M": 1, "L": 1},
         evidence={

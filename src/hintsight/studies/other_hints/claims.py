@@ -3,17 +3,7 @@
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import (
-    DEPENDENCE_TOLERANCE,
-    TRANSIENT,
-    Rate,
-    at_least,
-    at_most,
-    bound_holds,
-    growth,
-    long_enough,
-    near,
-)
+from hintsight.audit.checks import TRANSIENT, Rate, at_least, at_most, bound_holds, growth, long_enough, near
 from hintsight.audit.claims import HINT_PAPER, Finding, claim
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.evidence import unbroken
@@ -34,7 +24,9 @@ def dependence(
     """How the curves' growth over `scales` depends on a parameter. `time` is their slowest time scale."""
     regrets = np.array([curve.regret for curve in curves]) / scales[:, None]
     fit = rates.growth_dependence(name, values, curves[0].rounds, regrets)
-    return Rate("regret of the last doubling", fit, theory, DEPENDENCE_TOLERANCE, True, TRANSIENT * time)
+    return Rate(
+        "regret of the last doubling", fit, theory, rates.DEPENDENCE_TOLERANCE, True, TRANSIENT * time
+    )
 
 
 def all_curves(games: list[Result]) -> list[RegretCurve]:

@@ -5,16 +5,7 @@ import math
 import numpy as np
 
 from hintsight.audit import rates
-from hintsight.audit.checks import (
-    DEPENDENCE_TOLERANCE,
-    TRANSIENT,
-    Rate,
-    at_least,
-    at_most,
-    bound_holds,
-    growth,
-    long_enough,
-)
+from hintsight.audit.checks import TRANSIENT, Rate, at_least, at_most, bound_holds, growth, long_enough
 from hintsight.audit.claims import HINT_PAPER, Finding, claim, table
 from hintsight.audit.curves import RegretCurve
 from hintsight.checker.evidence import unbroken
@@ -60,7 +51,7 @@ def margin_dependence(games: list[Result]) -> Rate:
     margins, curves = [game.margin for game in games], np.array([without_spread(game) for game in games])
     fit = rates.growth_dependence("alpha", margins, games[0].curve.rounds, curves)
     theory = -1 / (games[0].q - 1)
-    return Rate("q = 3, in α", fit, theory, DEPENDENCE_TOLERANCE, transient=TRANSIENT / min(margins))
+    return Rate("q = 3, in α", fit, theory, rates.DEPENDENCE_TOLERANCE, transient=TRANSIENT / min(margins))
 
 
 def hint_dependence(games: list[Result]) -> Rate:
@@ -68,7 +59,7 @@ def hint_dependence(games: list[Result]) -> Rate:
     counts, curves = [game.hint_count for game in games], np.array([game.curve.regret for game in games])
     fit = rates.growth_dependence("hints", counts, games[0].curve.rounds, curves)
     theory, transient = 1 / (games[0].q - 1), TRANSIENT * max(counts) / games[0].margin
-    return Rate("q = 3, in |V|", fit, theory, DEPENDENCE_TOLERANCE, transient=transient)
+    return Rate("q = 3, in |V|", fit, theory, rates.DEPENDENCE_TOLERANCE, transient=transient)
 
 
 @claim(
