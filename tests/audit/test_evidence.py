@@ -100,3 +100,13 @@ def test_only_a_settled_fit_contradicts_a_rate(curve, horizon, attained):
     rounds = checkpoints(horizon)
     rate = Rate("", rates.exponent(rounds, curve(rounds)), 0.5, 0.01, decisive=True)
     assert Finding(rates=[rate]).attained == attained
+
+
+def test_the_worst_ratio_is_that_of_the_checks_of_a_bound_unless_it_is_given():
+    def holds(ratio):
+        return bound_holds("a game", [played(np.full(4, ratio), bound=np.ones(4))])
+
+    checks = [holds(0.5), at_least("rounds played", 1024, 1), holds(0.75)]
+    assert Finding(checks=checks, controls=[holds(3.0)]).worst_ratio == 0.75
+    assert Finding(checks=checks, worst_ratio=0.25).worst_ratio == 0.25
+    assert Finding(checks=[HOLDS]).worst_ratio is None
